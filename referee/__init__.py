@@ -1,0 +1,1 @@
+"""The server, its record and its clients."""

@@ -1,0 +1,39 @@
+"""Options, output and exit statuses that the commands share."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any, NoReturn
+
+import msgspec
+import typer
+from rich.console import Console
+
+FAULT_FOUND = 1
+BAD_INPUT = 2
+DEFAULT_HOME = Path("referee-data")
+
+# Markup and emoji codes are off, so that what players and designers wrote is printed as it is.
+console = Console(markup=False, emoji=False, highlight=False)
+error_console = Console(stderr=True, markup=False, emoji=False, highlight=False)
+
+
+def option(flag: str, help: str, *aliases: str, **settings: Any) -> Any:
+    """An option that also reads `REFEREE_<NAME>`."""
+    variable = "REFEREE_" + flag.removeprefix("--").replace("-", "_").upper()
+    return typer.Option(flag, *aliases, help=help, envvar=variable, **settings)
+
+
+HomeOption = Annotated[Path, option("--home", "Folder of the SQLite database and the signing key.")]
+DbOption = Annotated[str | None, option("--db", "URL of another database.")]
+PackOption = Annotated[Path | None, option("--pack", "Folder of a content pack, instead of the bundled one.")]
+JsonOption = Annotated[bool, option("--json", "Print one JSON value.")]
+
+
+def print_json(value: object) -> None:
+    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+    sys.stdout.buffer.flush()
+
+
+def fail(cause: object, status: int = BAD_INPUT) -> NoReturn:
+    error_console.print(f"error: {cause}", soft_wrap=True)
+    raise typer.Exit(status)

@@ -1,0 +1,1 @@
+"""Field authority: who reports a battle, and whether their reports hold."""

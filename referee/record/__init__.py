@@ -1,0 +1,1 @@
+"""The match log: writing, replaying, sealing and auditing it."""

@@ -1,0 +1,1 @@
+"""Rooms: a lobby, and the match that it drives."""

@@ -1,0 +1,1 @@
+"""The game: content packs, the match and its bots."""

@@ -1,0 +1,1 @@
+"""Computer players, who act through ordinary intents."""

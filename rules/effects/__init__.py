@@ -1,0 +1,1 @@
+"""Effects that content attaches to the moments of a match."""

@@ -1,0 +1,1 @@
+"""The effect handlers that every pack can use."""

@@ -1,0 +1,1 @@
+"""Builds a pack from a user's copy of the official tables."""

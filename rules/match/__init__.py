@@ -1,0 +1,1 @@
+"""The match state machine: no I/O, no clock."""

@@ -1,0 +1,1 @@
+"""Content packs: their schema, files and checks."""

@@ -1,0 +1,1 @@
+"""What one player owns, and what they can do with it."""

@@ -1,0 +1,1 @@
+"""Which enemies come in each round, when, and by which route."""

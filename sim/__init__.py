@@ -1,0 +1,1 @@
+"""The battle simulator: a battle is a pure function of its spec."""

@@ -1,0 +1,1 @@
+"""Compiles the kernel to native code and to WebAssembly."""

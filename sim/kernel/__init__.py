@@ -1,0 +1,1 @@
+"""The battle itself, in the subset of Python that numba compiles."""
