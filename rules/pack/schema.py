@@ -6,6 +6,7 @@ from rules.pack.roster import (
     Candidate,
     Card,
     CustomSlot,
+    EffectUse,
     Fighter,
     Item,
     Operator,
@@ -49,6 +50,7 @@ class Pack(Model, frozen=True, kw_only=True, eq=False, weakref=True):
     custom_slots: dict[str, CustomSlot] = {}
     items: dict[str, Item] = {}
     cards: dict[str, Card] = {}
+    effects: tuple[EffectUse, ...] = ()  # for every player
     potentials: tuple[Potential, ...] = ()  # level 1 first; the last is the default
     trainings: tuple[Training, ...] = ()  # level 0 first; the last is the default
 

@@ -1,0 +1,158 @@
+"""The moments that effects can hook. One event is shared by all its handlers; marked fields may be set."""
+
+from typing import ClassVar
+
+import msgspec
+
+from rules.pack.roster import Card, Grant, Hook
+from rules.player.state import Area, Piece, Slot
+from sim.abilities import Ability
+from sim.grid import Tile
+from sim.result import PlayerResult
+from sim.spec import FieldKind
+
+
+class EffectEvent(msgspec.Struct):
+    hook: ClassVar[Hook]
+
+    @property
+    def pure(self) -> bool:
+        """Raised for views too, so a handler may neither change the match nor draw."""
+        return False
+
+
+class Income(EffectEvent):
+    hook = Hook.INCOME
+    income: int  # settable
+    pending: int  # settable
+
+
+class RoundStart(EffectEvent):
+    hook = Hook.ROUND_START
+
+
+class PrepStart(EffectEvent):
+    hook = Hook.PREP_START
+
+
+class PrepEnd(EffectEvent):
+    """Before leftover funds are lost."""
+
+    hook = Hook.PREP_END
+
+
+class Gain(EffectEvent):
+    hook = Hook.GAIN
+    piece: Piece  # after a merge, the elite
+    source: str  # "buy", "reward", "grant" or "merge"
+
+
+class Sold(EffectEvent):
+    hook = Hook.SOLD
+    piece: Piece
+    gain: int  # settable
+
+
+class Refreshed(EffectEvent):
+    hook = Hook.REFRESH
+    free: bool
+    price: int
+
+
+class Price(EffectEvent):
+    hook = Hook.PRICE
+    slot: Slot
+    price: int  # settable
+
+    @property
+    def pure(self) -> bool:
+        return True
+
+
+class Bought(EffectEvent):
+    """A purchase in the shop: never a free pick or a grant."""
+
+    hook = Hook.BUY
+    piece: Piece  # after a merge, the elite
+    slot: int
+    price: int
+
+
+class Merge(EffectEvent):
+    hook = Hook.MERGE
+    piece: Piece
+    consumed: tuple[int, ...]
+    area: Area
+
+
+class LevelledUp(EffectEvent):
+    hook = Hook.LEVEL_UP
+    level: int
+    price: int
+
+
+class Spend(EffectEvent):
+    hook = Hook.SPEND
+    amount: int
+    reason: str  # "buy", "refresh", "level_up" or "effect"
+    total: int  # in this match
+
+
+class BattleStart(EffectEvent):
+    hook = Hook.BATTLE_START
+    kind: FieldKind
+    preview: bool  # for the stats preview or a bot's rehearsal
+    grants: list[Grant] = []  # may be added to
+    abilities: dict[int, list[Ability]] = {}  # for single units, by uid; may be added to
+
+    @property
+    def pure(self) -> bool:
+        return self.preview
+
+
+class BattleEnd(EffectEvent):
+    """At settlement, and after a boss field."""
+
+    hook = Hook.BATTLE_RESULT
+    kind: FieldKind
+    result: PlayerResult
+    life_lost: int
+    perfect: bool
+    helped: bool = False  # in a unite
+
+
+class CardPick(EffectEvent):
+    hook = Hook.CARD_PICK
+    card_id: str
+    card: Card
+    picker: int
+
+
+class Equipped(EffectEvent):
+    hook = Hook.EQUIP
+    item: Piece
+    target: Piece
+    keep: bool = False  # settable: a consumable stays in a slot instead of being used up
+
+
+class ArtCast(EffectEvent):
+    hook = Hook.ART
+    item: Piece
+    tile: Tile
+    targets: list[Piece]
+    used: bool = True  # settable
+
+
+class Destroyed(EffectEvent):
+    hook = Hook.DESTROY
+    item: Piece
+    holder: Piece | None
+    reason: str  # "player" or "replaced"
+
+
+class LayersGained(EffectEvent):
+    hook = Hook.LAYERS
+    bond: str
+    before: int
+    after: int
+    reason: str  # "effect" or "battle"

@@ -1,0 +1,94 @@
+"""Loadout files: the versioned envelopes that players export and import."""
+
+from enum import StrEnum
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from rules.pack.schema import Pack
+from rules.player.loadout import Entry, Growth, Loadout, Pick, loadout_problems
+from rules.refusal import Code, RefusedError, require
+from sim.model import Model
+
+VERSION = 1
+MAX_CHARACTERS = 60_000
+
+
+class EnvelopeKind(StrEnum):
+    LOADOUT = "stronghold.loadout"
+    OWNERSHIP = "stronghold.ownership"
+    CUSTOM = "stronghold.diy"
+
+
+class Imported(Model, frozen=True, kw_only=True):
+    loadout: Loadout
+    kept: int
+    dropped: tuple[str, ...]  # each with its cause
+
+
+class _Envelope(msgspec.Struct, rename="camel"):
+    entries: dict[str, Any] | None = None
+    ops: dict[str, Any] | None = None
+    not_owned: list[str] | None = None
+    picks: dict[str, Any] | None = None
+
+
+_PARTS = {
+    EnvelopeKind.LOADOUT: ("entries", "ops"),
+    EnvelopeKind.OWNERSHIP: ("not_owned",),
+    EnvelopeKind.CUSTOM: ("picks",),
+}
+_ROW_TYPES: dict[str, type[Model]] = {"entries": Entry, "ops": Growth, "picks": Pick}
+
+
+def export_envelope(loadout: Loadout, kind: EnvelopeKind, exported_at: str) -> str:
+    parts = {part: getattr(loadout, part) for part in _PARTS[kind]}
+    body = {key: value for key, value in msgspec.to_builtins(_Envelope(**parts)).items() if value is not None}
+    head = {"kind": kind, "v": VERSION, "exportedAt": exported_at, "count": len(parts[_PARTS[kind][0]])}
+    return msgspec.json.format(msgspec.json.encode(head | body)).decode()
+
+
+def import_envelope(pack: Pack, current: Loadout, text: str) -> Imported:
+    """Replaces the parts that the file carries, leaving out what this pack does not allow."""
+    given = _read_parts(text)
+    dropped: list[str] = []
+    parts = {part: _typed_rows(part, rows, dropped) for part, rows in given.items()}
+    for part, key, cause in list(loadout_problems(pack, Loadout(**parts))):
+        del parts[part][key]
+        dropped.append(f"{key}: {cause}")
+    kept = sum(len(rows) for rows in parts.values())
+    require(
+        kept, Code.BAD_MSG, f"nothing in the file can be used ({dropped[0] if dropped else 'it is empty'})"
+    )
+    if "not_owned" in parts:
+        parts["not_owned"] = tuple(parts["not_owned"])
+    return Imported(loadout=replace(current, **parts), kept=kept, dropped=tuple(dropped))
+
+
+def _read_parts(text: str) -> dict[str, Any]:
+    require(len(text) <= MAX_CHARACTERS, Code.BAD_MSG, f"a loadout has at most {MAX_CHARACTERS} characters")
+    try:
+        document = msgspec.json.decode(text.removeprefix("\ufeff"), type=dict[str, Any])
+        kind, version = document.get("kind"), document.get("v", VERSION)
+        require(kind in (None, *EnvelopeKind), Code.BAD_MSG, "the file's kind belongs to another program")
+        require(type(version) is int, Code.BAD_MSG, "the file's version is not a whole number")
+        require(version <= VERSION, Code.BAD_MSG, f"the file is newer than version {VERSION}")
+        is_bare = kind is None and "v" not in document
+        envelope = msgspec.convert({"entries": document} if is_bare else document, _Envelope)
+    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
+        raise RefusedError(Code.BAD_MSG, f"not a loadout file: {error}") from error
+    names = _PARTS[EnvelopeKind(kind)] if kind else _Envelope.__struct_fields__
+    return {name: getattr(envelope, name) for name in names if getattr(envelope, name) is not None}
+
+
+def _typed_rows(part: str, rows: Any, dropped: list[str]) -> Any:
+    if part not in _ROW_TYPES:
+        return dict.fromkeys(rows)
+    typed = {}
+    for key, row in rows.items():
+        try:
+            typed[key] = msgspec.convert(row, _ROW_TYPES[part])
+        except msgspec.ValidationError as error:
+            dropped.append(f"{key}: {error}")
+    return typed
