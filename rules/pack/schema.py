@@ -17,7 +17,7 @@ from rules.pack.roster import (
 from rules.pack.settings import Emote, GameMode, MatchRules, Mode, TickerKind, TickerRule, Title
 from rules.pack.world import Difficulty, Enemy, Leader, ModeWaves, Stage, Template, WaveEntry, WaveRules
 from sim.model import Model
-from sim.spec import BattleRules
+from sim.spec import BattleRules, Route
 
 
 def mode_id(mode: GameMode, difficulty: Difficulty) -> str:
@@ -36,6 +36,7 @@ class Pack(Model, frozen=True, kw_only=True, eq=False, weakref=True):
     waves: WaveRules
     mode_waves: dict[str, ModeWaves]
     stages: dict[str, Stage]
+    routes: dict[str, Route]
     templates: dict[str, Template]
     enemies: dict[str, Enemy]
     wave_entries: dict[str, WaveEntry]

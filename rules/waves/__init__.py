@@ -1,1 +1,24 @@
-"""Which enemies come in each round, when, and by which route."""
+"""What comes through the gates: the opening draw, each round's wave, bounties, unite and the preview."""
+
+from rules.waves.bounties import BountyEnemies, with_bounties
+from rules.waves.opening import Opening, Pick, draw_opening
+from rules.waves.previews import Preview, preview
+from rules.waves.rounds import round_wave
+from rules.waves.scaling import enemy_kits
+from rules.waves.unite import Escapee, unite_wave
+from rules.waves.wave import Wave
+
+__all__ = [
+    "BountyEnemies",
+    "Escapee",
+    "Opening",
+    "Pick",
+    "Preview",
+    "Wave",
+    "draw_opening",
+    "enemy_kits",
+    "preview",
+    "round_wave",
+    "unite_wave",
+    "with_bounties",
+]

@@ -1,0 +1,86 @@
+"""A folder of TOML files, read into one tree that remembers which file each entry came from."""
+
+import tomllib
+from collections.abc import Mapping
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from rules.pack.problems import Finding, Key, Problem, UnreadablePackError, key_text
+
+MAX_FILES = 1000
+MAX_BYTES = 8 * 2**20  # of all files together
+
+
+class Tree(msgspec.Struct):
+    tables: dict[str, Any] = {}
+    origins: dict[Key, str] = {}  # of each top-level key and each key just under it
+    problems: list[Problem] = []
+    whole: bool = True  # false when a file could not be read, so that absences prove nothing
+
+    def problem(self, finding: Finding) -> Problem:
+        key, cause = finding
+        return Problem(self.origins.get(key[:2]) or self.origins.get(key[:1], ""), key_text(key), cause)
+
+
+def read_folder(folder: Path) -> dict[str, bytes]:
+    """The pack's files by their relative paths. Names that start with a dot are editors' leavings."""
+
+    def refuse(cause: str) -> UnreadablePackError:
+        return UnreadablePackError([Problem(str(folder), "", cause)])
+
+    try:
+        if not folder.is_dir():
+            raise refuse("is not a folder" if folder.exists() else "no such folder")
+        found = (path.relative_to(folder) for path in folder.rglob("*.toml") if path.is_file())
+        visible = (path for path in found if not any(part.startswith(".") for part in path.parts))
+        paths = list(islice(visible, MAX_FILES + 1))
+        if not paths:
+            raise refuse("holds no .toml files")
+        if len(paths) > MAX_FILES:
+            raise refuse(f"holds more than {MAX_FILES} .toml files")
+        if sum((folder / path).stat().st_size for path in paths) > MAX_BYTES:
+            raise refuse(f"its .toml files come to more than {MAX_BYTES // 2**20} MB")
+        return {path.as_posix(): (folder / path).read_bytes() for path in paths}
+    except OSError as error:
+        raise refuse(str(error)) from error
+
+
+def parse(data: bytes) -> dict[str, Any]:
+    return tomllib.loads(data.decode("utf-8-sig"))
+
+
+def merge_files(files: Mapping[str, bytes]) -> Tree:
+    tree = Tree()
+    for name in sorted(files):
+        try:
+            tables = parse(files[name])
+        except (ValueError, RecursionError) as error:
+            tree.problems.append(Problem(name, "", _why_unreadable(error)))
+            tree.whole = False
+            continue
+        for table, value in tables.items():
+            if not isinstance(value, dict) or not isinstance(tree.tables.get(table, {}), dict):
+                _claim(tree, name, (table,), tree.tables, value)
+                continue
+            tree.origins.setdefault((table,), name)
+            entries = tree.tables.setdefault(table, {})
+            for entry, content in value.items():
+                _claim(tree, name, (table, entry), entries, content)
+    return tree
+
+
+def _claim(tree: Tree, file: str, key: Key, table: dict[Any, Any], value: object) -> None:
+    if key in tree.origins:
+        tree.problems.append(Problem(file, key_text(key), f"is already defined in {tree.origins[key]}"))
+    else:
+        tree.origins[key] = file
+        table[key[-1]] = value
+
+
+def _why_unreadable(error: Exception) -> str:
+    if isinstance(error, UnicodeDecodeError):
+        return f"is not UTF-8 text (at byte {error.start})"
+    return "is nested too deeply" if isinstance(error, RecursionError) else f"is not valid TOML: {error}"

@@ -1,0 +1,31 @@
+"""The count rule: how many of an enemy are worth one template action."""
+
+import struct
+
+from rules.pack.world import CountRule, Enemy, PowerWeights, Slot
+from sim.kits import Stats
+
+
+def power(weights: PowerWeights, stats: Stats) -> float:
+    return (
+        stats.health * weights.health
+        + stats.attack * weights.attack
+        + stats.defence * weights.defence
+        + stats.resist * weights.resist
+    )
+
+
+def replaced_count(rule: CountRule, slot: Slot, count: int, enemy: Enemy) -> int:
+    worth = rule.slots[slot]
+    enemy_power = power(rule.weights, enemy.stats) if enemy.power is None else enemy.power
+    budget = _single(_single(count * worth.power) / _single(worth.effectiveness))
+    each = _single(_single(enemy_power) / _single(enemy.effectiveness))
+    if budget >= each * rule.most:
+        return rule.most
+    return max(rule.fewest, round(_single(budget / each)))  # a half goes to the even number
+
+
+def _single(number: float) -> float:
+    """The rule is defined in single precision, which decides the ratios that lie near a half."""
+    rounded: float = struct.unpack("<f", struct.pack("<f", number))[0]
+    return rounded
