@@ -1,1 +1,1 @@
-"""Tables and queries. A log record is bytes here."""
+"""Tables, queries and the grouped writer, for SQLite and PostgreSQL. A log record is bytes here."""

@@ -1,0 +1,7 @@
+"""Stored dates are milliseconds since 1970, UTC."""
+
+import time
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000

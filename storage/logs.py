@@ -1,0 +1,55 @@
+"""Logs: a row for each record while a match runs, and one compressed archive once it is sealed."""
+
+import zlib
+from collections.abc import Sequence
+
+import msgspec
+from sqlalchemy import Connection, Table, delete, select
+
+from storage.compression import inflate
+from storage.errors import DamagedError
+from storage.rows import Row, insert_once, select_as
+from storage.tables import archives, records
+
+MAX_LOG_BYTES = 64 << 20
+
+
+class Record(Row, frozen=True, array_like=True, forbid_unknown_fields=True):
+    match: str
+    seq: int
+    at: int
+    kind: str
+    body: bytes
+    link: bytes
+
+
+def read_rows(connection: Connection, table: Table, match: str) -> list[Record]:
+    rows = connection.execute(select_as(Record, table, table.c.match == match).order_by(table.c.seq))
+    try:
+        # SQLite keeps a value of any type in any column.
+        return msgspec.convert([tuple(row) for row in rows], list[Record], builtin_types=[bytes])
+    except msgspec.ValidationError as error:
+        raise DamagedError(f"a stored record is damaged: {error}") from None
+
+
+def read_log(connection: Connection, match: str) -> list[Record]:
+    """Every stored record of a match, in order; none if there is no such match."""
+    archive = connection.scalar(select(archives.c.log).where(archives.c.match == match))
+    return ([] if archive is None else unpack_log(archive)) + read_rows(connection, records, match)
+
+
+def archive_log(connection: Connection, match: str) -> None:
+    log = pack_log(read_rows(connection, records, match))
+    connection.execute(insert_once(archives, connection.dialect.name), {"match": match, "log": log})
+    connection.execute(delete(records).where(records.c.match == match))
+
+
+def pack_log(log: Sequence[Record]) -> bytes:
+    return zlib.compress(msgspec.msgpack.encode(log))
+
+
+def unpack_log(archive: bytes) -> list[Record]:
+    try:
+        return msgspec.msgpack.decode(inflate(archive, MAX_LOG_BYTES, "the log"), type=list[Record])
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise DamagedError(f"the log is damaged: {error}") from None

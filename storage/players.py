@@ -1,0 +1,113 @@
+"""Players, their bans and the invites that let them in."""
+
+import secrets
+
+from sqlalchemy import ColumnElement, Connection, Table, and_, delete, func, insert, or_, select, update
+
+from storage.rows import Row, fetch, fetch_one, select_as
+from storage.tables import bans, invites, players
+from storage.tokens import new_token, token_hash
+
+
+class Player(Row, frozen=True):
+    id: str
+    name: str
+    created: int
+    last_rid: int
+    room: str | None  # where they last sat or watched
+    profile: bytes  # the server's own notes
+
+
+class Ban(Row, frozen=True):
+    player: str
+    reason: str
+    created: int
+    expires: int | None
+    lifted: int | None
+
+
+class Invite(Row, frozen=True):
+    id: str
+    note: str
+    created: int
+    expires: int | None
+    uses_left: int
+
+
+def player_by_token(connection: Connection, token: str) -> Player | None:
+    return fetch_one(
+        connection, Player, select_as(Player, players, players.c.token_hash == token_hash(token))
+    )
+
+
+def player_by_id(connection: Connection, player: str) -> Player | None:
+    return fetch_one(connection, Player, select_as(Player, players, players.c.id == player))
+
+
+def players_by_id(connection: Connection, ids: list[str]) -> list[Player]:
+    return fetch(connection, Player, select_as(Player, players, players.c.id.in_(ids)))
+
+
+def list_players(connection: Connection, *, name: str | None = None, limit: int = 100) -> list[Player]:
+    """Newest first. `name` matches any part of a name."""
+    query = select_as(Player, players).order_by(players.c.created.desc()).limit(limit)
+    if name is not None:
+        query = query.where(players.c.name.icontains(name, autoescape=True))
+    return fetch(connection, Player, query)
+
+
+def _unexpired(table: Table, now: int) -> ColumnElement[bool]:
+    return or_(table.c.expires.is_(None), table.c.expires > now)
+
+
+def ban_in_force(now: int) -> ColumnElement[bool]:
+    return and_(bans.c.lifted.is_(None), _unexpired(bans, now))
+
+
+def ban(connection: Connection, player: str, reason: str, now: int, expires: int | None = None) -> Ban:
+    """Replaces any ban in force."""
+    unban(connection, player, now)
+    connection.execute(insert(bans).values(player=player, reason=reason, created=now, expires=expires))
+    return Ban(player, reason, now, expires, None)
+
+
+def unban(connection: Connection, player: str, now: int) -> bool:
+    lift = update(bans).where(bans.c.player == player, ban_in_force(now)).values(lifted=now)
+    return connection.execute(lift).rowcount > 0
+
+
+def active_ban(connection: Connection, player: str, now: int) -> Ban | None:
+    return fetch_one(connection, Ban, select_as(Ban, bans, bans.c.player == player, ban_in_force(now)))
+
+
+def ban_history(connection: Connection, player: str) -> list[Ban]:
+    return fetch(connection, Ban, select_as(Ban, bans, bans.c.player == player).order_by(bans.c.id))
+
+
+def last_banned(connection: Connection, player: str) -> int:
+    """When the player's latest ban began, or 0."""
+    return connection.scalar(select(func.max(bans.c.created)).where(bans.c.player == player)) or 0
+
+
+def create_invite(
+    connection: Connection, note: str, now: int, *, uses: int = 1, expires: int | None = None
+) -> tuple[Invite, str]:
+    """Returns the invite and its code, which cannot be shown again."""
+    invite, code = Invite(secrets.token_hex(4), note, now, expires, uses), new_token()
+    row = {"id": invite.id, "note": note, "created": now, "expires": expires, "uses_left": uses}
+    connection.execute(insert(invites).values(code_hash=token_hash(code), **row))
+    return invite, code
+
+
+def redeem_invite(connection: Connection, code: str, now: int) -> bool:
+    usable = and_(invites.c.code_hash == token_hash(code), invites.c.uses_left > 0, _unexpired(invites, now))
+    spend = update(invites).where(usable).values(uses_left=invites.c.uses_left - 1)
+    return connection.execute(spend).rowcount > 0
+
+
+def revoke_invite(connection: Connection, invite: str) -> bool:
+    return connection.execute(delete(invites).where(invites.c.id == invite)).rowcount > 0
+
+
+def list_invites(connection: Connection) -> list[Invite]:
+    return fetch(connection, Invite, select_as(Invite, invites).order_by(invites.c.created))

@@ -1,0 +1,34 @@
+"""Rows as typed structs: a struct's field names are its table's column names."""
+
+from typing import Any, TypeVar
+
+import msgspec
+from sqlalchemy import ColumnElement, Connection, Insert, Select, Table, select
+from sqlalchemy.dialects import postgresql, sqlite
+
+
+class Row(msgspec.Struct, frozen=True, rename="camel", gc=False):
+    pass
+
+
+R = TypeVar("R", bound=Row)
+
+
+def select_as(kind: type[Row], table: Table, *conditions: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:
+    return select(*(table.c[name] for name in kind.__struct_fields__)).where(*conditions)
+
+
+def fetch(connection: Connection, kind: type[R], query: Select[*tuple[Any, ...]]) -> list[R]:
+    return [kind(*row) for row in connection.execute(query).all()]
+
+
+def fetch_one(connection: Connection, kind: type[R], query: Select[*tuple[Any, ...]]) -> R | None:
+    row = connection.execute(query).first()
+    return None if row is None else kind(*row)
+
+
+def insert_once(table: Table, dialect: str) -> Insert:
+    """An insert that leaves an existing row alone."""
+    return (
+        sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+    ).on_conflict_do_nothing()

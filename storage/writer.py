@@ -1,0 +1,221 @@
+"""The one thread that writes for a server: it commits in groups, in order, and outlasts outages."""
+
+import itertools
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import msgspec
+from sqlalchemy import Connection
+from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, ProgrammingError, SQLAlchemyError
+
+from storage.database import Database
+from storage.errors import StorageError, cause_of
+from storage.rooms import Lease
+from storage.writes import CloseRoom, OpenRoom, Statements, Write
+
+T = TypeVar("T")
+
+COMMIT_WINDOW_SECONDS = 0.002
+RETRY_SECONDS = 0.2
+MAX_GROUP_BATCHES = 2_000
+MAX_BACKLOG = 20_000
+LEASE_LOST = "the room has another owner, or is closed"
+
+
+class Refusal(msgspec.Struct, frozen=True):
+    """A batch that was not stored. No later batch under its lease will be: drop that room."""
+
+    ticket: int
+    lease: Lease | None
+    cause: str
+
+
+class Committed(msgspec.Struct, frozen=True):
+    through: int  # every batch with a ticket up to this one is durable, unless it is refused here
+    refused: tuple[Refusal, ...] = ()
+
+
+class _Batch(msgspec.Struct):
+    ticket: int
+    writes: Sequence[Write]
+    lease: Lease | None
+
+
+class _Call(msgspec.Struct):
+    work: Callable[[Connection], Any]
+    future: Future[Any]
+
+
+class Writer:
+    """Both callbacks run on the writer's thread. `on_outage` gets the cause, then None when it is over.
+
+    `submit` is for one thread; `run` is for any.
+    """
+
+    def __init__(
+        self,
+        database: Database,
+        on_commit: Callable[[Committed], object],
+        on_outage: Callable[[str | None], object],
+        window: float = COMMIT_WINDOW_SECONDS,
+    ) -> None:
+        self.outage: str | None = None
+        self._database = database
+        self._on_commit = on_commit
+        self._on_outage = on_outage
+        self._window = window
+        self._connection: Connection | None = database.connect_writer()
+        self._statements = Statements(self._connection.dialect)
+        self._tickets = itertools.count(1)
+        self._queue: deque[_Batch | _Call] = deque()
+        self._broken: dict[Lease, str] = {}  # storing more of these rooms would leave a gap in their logs
+        self._wake = threading.Event()
+        self._closing = False
+        self._thread = threading.Thread(target=self._serve, name="storage-writer", daemon=True)
+        self._thread.start()
+
+    @property
+    def overloaded(self) -> bool:
+        """While this holds, the caller must take on no new work: a write is never dropped."""
+        return len(self._queue) >= MAX_BACKLOG
+
+    def submit(self, writes: Sequence[Write], lease: Lease | None = None) -> int:
+        """Queues writes that commit together or not at all, and returns their ticket."""
+        ticket = next(self._tickets)
+        self._enqueue(_Batch(ticket, writes, lease))
+        return ticket
+
+    def run(self, work: Callable[[Connection], T]) -> Future[T]:
+        """Runs a function in a transaction of its own, after all that is queued. It fails in an outage."""
+        future: Future[T] = Future()
+        if self.outage or self.overloaded or self._closing:
+            future.set_exception(StorageError(self.outage or "the database is taking no more work"))
+        else:
+            self._enqueue(_Call(work, future))
+        return future
+
+    def close(self) -> None:
+        """Blocks until all that is queued is stored. In an outage it gives that up: none was acknowledged."""
+        self._closing = True
+        self._wake.set()
+        self._thread.join()
+
+    def _enqueue(self, item: _Batch | _Call) -> None:
+        self._queue.append(item)
+        if not self._wake.is_set():
+            self._wake.set()
+
+    def _serve(self) -> None:
+        while self._queue or not self._closing:
+            if not self._queue:
+                self._wake.wait()
+                self._wake.clear()
+            elif isinstance(call := self._queue[0], _Call):
+                self._queue.popleft()
+                self._call(call)
+            else:
+                began = time.monotonic()
+                if not self._store(self._take_group()):
+                    break
+                # A lone write waits for nothing; under load, commits are a window apart.
+                if len(self._queue) < MAX_GROUP_BATCHES:
+                    time.sleep(max(0, began + self._window - time.monotonic()))
+        for item in list(self._queue):
+            if isinstance(item, _Call):
+                item.future.cancel()
+        self._disconnect()
+
+    def _take_group(self) -> list[_Batch]:
+        group: list[_Batch] = []
+        while self._queue and len(group) < MAX_GROUP_BATCHES and isinstance(batch := self._queue[0], _Batch):
+            self._queue.popleft()
+            group.append(batch)
+            # A group is applied kind by kind, which would put a code's reuse before its release.
+            if CloseRoom in map(type, batch.writes):
+                break
+        return group
+
+    def _store(self, group: list[_Batch]) -> bool:
+        """Tries until the group is stored or refused. False if the writer was closed in an outage."""
+        while True:
+            try:
+                refused = self._commit(group)
+            except Exception as error:
+                self._disconnect()
+                if _is_outage(error):
+                    self._report_outage(cause_of(error))
+                    if self._closing:
+                        return False
+                    time.sleep(RETRY_SECONDS)
+                    continue
+                if len(group) > 1:  # find the batch at fault, and spare the others
+                    return all(self._store([batch]) for batch in group)
+                refused = self._refuse(group[0], cause_of(error))
+            self._report_outage(None)
+            self._on_commit(Committed(group[-1].ticket, refused))
+            return True
+
+    def _commit(self, group: list[_Batch]) -> tuple[Refusal, ...]:
+        connection = self._connect()
+        leases = {batch.lease for batch in group if batch.lease is not None}
+        opened = [write for batch in group for write in batch.writes if type(write) is OpenRoom]
+        with connection.begin():
+            self._statements.open_rooms(connection, opened)
+            lost: dict[Lease | None, str] = {
+                held: self._broken[held] for held in leases & self._broken.keys()
+            }
+            lost |= dict.fromkeys(self._statements.lost_leases(connection, leases), LEASE_LOST)
+            allowed = (write for batch in group if batch.lease not in lost for write in batch.writes)
+            self._statements.apply(connection, allowed)
+        return tuple(
+            Refusal(each.ticket, each.lease, lost[each.lease]) for each in group if each.lease in lost
+        )
+
+    def _refuse(self, batch: _Batch, cause: str) -> tuple[Refusal, ...]:
+        if batch.lease is not None:
+            self._broken[batch.lease] = cause
+        return (Refusal(batch.ticket, batch.lease, cause),)
+
+    def _call(self, call: _Call) -> None:
+        if not call.future.set_running_or_notify_cancel():
+            return
+        try:
+            connection = self._connect()
+            with connection.begin():
+                result = call.work(connection)
+        except SQLAlchemyError as error:
+            self._disconnect()
+            call.future.set_exception(StorageError(cause_of(error)))
+        except Exception as error:
+            call.future.set_exception(error)
+        else:
+            call.future.set_result(result)
+
+    def _connect(self) -> Connection:
+        if self._connection is None:
+            self._connection = self._database.connect_writer()
+        return self._connection
+
+    def _disconnect(self) -> None:
+        if self._connection is not None:
+            with suppress(SQLAlchemyError):  # it may be broken already
+                self._connection.close()
+            self._connection = None
+
+    def _report_outage(self, cause: str | None) -> None:
+        if cause != self.outage:
+            self.outage = cause
+            self._on_outage(cause)
+
+
+def _is_outage(error: Exception) -> bool:
+    """True if the database is at fault, not the values that it was given."""
+    if not isinstance(error, DBAPIError) or isinstance(error, DataError | IntegrityError):
+        return False
+    # Drivers raise this for a value that they cannot bind. With a code, PostgreSQL itself refused.
+    return not isinstance(error, ProgrammingError) or getattr(error.orig, "sqlstate", None) is not None
