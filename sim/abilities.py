@@ -170,7 +170,7 @@ class Element(StrEnum):
     DECAY = auto()  # into poison and silence
 
 
-class Ability(Model, frozen=True, kw_only=True):
+class Ability(Model, frozen=True, kw_only=True, cache_hash=True):
     effect: Effect
     on: Trigger = Trigger.PASSIVE
     period: float = 0

@@ -89,7 +89,7 @@ class Rank(StrEnum):
     PART = auto()  # of a leader
 
 
-class Kit(Model, frozen=True, kw_only=True):
+class Kit(Model, frozen=True, kw_only=True, cache_hash=True):
     stats: Stats
     attack: Attack = Attack()
     skill: Skill | None = None

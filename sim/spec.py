@@ -1,6 +1,9 @@
 """Everything that decides a battle. Tiles are map coordinates."""
 
 from enum import StrEnum, auto
+from typing import Annotated
+
+from msgspec import Meta
 
 from sim.abilities import Ability
 from sim.grid import Device, Facing, Tile, TileMap
@@ -11,6 +14,10 @@ TICKS_PER_SECOND = 30  # of game time
 PLAY_SPEED = 2  # game seconds in a real second
 MAX_SEATS = 4
 
+Whole = Annotated[int, Meta(ge=0, le=100_000_000)]
+Amount = Annotated[float, Meta(ge=0, le=1000)]
+Positive = Annotated[float, Meta(ge=0.02, le=1000)]
+
 
 class FieldKind(StrEnum):
     NORMAL = auto()
@@ -18,10 +25,60 @@ class FieldKind(StrEnum):
     BOSS = auto()
 
 
-class BattleRules(Model, frozen=True, kw_only=True):
+class BattleRules(Model, frozen=True, kw_only=True, cache_hash=True):
     """The numbers of combat that belong to no single unit."""
 
-    layer_cap: int
+    layer_cap: Whole
+    leader_hit_limit: Whole  # a single hit on a leader of this much or more is cancelled; 0 is no limit
+    minimum_damage: Amount  # percent of a physical or arts hit that always gets through
+
+    points_start: Whole
+    points_per_second: Amount
+    points_cap: Whole
+
+    move_scale: Amount  # tiles a second at move speed 1
+    block_radius: Amount
+    shot_speed: Positive  # tiles a second
+    slowest_attack: Annotated[int, Meta(ge=1, le=10_000)]  # attack speed
+    fastest_attack: Annotated[int, Meta(ge=1, le=10_000)]
+    splash_damage: Amount  # percent
+    chain_radius: Amount
+    chain_damage: Amount  # percent of the jump before
+    search_period: Positive  # seconds until a unit that found no target looks again
+    aura_period: Positive  # seconds between checks of passive abilities
+    recast_gap: Positive  # seconds between two casts of a skill
+    summon_reach: Annotated[int, Meta(ge=0, le=20)]  # tiles from the target
+
+    cold_attack_speed: Whole  # lost
+    freeze_resist: Whole  # lost
+    push_distance: Amount  # for each point of force + 1 - mass
+    push_limit: Amount
+    pull_gap: Amount  # a pull stops this far from the puller
+
+    gauge_size: Whole
+    gauge_rest: Amount  # seconds
+    burst_seconds: Amount  # of the lowered resist and defence, the poison and the silence
+    neural_damage: Whole
+    neural_stun: Amount
+    burn_damage: Whole
+    burn_resist: Whole
+    erosion_damage: Whole
+    erosion_defence: Whole
+    decay_damage: Whole  # a second
+
+    crate_health: Whole
+    crate_least_damage: Annotated[int, Meta(ge=1, le=100_000_000)]  # so that every walker gets through
+    mire_slow: Amount  # percent
+    mire_attack_speed: Whole  # lost
+    water_slow: Amount
+    water_attack_speed: Whole
+    water_damage: Whole  # a second
+    infection_damage: Whole
+    infection_attack: Amount  # percent gained
+    infection_attack_speed: Whole  # gained
+    wind_reach: Annotated[int, Meta(ge=0, le=20)]  # tiles
+    wind_attack: Amount  # percent that an operator gains facing with the wind, and loses against it
+    wind_speed: Amount  # likewise for a walker's speed
 
 
 class StepKind(StrEnum):

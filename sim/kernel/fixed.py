@@ -1,0 +1,257 @@
+"""The part of the state that never changes: a spec in integers. `sim.spec` says what each number means."""
+
+from typing import Annotated
+
+from sim.kernel import limits
+from sim.kernel.codes import (
+    Basis,
+    Casting,
+    Charging,
+    Condition,
+    DamageType,
+    DeviceKind,
+    Effect,
+    Element,
+    Facing,
+    FieldKind,
+    Footing,
+    Mode,
+    Preference,
+    Rank,
+    SkillKind,
+    Stat,
+    Status,
+    StepKind,
+    Target,
+    Terrain,
+    Trigger,
+)
+from sim.kernel.records import Array, Length, Millis, Record, Table, Ticks
+
+
+class Rules(Record):
+    layer_cap: int
+    leader_hit_limit: int
+    minimum_damage: Millis
+    points_start: Millis
+    points_per_second: Millis
+    points_cap: Millis
+    move_scale: Length
+    block_radius: Length
+    shot_speed: Length
+    slowest_attack: int
+    fastest_attack: int
+    splash_damage: Millis
+    chain_radius: Length
+    chain_damage: Millis
+    search_period: Ticks
+    aura_period: Ticks
+    recast_gap: Ticks
+    summon_reach: int
+    cold_attack_speed: Millis
+    freeze_resist: Millis
+    push_distance: Length
+    push_limit: Length
+    pull_gap: Length
+    gauge_size: int
+    gauge_rest: Ticks
+    burst_seconds: Ticks
+    neural_damage: int
+    neural_stun: Ticks
+    burn_damage: int
+    burn_resist: Millis
+    erosion_damage: int
+    erosion_defence: Millis
+    decay_damage: int
+    crate_health: int
+    crate_least_damage: int
+    mire_slow: Millis
+    mire_attack_speed: Millis
+    water_slow: Millis
+    water_attack_speed: Millis
+    water_damage: int
+    infection_damage: int
+    infection_attack: Millis
+    infection_attack_speed: Millis
+    wind_reach: int
+    wind_attack: Millis
+    wind_speed: Millis
+
+
+class Ground(Record):
+    """A kind of tile."""
+
+    walkable: bool
+    footing: Footing
+    terrain: Terrain
+
+
+class Device(Record):
+    kind: DeviceKind
+    tile: int
+    facing: Facing
+
+
+class Strip(Record):
+    """A run of tiles in a range that faces right."""
+
+    row: int
+    first_column: int
+    last_column: int
+
+
+class Ability(Record):
+    effect: Effect
+    on: Trigger
+    target: Target
+    stat: Stat
+    mode: Mode
+    amount: Millis
+    per_layer: Millis
+    seconds: Ticks
+    when: Condition
+    threshold: Millis
+    status: Status
+    basis: Basis
+    damage: DamageType
+    radius: Length
+    count: int
+    period: Ticks
+    cooldown: Ticks
+    limit: int
+    element: Element
+    when_status: Status
+    silenceable: bool
+    chance: int
+    every: int
+    stacks: int
+    in_skill: bool
+    tag: int  # one bit, or 0
+    bond: int
+    kit: int
+
+
+class Attack(Record):
+    damage: DamageType
+    ranged: bool
+    radius: Length
+    prefer: Preference
+    targets: int
+    hits: int
+    splash: Millis
+    chain: int
+
+
+class Skill(Record):
+    kind: SkillKind
+    charging: Charging
+    casting: Casting
+    cost: int
+    initial: int
+    seconds: Ticks
+    ammunition: int
+    charges: int
+
+
+class Reach(Record):
+    first_strip: int
+    strips: int
+
+
+class Kit(Record):
+    first_holding: int  # its triggered abilities, then its passive ones
+    tags: int  # bits
+    reach: Reach
+    skill_reach: Reach
+    triggered: int
+    passive: int
+    triggers: int  # bits: those that it has an ability for
+    versus: int  # bits: stats that depend on the opponent
+    conditional: bool  # a passive on itself has a condition
+    has_aura: bool
+    base: Annotated[Array[int], Stat]
+    interval: int  # thousandths of a tick
+    attack: Attack
+    skill_attack: Attack
+    skill: Skill
+    immune: int  # bits
+    flying: bool
+    rank: Rank
+    huge: bool
+    hits_to_kill: int
+    passes_damage: Millis
+    life_cost: int
+    counted: bool
+
+
+class Step(Record):
+    kind: StepKind
+    tile: int
+    wait: Ticks
+    following: int  # the step after it; a patrol leads back
+
+
+class Route(Record):
+    start: int
+    first_step: int
+    diagonal: bool
+
+
+class Spawn(Record):
+    delay: Ticks  # after the spawn before it
+    skip: int  # its index in the spec, less its index here
+    kit: int
+    route: int
+    source: int
+    coins: int
+
+
+class Placement(Record):
+    player: int
+    kit: int
+    tile: int
+    facing: Facing
+    owner: int  # a placement
+    is_summon: bool
+    carried: bool
+    health: int
+    charge: int
+    skill_running: bool
+
+
+class Stake(Record):
+    """One player's layers of one bond."""
+
+    layers: int
+    place: int  # in the player's layer gains; NONE if it is not among the player's bonds
+
+
+class Bond(Record):
+    stakes: Annotated[Array[Stake], limits.MAX_PLAYERS]
+
+
+class Player(Record):
+    seat: int
+    kit: int
+    bonds: int
+
+
+class Fixed(Record):
+    kind: FieldKind
+    seed: int
+    time_limit: Ticks
+    pool: int
+    rules: Rules
+    grounds: Annotated[Table[Ground], 32]
+    tiles: Annotated[Table[int], limits.TILES]  # grounds, bottom row first
+    devices: Annotated[Table[Device], limits.MAX_DEVICES]
+    routes: Annotated[Table[Route], limits.MAX_ROUTES]
+    steps: Annotated[Table[Step], limits.MAX_STEPS]
+    spawns: Annotated[Table[Spawn], limits.MAX_SPAWNS]  # in order of time
+    players: Annotated[Table[Player], limits.MAX_PLAYERS]
+    bonds: Annotated[Table[Bond], limits.MAX_BONDS]
+    placements: Annotated[Table[Placement], limits.MAX_PLAYERS * limits.MAX_PLACED]
+    strips: Annotated[Table[Strip], limits.MAX_STRIPS]
+    kits: Annotated[Table[Kit], limits.MAX_KITS]  # the spec's kits first, in their order
+    holdings: Annotated[Table[int], limits.MAX_HOLDINGS]  # abilities
+    abilities: Annotated[Table[Ability], limits.MAX_ABILITIES]
