@@ -1,0 +1,119 @@
+"""What a round's authority is told, and what it asks its room to do."""
+
+from collections.abc import Callable, Collection, Sequence
+from enum import StrEnum, auto
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import msgspec
+
+from referee.protocol.battle import BattleFrame, Claim, Evidence, Verdict
+from rules.battles import Live
+from rules.match.inputs import BossOutcome, FieldOutcome
+
+T = TypeVar("T")
+
+
+class VerifyMode(StrEnum):
+    REPLAY = auto()
+    BOUNDS = auto()
+
+
+class Moment(NamedTuple):
+    seconds: float  # real and monotonic
+    tick: int  # the round's field clock, which stands still in a pause, an outage or downtime
+
+
+class Fault(msgspec.Struct, frozen=True):
+    """A bound that a report broke."""
+
+    bound: str
+    detail: str
+
+
+class Started(msgspec.Struct, frozen=True, kw_only=True):
+    battle_id: str
+    sim_id: str
+    state: bytes  # the starting record, compressed
+
+
+class Reported(msgspec.Struct, frozen=True, kw_only=True):
+    """A final or failed report as received; under bounds, every credited one too."""
+
+    seat: int
+    clock: int  # the field tick at which it arrived
+    report: Claim
+    failed: bool = False
+    fault: Fault | None = None  # a failed report with no fault differs from the re-run
+
+
+class Testified(msgspec.Struct, frozen=True, kw_only=True):
+    """The evidence that a verdict rests on, as received."""
+
+    seat: int
+    clock: int
+    evidence: Evidence
+
+
+Entry = Started | Reported | Testified | Verdict
+Outcome = FieldOutcome | BossOutcome
+
+
+class History(NamedTuple):
+    """What the log holds of a round that a restart interrupted. Records of other battles are skipped."""
+
+    entries: Sequence[Entry]
+    outcomes: Sequence[Outcome]
+    people: Collection[int]  # the seats whose players may come back
+
+
+class Log(NamedTuple):
+    """Store this before any frame that follows it is sent."""
+
+    entry: Entry
+
+
+class Send(NamedTuple):
+    """`viewers` are seats, or the room's numbers for spectators. None is everyone in the room."""
+
+    viewers: tuple[int, ...] | None
+    frame: BattleFrame
+
+
+class Feed(NamedTuple):
+    """Apply this to the match."""
+
+    outcome: Outcome
+
+
+class Show(NamedTuple):
+    """How the fields stand, for the public view. It is not logged."""
+
+    live: Live
+
+
+class Job(Generic[T]):
+    """Call `run` off the event loop, then hand the job to `RoundAuthority.finished`. `run` never raises."""
+
+    def __init__(
+        self, work: Callable[[], T], then: Callable[[T], None], otherwise: Callable[[], None]
+    ) -> None:
+        self._work = work
+        self._then = then
+        self._otherwise = otherwise
+        self._value: list[T] = []
+        self.error: Exception | None = None
+
+    def run(self) -> None:
+        try:
+            self._value.append(self._work())
+        except Exception as error:  # a fault of ours must not reach the room's other fields
+            self.error = error
+
+    def conclude(self) -> None:
+        if self._value:
+            self._then(self._value.pop())
+        else:
+            self._otherwise()
+
+
+Action = Log | Send | Feed | Show | Job[Any]
