@@ -49,3 +49,8 @@ class RefusalError(Exception):
         self.code = code
         self.msg = msg
         self.rid = rid
+
+
+def require(condition: object, code: Code, msg: str) -> None:
+    if not condition:
+        raise RefusalError(code, msg)

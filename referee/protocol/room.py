@@ -1,15 +1,15 @@
 """Messages of the lobby."""
 
 from enum import StrEnum, auto
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta
 
 from referee.protocol.base import Message
 from rules.pack.settings import GameMode
+from rules.pack.world import Difficulty
 from sim.model import Model
 
-Difficulty = Literal["FUNNY", "NORMAL", "HARD", "ABYSS"]
 Id = Annotated[str, Meta(max_length=64)]
 
 
@@ -17,7 +17,7 @@ class RoomCreate(Message, frozen=True, kw_only=True, tag="room.create"):
     """Open a room and take its first seat, as host."""
 
     mode: GameMode = GameMode.COOP
-    difficulty: Difficulty = "NORMAL"
+    difficulty: Difficulty = Difficulty.NORMAL
 
 
 class RoomJoin(Message, frozen=True, kw_only=True, tag="room.join"):

@@ -1,0 +1,54 @@
+"""Messages that edit the loadout of the sender's seat, in the lobby or the briefing."""
+
+from referee.protocol.base import Message
+from rules.player.envelopes import EnvelopeKind
+from rules.player.loadout import Entry, Growth, Loadout, Pick
+
+
+class RoomLoadout(Message, frozen=True, kw_only=True, tag="room.loadout", omit_defaults=True):
+    """Replace the skills and modules (`entries`), the potential and training (`ops`), or both."""
+
+    entries: dict[str, Entry] | None = None
+    ops: dict[str, Growth] | None = None
+
+
+class RoomOwnership(Message, frozen=True, kw_only=True, tag="room.ownership"):
+    """Name the operators whose stand-ins fight instead."""
+
+    not_owned: tuple[str, ...]
+
+
+class RoomCustomSlots(Message, frozen=True, kw_only=True, tag="room.diy"):
+    """Fill the custom slots."""
+
+    picks: dict[str, Pick]
+
+
+class RoomImport(Message, frozen=True, kw_only=True, tag="room.import"):
+    """Take what can be used from the text of a loadout file."""
+
+    text: str
+
+
+class RoomExport(Message, frozen=True, kw_only=True, tag="room.export"):
+    """Ask for `room.exported`."""
+
+    kind: EnvelopeKind = EnvelopeKind.LOADOUT
+
+
+class LoadoutState(Message, frozen=True, kw_only=True, tag="room.loadoutState", omit_defaults=True):
+    """Your loadout, after each edit and on resuming. After an import, also what was kept and dropped."""
+
+    loadout: Loadout
+    kept: int | None = None
+    dropped: tuple[str, ...] = ()
+
+
+class Exported(Message, frozen=True, kw_only=True, tag="room.exported"):
+    """The text of a loadout file."""
+
+    kind: EnvelopeKind
+    text: str
+
+
+LoadoutEdit = RoomLoadout | RoomOwnership | RoomCustomSlots | RoomImport

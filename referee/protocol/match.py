@@ -1,0 +1,27 @@
+"""Messages about a match that are neither inputs nor views of its rules."""
+
+from referee.protocol.base import Message
+from referee.protocol.room import Id
+
+
+class Watch(Message, frozen=True, kw_only=True, tag="g.watch", omit_defaults=True):
+    """Watch a running field (`b.start`), or scout the board `n:<playerId>` between battles (`m.field`).
+
+    Without `fieldId`, go back to your own.
+    """
+
+    field_id: Id | None = None
+
+
+class UnitStats(Message, frozen=True, kw_only=True, tag="g.unitStats", omit_defaults=True):
+    """Ask for `m.unitStats`: of your own units and offers, or of a teammate's board."""
+
+    player_id: Id | None = None
+
+
+class ClockState(Message, frozen=True, kw_only=True, tag="m.clock"):
+    """Match time was `at` when this was sent, and gains `rate` ms in each real ms until the next `m.clock`."""
+
+    at: int
+    rate: float
+    server_now: int
