@@ -1,0 +1,281 @@
+"""Finds the handlers that an event concerns, and calls them in order, each in isolation."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterable
+from enum import StrEnum, auto
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from rules.effects import events
+from rules.effects.events import EffectEvent
+from rules.effects.registry import Binding, Registry, installed_registry
+from rules.pack.roster import EffectUse, Hook, ItemKind
+from rules.player import bonds
+from rules.player.state import Lasting, Piece, PieceKind, Player, Slot
+
+if TYPE_CHECKING:
+    from rules.game import Game
+    from rules.pack.schema import Pack
+
+log = logging.getLogger(__name__)
+
+
+class SourceKind(StrEnum):
+    GLOBAL = auto()
+    BAND = auto()
+    BOND = auto()
+    TRAIT = auto()
+    ITEM = auto()
+    LASTING = auto()
+    CARD = auto()
+
+
+class Source(msgspec.Struct, frozen=True):
+    """What a handler is attached to."""
+
+    kind: SourceKind
+    id: str
+    piece: Piece | None = None  # the operator with the trait (none while in the shop), or the item
+    holder: Piece | None = None  # of an equipped item
+    lasting: Lasting | None = None
+
+
+class Listener(msgspec.Struct, frozen=True):
+    source: Source
+    binding: Binding
+    index: int  # among its source's effects
+    must_stay: bool = False  # is passed over if an earlier handler has removed its source
+
+
+ByHook = dict[Hook, list[tuple[int, Binding]]]
+
+# A trait on one of these answers only to its own operator's gain, sale or price.
+_PERSONAL_HOOKS = (Hook.GAIN, Hook.SOLD, Hook.PRICE)
+_ITEM_HOOK = {ItemKind.EQUIPMENT: None, ItemKind.CONSUMABLE: Hook.EQUIP, ItemKind.ART: Hook.ART}
+
+
+def _by_hook(
+    registry: Registry, uses: Iterable[EffectUse], elite: bool = False, default: Hook | None = None
+) -> ByHook:
+    table: ByHook = {}
+    for index, use in enumerate(uses):
+        binding = registry.bind(use, elite, default)
+        for hook in binding.calls:
+            table.setdefault(hook, []).append((index, binding))
+    return table
+
+
+class _PackBindings:
+    """Every effect of a pack, bound once and listed by hook."""
+
+    def __init__(self, pack: Pack, registry: Registry) -> None:
+        self.globals = _by_hook(registry, pack.effects)
+        self.bands = {key: _by_hook(registry, band.effects) for key, band in pack.bands.items()}
+        self.bonds: dict[Hook, list[Listener]] = {hook: [] for hook in Hook}
+        self.traits: dict[Hook, dict[tuple[str, bool], list[tuple[int, Binding]]]] = {
+            hook: {} for hook in Hook
+        }
+        self.items: dict[Hook, dict[tuple[str, bool], list[tuple[int, Binding]]]] = {
+            hook: {} for hook in Hook
+        }
+        for key, bond in pack.bonds.items():
+            for hook, bound in _by_hook(registry, bond.effects).items():
+                self.bonds[hook] += _listeners(Source(SourceKind.BOND, key), bound)
+        for elite in (False, True):
+            for key, operator in pack.operators.items():
+                for hook, bound in _by_hook(
+                    registry, operator.trait.effects if operator.trait else (), elite
+                ).items():
+                    self.traits[hook][key, elite] = bound
+            for key, item in pack.items.items():
+                for hook, bound in _by_hook(registry, item.effects, elite, _ITEM_HOOK[item.kind]).items():
+                    self.items[hook][key, elite] = bound
+
+
+_pack_bindings = lru_cache(maxsize=8)(_PackBindings)
+
+
+def _listeners(
+    source: Source, bound: Iterable[tuple[int, Binding]], must_stay: bool = False
+) -> list[Listener]:
+    return [Listener(source, binding, index, must_stay) for index, binding in bound]
+
+
+class Dispatcher:
+    def __init__(self, game: Game) -> None:
+        # Imported here because a context's helpers are the rules that raise events in turn.
+        from rules.effects.context import Context
+
+        self._context = Context
+        self.game = game
+        self.registry = installed_registry()
+        self.errors: dict[str, int] = {}  # by handler key
+        self._bound = _pack_bindings(game.pack, self.registry)
+        self._lasting: dict[Lasting, ByHook] = {}
+        self._depth = 0
+
+    def fire(self, player: Player, event: EffectEvent) -> None:
+        match event:
+            case events.Equipped():
+                listeners = self._own_item(event.item, event.target, event.hook)
+            case events.ArtCast():
+                listeners = self._own_item(event.item, None, event.hook)
+            case events.Destroyed():
+                listeners = self._own_item(event.item, event.holder, event.hook) + self.listeners(
+                    player, event.hook
+                )
+            case events.CardPick():
+                own = _by_hook(self.registry, event.card.effects, default=event.hook).get(event.hook, ())
+                listeners = _listeners(Source(SourceKind.CARD, event.card_id), own) + self.listeners(
+                    player, event.hook
+                )
+            case events.Gain() | events.Sold():
+                listeners = self.listeners(player, event.hook, event.piece)
+            case _:
+                listeners = self.listeners(player, event.hook)
+        self.call(player, listeners, event)
+
+    def listeners(self, player: Player, hook: Hook, subject: Piece | None = None) -> list[Listener]:
+        """In dispatch order: global, band, bonds, traits, equipped items, lasting effects."""
+        bound = self._bound
+        found = _listeners(Source(SourceKind.GLOBAL, ""), bound.globals.get(hook, ()))
+        if player.band:
+            found += _listeners(Source(SourceKind.BAND, player.band), bound.bands[player.band].get(hook, ()))
+        found += bound.bonds[hook]
+        if subject:
+            found += self.trait(player, subject, hook)
+        elif hook not in _PERSONAL_HOOKS and bound.traits[hook]:
+            found += self._owned_traits(player, hook)
+        if hook is not Hook.DESTROY and (items := bound.items[hook]):
+            for holder in player.operators():
+                for item in holder.items:
+                    source = Source(SourceKind.ITEM, item.id, item, holder)
+                    found += _listeners(source, items.get((item.id, item.elite), ()), must_stay=True)
+        for lasting in player.lasting:
+            if lasting not in self._lasting:
+                self._lasting[lasting] = _by_hook(self.registry, lasting.uses)
+            source = Source(SourceKind.LASTING, lasting.id, lasting=lasting)
+            found += _listeners(source, self._lasting[lasting].get(hook, ()), must_stay=True)
+        return found
+
+    def trait(
+        self, player: Player, piece: Piece, hook: Hook, acting_as: Piece | None = None
+    ) -> list[Listener]:
+        """One operator's trait. On a gain it is listed as many times as active bonds repeat it."""
+        bound = self._bound.traits[hook].get((piece.id, piece.elite))
+        if bound is None or piece.kind is not PieceKind.OPERATOR:
+            return []
+        listeners = _listeners(Source(SourceKind.TRAIT, piece.id, acting_as or piece), bound)
+        return listeners * self._gain_repeats(player) if hook is Hook.GAIN else listeners
+
+    def priced_trait(self, player: Player, slot: Slot) -> list[Listener]:
+        bound = self._bound.traits[Hook.PRICE].get((slot.id, False))
+        return (
+            _listeners(Source(SourceKind.TRAIT, slot.id), bound)
+            if bound and slot.kind is PieceKind.OPERATOR
+            else []
+        )
+
+    def objection(self, player: Player, event: events.Equipped | events.ArtCast) -> str | None:
+        holder = event.target if isinstance(event, events.Equipped) else None
+        listeners = self._own_item(event.item, holder, event.hook)
+        if not listeners and self.game.pack.items[event.item.id].kind is not ItemKind.EQUIPMENT:
+            return "that item has no effect"
+        for listener in listeners:
+            context = self._context(self.game, player, listener.source, read_only=True)
+            try:
+                if objection := listener.binding.handler.objection(context, event):
+                    return objection
+            except Exception:
+                self._record_error(listener)
+                return "that item's effect failed"
+        return None
+
+    def call(self, player: Player, listeners: list[Listener], event: EffectEvent) -> None:
+        if self._depth >= self.game.limits.effect_depth:
+            return
+        self._depth += 1
+        try:
+            for listener in listeners:
+                if self._is_due(player, listener, event.pure):
+                    self._call_one(player, listener, event)
+        finally:
+            self._depth -= 1
+
+    def _call_one(self, player: Player, listener: Listener, event: EffectEvent) -> None:
+        context = self._context(self.game, player, listener.source, read_only=event.pure)
+        try:
+            listener.binding.calls[event.hook](context, event)
+        except Exception:
+            self._record_error(listener)
+
+    def _record_error(self, listener: Listener) -> None:
+        key = listener.binding.use.key
+        if key not in self.errors:
+            log.exception("effect %r of %s %r failed", key, listener.source.kind, listener.source.id)
+        self.errors[key] = self.errors.get(key, 0) + 1
+
+    def _is_due(self, player: Player, listener: Listener, pure: bool) -> bool:
+        use, source = listener.binding.use, listener.source
+        if use.rounds and self.game.state.round not in use.rounds:
+            return False
+        if listener.must_stay and not _still_there(player, source):
+            return False
+        if use.tier and source.kind is SourceKind.BOND:
+            standing = bonds.standings(self.game, player).get(source.id, bonds.NO_STANDING)
+            if standing.tier < use.tier:
+                return False
+        return pure or (use.every == 1 and not use.per_round) or _count_call(player, listener)
+
+    def _owned_traits(self, player: Player, hook: Hook) -> list[Listener]:
+        traits = self._bound.traits[hook]
+        return [
+            Listener(Source(SourceKind.TRAIT, piece.id, piece), binding, index, must_stay=True)
+            for piece in (*player.board, *player.hand)
+            if piece and piece.kind is PieceKind.OPERATOR
+            for index, binding in traits.get((piece.id, piece.elite), ())
+            if piece.tile or binding.use.from_hand
+        ]
+
+    def _own_item(self, item: Piece, holder: Piece | None, hook: Hook) -> list[Listener]:
+        bound = self._bound.items[hook].get((item.id, item.elite), ())
+        return _listeners(Source(SourceKind.ITEM, item.id, item, holder), bound)
+
+    def _gain_repeats(self, player: Player) -> int:
+        return max(
+            (
+                times
+                for key in bonds.active_bonds(self.game, player)
+                for layers, times in self.game.pack.bonds[key].gain_repeats
+                if player.layers.get(key, 0) >= layers
+            ),
+            default=1,
+        )
+
+
+def _still_there(player: Player, source: Source) -> bool:
+    if source.lasting:
+        return source.lasting in player.lasting
+    if source.holder:
+        return source.piece in source.holder.items and player.area_of(source.holder) is not None
+    return source.piece is not None and player.area_of(source.piece) is not None
+
+
+def _count_call(player: Player, listener: Listener) -> bool:
+    """Applies `every` and `perRound`, which count for each source apart."""
+    use, source = listener.binding.use, listener.source
+    name = f"calls:{source.kind}:{source.id}:{listener.index}"
+    if use.every > 1:
+        counters = source.piece.counters if source.piece else player.counters
+        counters[name] = counters.get(name, 0) + 1
+        if counters[name] % use.every:
+            return False
+    if use.per_round:
+        name += f":{source.piece.uid}" if source.piece else ""
+        player.round_counters[name] = player.round_counters.get(name, 0) + 1
+        return player.round_counters[name] <= use.per_round
+    return True

@@ -1,0 +1,148 @@
+"""Moving and turning pieces between the hand and the board."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from rules.match.intents import Destination
+from rules.player import hand, summons
+from rules.player.state import Area, Piece, PieceKind, Player
+from rules.player.terrain import legal_tiles
+from rules.refusal import Code, RefusedError, require
+from sim.grid import Facing, Tile
+
+if TYPE_CHECKING:
+    from rules.game import Game
+
+
+def move(game: Game, player: Player, uid: int, to: Destination, facing: Facing | None) -> None:
+    piece = hand.owned(player, uid)
+    require(player.area_of(piece) is not Area.EQUIPPED, Code.BAD_TARGET, "equipped items are locked")
+    if to.area == "hand":
+        require(
+            to.idx is None or 0 <= to.idx < len(player.hand), Code.BAD_TARGET, "there is no such hand slot"
+        )
+        (_withdraw if piece.tile else _rearrange)(game, player, piece, to.idx)
+    elif to.row is None or to.col is None:
+        raise RefusedError(Code.BAD_MSG, "a move to the board needs a row and a column")
+    else:
+        require(piece.kind is not PieceKind.ITEM, Code.BAD_TARGET, "an item cannot stand on the board")
+        _to_tile(game, player, piece, (to.row, to.col), facing or piece.facing)
+    hand.close_gaps(game, player)
+
+
+def _to_tile(game: Game, player: Player, piece: Piece, tile: Tile, facing: Facing) -> None:
+    if piece.tile == tile:
+        _turn(game, player, piece, tile, facing)
+    elif piece.tile:
+        _shift(game, player, piece, piece.tile, tile, facing)
+    else:
+        _deploy(game, player, piece, tile, facing)
+
+
+def _require_legal(
+    game: Game, player: Player, piece: Piece, tile: Tile, owner_at: tuple[Tile, Facing] | None = None
+) -> None:
+    require(tile in legal_tiles(game, player, piece, owner_at), Code.BAD_TILE, "it cannot stand on that tile")
+
+
+def _deploy(game: Game, player: Player, piece: Piece, tile: Tile, facing: Facing) -> None:
+    _require_legal(game, player, piece, tile)
+    occupant = player.at(tile)
+    if piece.kind is PieceKind.SUMMON:
+        require(occupant is None, Code.BAD_TILE, "that tile is taken")
+        hand.place(player, summons.take_one(game, player, piece), tile, facing)
+        return
+    swaps = occupant is not None and occupant.kind is PieceKind.OPERATOR
+    require(swaps or len(player.deployed()) < player.deploy_cap, Code.BOARD_FULL, "your board is full")
+    slot = hand.slot_of(player, piece)
+    assert slot is not None
+    hand.lift(player, piece)
+    if occupant and swaps:
+        summons.dismiss(player, occupant)
+        hand.lift(player, occupant)
+        hand.put(game, player, *slot, occupant)
+    elif occupant:
+        summons.restack(game, player, occupant)
+    hand.place(player, piece, tile, facing)
+    summons.top_up(game, player, piece)
+
+
+def _shift(game: Game, player: Player, piece: Piece, origin: Tile, tile: Tile, facing: Facing) -> None:
+    """To another tile, trading places with whatever stands there."""
+    other = player.at(tile)
+    onto_owner = other is not None and piece.owner == other.uid
+    _require_legal(game, player, piece, tile, (origin, other.facing) if other and onto_owner else None)
+    if other and other.owner == piece.uid:
+        summons.restack(game, player, other)
+        other = None
+    if other:
+        _require_legal(game, player, other, origin)
+        hand.lift(player, other)
+        hand.place(player, other, origin, other.facing)
+        summons.recall(game, player, other, spared=piece)
+    hand.lift(player, piece)
+    hand.place(player, piece, tile, facing)
+    summons.recall(game, player, piece)
+
+
+def _turn(game: Game, player: Player, piece: Piece, tile: Tile, facing: Facing) -> None:
+    strays = [
+        summon
+        for summon in summons.summons_of(player, piece)
+        if summon.tile and summon.tile not in legal_tiles(game, player, summon, (tile, facing))
+    ]
+    new_stacks = {summon.id for summon in strays if summons.stack_of(player, summon) is None}
+    require(len(new_stacks) <= hand.room(player), Code.HAND_FULL, "there is no room for its summons")
+    piece.facing = facing
+    evict_illegal(game, player)
+
+
+def _withdraw(game: Game, player: Player, piece: Piece, index: int | None) -> None:
+    occupant = None if index is None else player.hand[index]
+    if piece.kind is PieceKind.SUMMON:
+        if summons.stack_of(player, piece):
+            summons.restack(game, player, piece)
+            return
+    elif occupant and occupant.kind is PieceKind.OPERATOR:
+        assert piece.tile is not None
+        _deploy(game, player, occupant, piece.tile, piece.facing)
+        return
+    has_room = any(each is None or each.owner == piece.uid for each in player.hand)
+    require(has_room, Code.HAND_FULL, "your hand is full")
+    summons.dismiss(player, piece)
+    hand.lift(player, piece)
+    if index is not None and player.hand[index] is None:
+        hand.put(game, player, player.hand, index, piece)
+    else:
+        hand.stow(game, player, piece)
+
+
+def _rearrange(game: Game, player: Player, piece: Piece, index: int | None) -> None:
+    """Within the hand, or from temp in exchange for a piece of the hand."""
+    if index is None:
+        require(piece in player.hand, Code.HAND_FULL, "your hand is full")
+        return
+    slot, occupant = hand.slot_of(player, piece), player.hand[index]
+    assert slot is not None
+    hand.lift(player, piece)
+    if occupant:
+        hand.put(game, player, *slot, occupant)
+    hand.put(game, player, player.hand, index, piece)
+
+
+def evict_illegal(game: Game, player: Player) -> None:
+    """Withdraws what may no longer stand where it does, as after a change of terrain or of field."""
+    for piece in list(player.board):
+        if piece.tile is None or piece.tile in legal_tiles(game, player, piece):
+            continue
+        if piece.kind is PieceKind.SUMMON:
+            name = game.pack.summons[piece.id].name
+            summons.restack(game, player, piece)
+        else:
+            name = game.roster(player).operators[piece.id].name
+            summons.dismiss(player, piece)
+            hand.lift(player, piece)
+            hand.stow(game, player, piece)
+        game.notify(player, f"{name} can no longer stand there, and was withdrawn.")
+    hand.close_gaps(game, player)

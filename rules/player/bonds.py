@@ -1,0 +1,131 @@
+"""Counting a player's bonds, and adding to their layers."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from rules.effects.events import LayersGained
+from rules.pack.roster import Bond, Counting
+from rules.player.roster import Roster
+from rules.player.state import Piece, PieceKind, Player
+
+if TYPE_CHECKING:
+    from rules.game import Game
+
+
+class Standing(NamedTuple):
+    members: int
+    tier: int  # active from 1
+
+
+NO_STANDING = Standing(0, 0)
+
+
+def granted_bonds(roster: Roster, piece: Piece) -> tuple[str, ...]:
+    """Those that its equipment makes it a member of."""
+    if len(piece.items) < 2:
+        return ()
+    items = [roster.pack.items[item.id] for item in piece.items]
+    if not any(item.lends_bonds for item in items):
+        return ()
+    own = roster.operators[piece.id].bonds
+    return tuple(dict.fromkeys(item.bond for item in items if item.bond and item.bond not in own))
+
+
+def piece_bonds(roster: Roster, piece: Piece) -> tuple[str, ...]:
+    return roster.operators[piece.id].bonds + granted_bonds(roster, piece)
+
+
+def count_bonds(
+    roster: Roster,
+    board: Iterable[Piece],
+    hand: Iterable[Piece],
+    bonus: Mapping[str, int],
+    switched_off: Collection[str],
+) -> dict[str, Standing]:
+    """For any line-up of operators, so that bots can weigh one. Bonds with no member are left out."""
+    bonds = roster.pack.bonds
+    members: defaultdict[str, list[str]] = defaultdict(list)  # operator ids, a copy each
+    elites = []
+    for piece in board:
+        for key in piece_bonds(roster, piece):
+            members[key].append(piece.id)
+        if piece.elite:
+            elites.append(piece.id)
+    on_board = set(members)
+    for piece in hand:
+        for key in roster.operators[piece.id].bonds:
+            if bonds[key].counting is Counting.BOARD_AND_HAND:
+                members[key].append(piece.id)
+
+    def standing(key: str, extra: int) -> Standing:
+        copies = elites if bonds[key].counting is Counting.ELITES else members.get(key, [])
+        found = _standing(bonds[key], copies, bonus.get(key, 0) + extra)
+        return Standing(found.members, 0) if key in switched_off else found
+
+    counted = {
+        key: standing(key, 0)
+        for key, bond in bonds.items()
+        if key in members or key in bonus or (elites and bond.counting is Counting.ELITES)
+    }
+    if harmony := sum(bonds[key].harmony for key, found in counted.items() if found.tier):
+        counted |= {key: standing(key, harmony) for key in counted if bonds[key].core and key in on_board}
+    return counted
+
+
+def _standing(bond: Bond, copies: list[str], extra: int) -> Standing:
+    members = (len(copies) if bond.counting is Counting.ELITES else len(set(copies))) + extra
+    if bond.counting is Counting.AT_MOST:
+        return Standing(members, sum(0 < members <= most for most in bond.thresholds))
+    if bond.upper_tiers_count_copies and members >= bond.thresholds[0]:
+        members = len(copies) + extra
+    return Standing(members, sum(members >= least for least in bond.thresholds))
+
+
+def standings(game: Game, player: Player) -> dict[str, Standing]:
+    """Recounted only when the line-up has changed. Not to be modified."""
+    roster = game.roster(player)
+    board = player.deployed()
+    hand = [piece for piece in player.hand if piece and piece.kind is PieceKind.OPERATOR]
+    lineup = (
+        [(piece.id, piece.elite, *[item.id for item in piece.items]) for piece in board],
+        [piece.id for piece in hand],
+        player.bond_bonus.copy(),
+    )
+    if roster.counted is None or roster.counted[0] != lineup:
+        roster.counted = lineup, count_bonds(roster, board, hand, player.bond_bonus, game.mode.inactive_bonds)
+    counted: dict[str, Standing] = roster.counted[1]
+    return counted
+
+
+def active_bonds(game: Game, player: Player) -> list[str]:
+    return [key for key, standing in standings(game, player).items() if standing.tier]
+
+
+def activated_layers(game: Game, player: Player) -> int:
+    return sum(shown_layers(game, player, key) for key in active_bonds(game, player))
+
+
+def shown_layers(game: Game, player: Player, bond: str) -> int:
+    """With what this round's battle gained, which settlement has yet to credit."""
+    return min(player.layers.get(bond, 0) + player.pending_layers.get(bond, 0), game.pack.battle.layer_cap)
+
+
+def add_layers(game: Game, player: Player, bond: str, amount: int, reason: str) -> int:
+    before = player.layers.get(bond, 0)
+    gain = min(amount, game.pack.battle.layer_cap - before)
+    if gain <= 0:
+        return 0
+    player.layers[bond] = before + gain
+    game.effects.fire(player, LayersGained(bond, before, before + gain, reason))
+    return gain
+
+
+def is_live(game: Game, bond: str) -> bool:
+    """Whether this match can field it at all."""
+    operators = game.pack.operators
+    has_members = any(bond in operators[key].bonds for key in game.state.pool.operators)
+    counts_elites = game.pack.bonds[bond].counting is Counting.ELITES
+    return bond not in game.mode.inactive_bonds and (has_members or counts_elites)

@@ -1,0 +1,55 @@
+"""Applying a card, whether it came from a draft or from a private choice."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from rules.effects.events import CardPick
+from rules.pack.roster import Card
+from rules.player import bonds, pieces
+from rules.player.state import Contract, Lasting, PieceKind, Player
+from rules.player.terrain import standing_devices
+from rules.refusal import Code, RefusedError, require
+
+if TYPE_CHECKING:
+    from rules.game import Game
+
+
+def can_offer(game: Game, card: Card) -> bool:
+    """Whether it could do anything in this match."""
+    stage = game.state.opening.stage
+    inactive_enemies = game.pack.mode_waves[game.mode_id].inactive_entries
+    return (
+        (not card.bonds or any(bonds.is_live(game, bond) for bond in card.bonds))
+        and (not card.stages or stage in card.stages)
+        and (
+            not card.devices
+            or any(d.kind in card.devices for d in standing_devices(game.pack.stages[stage], {}))
+        )
+        and not (card.deck and card.bounty and card.bounty.enemy in inactive_enemies)
+    )
+
+
+def apply_card(game: Game, picker: Player, key: str, card: Card) -> None:
+    teammates = [player for player in game.living() if player is not picker] if card.team else []
+    for player in (picker, *teammates):
+        game.touched.add(player.seat)
+        if card.bounty:
+            player.contracts.append(Contract(card.name, card.bounty, card.bounty.battles))
+        if card.item:
+            pieces.acquire(game, player, PieceKind.ITEM, card.item, "grant", on_credit=True)
+        if card.grants or card.lasting:
+            name = f"{key}:{game.next_serial()}"
+            player.lasting.append(
+                Lasting(id=name, name=card.name, text=card.text, uses=card.lasting, grants=card.grants)
+            )
+        game.effects.fire(player, CardPick(key, card, picker.seat))
+
+
+def resolve_choice(game: Game, player: Player, choice_id: int, index: int) -> None:
+    choice = player.choice
+    if choice is None or choice.id != choice_id:
+        raise RefusedError(Code.BAD_TARGET, "you have no such choice")
+    require(0 <= index < len(choice.cards), Code.BAD_TARGET, "there is no such card")
+    player.choice = None
+    apply_card(game, player, choice.cards[index], game.pack.cards[choice.cards[index]])

@@ -1,0 +1,94 @@
+"""Using items: equipping and replacing them, consumables, arts, and destroying them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from rules.effects.events import ArtCast, Destroyed, Equipped
+from rules.pack.roster import ItemKind
+from rules.player import hand, pieces, stock
+from rules.player.state import Area, Piece, PieceKind, Player
+from rules.refusal import Code, RefusedError, require
+from sim.grid import Facing, Tile, range_offsets
+
+if TYPE_CHECKING:
+    from rules.game import Game
+
+
+def _loose_item(player: Player, uid: int) -> Piece:
+    item = hand.owned(player, uid, PieceKind.ITEM)
+    require(player.area_of(item) is not Area.EQUIPPED, Code.BAD_TARGET, "equipped items are locked")
+    return item
+
+
+def _require_consent(game: Game, player: Player, event: Equipped | ArtCast) -> None:
+    if objection := game.effects.objection(player, event):
+        raise RefusedError(Code.BAD_TARGET, objection)
+
+
+def equip(game: Game, player: Player, item_uid: int, target_uid: int, replace_uid: int | None) -> None:
+    item = _loose_item(player, item_uid)
+    kind = game.pack.items[item.id].kind
+    require(kind is not ItemKind.ART, Code.BAD_TARGET, "an art is cast on a tile")
+    target = hand.owned(player, target_uid, PieceKind.OPERATOR)
+    named = [worn for worn in target.items if replace_uid in (None, worn.uid)]
+    require(named or replace_uid is None, Code.BAD_TARGET, "it does not wear the item to replace")
+    event = Equipped(item, target, keep=kind is ItemKind.EQUIPMENT)
+    _require_consent(game, player, event)
+
+    replaced = named[0] if len(target.items) >= game.limits.equipment else None
+    if replaced:
+        pieces.discard(game, player, replaced)
+    # A consumable is in nobody's slot while it works, so that what it grants can take its place.
+    hand.lift(player, item)
+    if event.keep:
+        attach(item, target)
+    hand.close_gaps(game, player)
+    player.count("items_equipped")
+    game.effects.fire(player, event)
+    if kind is ItemKind.CONSUMABLE:
+        _finish_consumable(game, player, event)
+    if replaced:
+        game.effects.fire(player, Destroyed(replaced, target, "replaced"))
+
+
+def attach(item: Piece, target: Piece) -> None:
+    item.due = 0
+    target.items.append(item)
+
+
+def _finish_consumable(game: Game, player: Player, event: Equipped) -> None:
+    target = event.target
+    if event.keep and player.area_of(target) and len(target.items) < game.limits.equipment:
+        attach(event.item, target)
+    else:
+        stock.give_back(game, player, event.item)
+
+
+def arts_left(game: Game, player: Player) -> int:
+    return game.limits.arts_per_round - player.round_tally.arts
+
+
+def cast_art(game: Game, player: Player, item_uid: int, tile: Tile, facing: Facing) -> None:
+    item = _loose_item(player, item_uid)
+    art = game.pack.items[item.id]
+    require(art.kind is ItemKind.ART, Code.BAD_TARGET, "that item is not an art")
+    require(arts_left(game, player) > 0, Code.LIMIT, "you have cast this round's arts")
+    (bottom, left), (top, right) = game.pack.match.geometry.board
+    require(
+        bottom <= tile[0] <= top and left <= tile[1] <= right, Code.BAD_TILE, "that tile is off your board"
+    )
+    covered = [(tile[0] + row, tile[1] + column) for row, column in range_offsets(art.range, facing)]
+    event = ArtCast(item, tile, [piece for piece in player.board if piece.tile in covered])
+    _require_consent(game, player, event)
+
+    player.count("arts")
+    game.effects.fire(player, event)
+    if event.used and player.area_of(item):
+        pieces.discard(game, player, item)
+
+
+def destroy(game: Game, player: Player, uid: int) -> None:
+    item = _loose_item(player, uid)
+    pieces.discard(game, player, item)
+    game.effects.fire(player, Destroyed(item, None, "player"))

@@ -1,0 +1,94 @@
+"""Where pieces are kept: the hand, its overflow into temp, and the queue behind that."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from rules.match.events import Phase
+from rules.player.state import Piece, PieceKind, Player
+from rules.refusal import Code, RefusedError
+from sim.grid import Facing, Tile
+
+if TYPE_CHECKING:
+    from rules.game import Game
+
+
+def owned(player: Player, uid: int, kind: PieceKind | None = None) -> Piece:
+    """A piece that the player can act on."""
+    piece = player.find(uid)
+    if piece is None or (kind and piece.kind is not kind):
+        raise RefusedError(Code.BAD_TARGET, f"you have no such {kind or 'piece'}")
+    if piece in player.waiting:
+        raise RefusedError(Code.BAD_TARGET, "that piece is still waiting for a free slot")
+    return piece
+
+
+def free_slot(slots: list[Piece | None]) -> int | None:
+    """Slots fill from the right."""
+    return next((index for index in reversed(range(len(slots))) if slots[index] is None), None)
+
+
+def room(player: Player) -> int:
+    return player.hand.count(None) + player.temp.count(None)
+
+
+def due_round(game: Game, player: Player) -> int:
+    """The first round in whose prep the player can act on something that arrives now."""
+    phase = game.state.phase
+    in_time = phase in (Phase.ROUND_START, Phase.CARD_DRAFT) or (phase is Phase.PREP and not player.ready)
+    return game.state.round + (not in_time)
+
+
+def stow(game: Game, player: Player, piece: Piece) -> None:
+    piece.tile = None
+    for slots in (player.hand, player.temp):
+        if (index := free_slot(slots)) is not None:
+            put(game, player, slots, index, piece)
+            return
+    player.waiting.append(piece)
+
+
+def put(game: Game, player: Player, slots: list[Piece | None], index: int, piece: Piece) -> None:
+    piece.tile = None
+    piece.due = due_round(game, player) if slots is player.temp else 0
+    slots[index] = piece
+
+
+def place(player: Player, piece: Piece, tile: Tile, facing: Facing) -> None:
+    piece.tile, piece.facing, piece.due = tile, facing, 0
+    player.board.append(piece)
+    player.board.sort(key=deployment_order)
+
+
+def deployment_order(piece: Piece) -> tuple[bool, int, int]:
+    """Operators before summons, top row first, left to right."""
+    assert piece.tile is not None
+    return piece.kind is PieceKind.SUMMON, -piece.tile[0], piece.tile[1]
+
+
+def slot_of(player: Player, piece: Piece) -> tuple[list[Piece | None], int] | None:
+    return next(((slots, slots.index(piece)) for slots in (player.hand, player.temp) if piece in slots), None)
+
+
+def lift(player: Player, piece: Piece) -> None:
+    """Takes a piece from wherever it is."""
+    if slot := slot_of(player, piece):
+        slots, index = slot
+        slots[index] = None
+    elif piece in player.board:
+        player.board.remove(piece)
+        piece.tile = None
+    elif piece in player.waiting:
+        player.waiting.remove(piece)
+    elif holder := player.holder_of(piece):
+        holder.items.remove(piece)
+
+
+def close_gaps(game: Game, player: Player) -> None:
+    """Free hand slots pull pieces in from temp, and any free slot from the queue."""
+    for piece in reversed(player.temp):
+        if piece and None in player.hand:
+            lift(player, piece)
+            stow(game, player, piece)
+    while player.waiting and room(player):
+        stow(game, player, player.waiting.pop(0))

@@ -1,0 +1,59 @@
+"""Placeable summons, which a player has only while their operator is on the board."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from rules.player import hand
+from rules.player.state import Piece, PieceKind, Player
+
+if TYPE_CHECKING:
+    from rules.game import Game
+
+
+def summons_of(player: Player, owner: Piece) -> list[Piece]:
+    return [piece for piece in (*player.board, *player.stored()) if piece.owner == owner.uid]
+
+
+def stack_of(player: Player, summon: Piece) -> Piece | None:
+    return next(
+        (piece for piece in player.stored() if (piece.owner, piece.id) == (summon.owner, summon.id)), None
+    )
+
+
+def top_up(game: Game, player: Player, owner: Piece) -> None:
+    """Hands over what a deployed operator's summons lack of their number."""
+    for key, number in game.roster(player).summons(owner.id, owner.elite).items():
+        missing = number - sum(piece.count for piece in summons_of(player, owner) if piece.id == key)
+        if missing > 0:
+            restack(
+                game, player, Piece(game.next_serial(), PieceKind.SUMMON, key, count=missing, owner=owner.uid)
+            )
+
+
+def restack(game: Game, player: Player, summon: Piece) -> None:
+    """With no stack and no room, the summon is gone until the next round starts."""
+    hand.lift(player, summon)
+    if stack := stack_of(player, summon):
+        stack.count += summon.count
+    elif hand.room(player):
+        hand.stow(game, player, summon)
+
+
+def recall(game: Game, player: Player, owner: Piece, spared: Piece | None = None) -> None:
+    for summon in summons_of(player, owner):
+        if summon.tile and summon is not spared:
+            restack(game, player, summon)
+
+
+def dismiss(player: Player, owner: Piece) -> None:
+    for summon in summons_of(player, owner):
+        hand.lift(player, summon)
+
+
+def take_one(game: Game, player: Player, stack: Piece) -> Piece:
+    if stack.count == 1:
+        hand.lift(player, stack)
+        return stack
+    stack.count -= 1
+    return Piece(game.next_serial(), PieceKind.SUMMON, stack.id, owner=stack.owner)
