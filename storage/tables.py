@@ -64,6 +64,10 @@ auditors = Table(
     Index("auditors_by_token", "token_hash", unique=True),
 )
 
+public_keys = Table(
+    "public_keys", metadata, key("key"), required("created", BigInteger), Column("retired", BigInteger)
+)
+
 rooms = Table(
     "rooms",
     metadata,

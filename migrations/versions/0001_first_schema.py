@@ -42,6 +42,7 @@ def create_people() -> None:
 
 
 def create_logs() -> None:
+    create("public_keys", {"key": Text}, {"retired": BigInteger}, created=BigInteger)
     create("blobs", {"hash": Text}, {}, data=LargeBinary)
     create("archives", {"match": Text}, {}, log=LargeBinary)
     for name in ("records", "dispute_records"):

@@ -1,1 +1,1 @@
-"""The HTTP API of operators and auditors."""
+"""The JSON API for players, auditors and the operator's commands."""

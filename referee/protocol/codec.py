@@ -73,25 +73,29 @@ class Decoder(Generic[M]):
 
     def _parse(self, frame: Frame) -> object:
         try:
-            return msgspec.json.decode(frame) if isinstance(frame, str) else self._parse_cbor(frame)
+            return (
+                msgspec.json.decode(frame) if isinstance(frame, str) else plain_cbor(frame, self._max_depth)
+            )
         except RecursionError:
             raise _malformed("nested too deeply") from None
         except (ValueError, cbor2.CBORError) as error:
             raise _malformed(f"not valid {Encoding.of(frame).name}: {error.__cause__ or error}") from None
 
-    def _parse_cbor(self, frame: bytes) -> object:
-        stream = io.BytesIO(frame)
-        value = cbor2.load(
-            stream,
-            semantic_decoders=_NoTags(),
-            max_depth=self._max_depth,
-            allow_duplicate_keys=False,
-            strict_hashable_types=True,
-            value_sharing=False,
-        )
-        if stream.tell() != len(frame):
-            raise ValueError("bytes after the end of the value")
-        return value
+
+def plain_cbor(data: bytes, max_depth: int) -> object:
+    """One value without tags, shared references or repeated keys. Raises `ValueError` or `CBORError`."""
+    stream = io.BytesIO(data)
+    value = cbor2.load(
+        stream,
+        semantic_decoders=_NoTags(),
+        max_depth=max_depth,
+        allow_duplicate_keys=False,
+        strict_hashable_types=True,
+        value_sharing=False,
+    )
+    if stream.tell() != len(data):
+        raise ValueError("bytes after the end of the value")
+    return value
 
 
 class _NoTags(Mapping[int, Any]):

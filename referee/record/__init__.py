@@ -1,1 +1,1 @@
-"""The match log: writing, replaying, sealing and auditing it."""
+"""The record of a match: its chained log, its seal, and the replay that recovery and audits share."""

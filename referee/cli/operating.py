@@ -1,0 +1,39 @@
+"""What the commands that use the database share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from sqlalchemy import Connection
+
+from referee.api.operator import Operation, perform
+from referee.cli.common import fail
+from referee.protocol.errors import RefusalError
+from referee.record.errors import RecordError, UnreadableError
+from storage.database import Database, database_url
+from storage.errors import StorageError
+
+R = TypeVar("R")
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Ends the command with the cause and status 2, instead of a traceback."""
+    try:
+        yield
+    except RecordError as error:
+        fail(f"record {error.seq} does not hold: {error}")
+    except (RefusalError, StorageError, UnreadableError) as error:
+        fail(error)
+
+
+@contextmanager
+def reading(home: Path, db: str | None) -> Iterator[Connection]:
+    with explained(), Database(database_url(home, db)) as database, database.read() as connection:
+        yield connection
+
+
+def operate(operation: Operation[R], home: Path, db: str | None) -> R:
+    with explained():
+        return perform(operation, home, db)

@@ -1,0 +1,146 @@
+"""What the records of a match's log hold. These shapes are format 1: later fields need defaults."""
+
+from enum import StrEnum, auto
+from typing import Any
+
+from referee.fields.actions import Reported, Started, Testified, VerifyMode
+from referee.protocol.battle import Verdict
+from referee.record import canonical
+from referee.record.errors import RecordError
+from referee.record.keys import Hex32, Purpose, Signature
+from rules.match.inputs import BossOutcome, FieldOutcome, Input, Setup
+from sim.model import Model
+from storage.logs import Record
+
+FORMAT = 1
+
+
+class Kind(StrEnum):
+    HEADER = auto()
+    OPENING = auto()
+    INPUT = auto()
+    OUTCOME = auto()  # an input too, but one that every release can read
+    STATE = auto()
+    BATTLE = auto()
+    REPORT = auto()
+    EVIDENCE = auto()
+    VERDICT = auto()
+    UPGRADE = auto()
+    SEAL = auto()
+
+
+class Release(Model, frozen=True, kw_only=True):
+    """The code that ran the match from this record on."""
+
+    rules: str
+    sim_id: str
+    module: Hex32  # hashes of the kernel's stored files
+    layout: Hex32
+
+
+class Seat(Model, frozen=True, kw_only=True):
+    player: str | None  # none for a bot
+    name: str
+
+
+class Header(Model, frozen=True, kw_only=True):
+    """All of it is public, and none of it needs the rules to be read."""
+
+    format: int
+    release: Release
+    pack: Hex32
+    commitment: Hex32
+    verify: VerifyMode
+    room: str
+    mode: str
+    started: int
+    seats: tuple[Seat, ...]
+
+
+class Opening(Model, frozen=True, kw_only=True):
+    """Secret until the match is over."""
+
+    seed: bytes
+    setup: Setup
+
+
+class State(Model, frozen=True, kw_only=True):
+    """Follows each input that changed the phase."""
+
+    phase: str
+    round: int
+    digest: bytes
+
+
+class Ending(StrEnum):
+    VICTORY = auto()
+    DEFEAT = auto()
+    CLOSED = auto()  # stopped by the referee or its operator, for the reason given
+
+
+class Statement(Model, frozen=True, kw_only=True):
+    match: str
+    records: int  # before the seal
+    head: Hex32  # of the chain over them
+    at: int
+    ended: int
+    ending: Ending
+    rounds: int
+    reason: str
+
+
+class Receipt(Model, frozen=True, kw_only=True):
+    """The last record of a log. Each player gets a copy."""
+
+    statement: Statement
+    signature: Signature
+
+    @property
+    def genuine(self) -> bool:
+        return self.signature.covers(Purpose.SEAL, self.statement)
+
+
+Outcome = FieldOutcome | BossOutcome
+
+TYPES: dict[str, Any] = {
+    Kind.HEADER: Header,
+    Kind.OPENING: Opening,
+    Kind.INPUT: Input,
+    Kind.OUTCOME: Outcome,
+    Kind.STATE: State,
+    Kind.BATTLE: Started,
+    Kind.REPORT: Reported,
+    Kind.EVIDENCE: Testified,
+    Kind.VERDICT: Verdict,
+    Kind.UPGRADE: Release,
+    Kind.SEAL: Receipt,
+}
+_KINDS = {kind: str(name) for name, kind in TYPES.items()} | {
+    FieldOutcome: str(Kind.OUTCOME),
+    BossOutcome: str(Kind.OUTCOME),
+}
+FIELD_KINDS = frozenset({Kind.BATTLE, Kind.REPORT, Kind.EVIDENCE, Kind.VERDICT})
+
+
+def kind_of(entry: object) -> str:
+    return _KINDS.get(type(entry), Kind.INPUT.value)
+
+
+def read_entry(record: Record, kind: Any = None) -> Any:
+    """A record's body as the type of its kind, or as another type."""
+    if kind is None and record.kind not in TYPES:
+        raise RecordError(record.seq, f"its kind {record.kind!r} is unknown")
+    try:
+        return canonical.decode(record.body, kind or TYPES[record.kind])
+    except ValueError as error:
+        raise RecordError(record.seq, f"it cannot be read: {error}") from None
+
+
+def read_header(log: list[Record]) -> Header:
+    if not log or log[0].kind != Kind.HEADER:
+        raise RecordError(0, "the log does not begin with a header")
+    found = read_entry(log[0], dict[str, Any]).get("format")
+    if found != FORMAT:
+        raise RecordError(0, f"the log has format {found!r}, and this release reads format {FORMAT}")
+    header: Header = read_entry(log[0])
+    return header

@@ -1,0 +1,37 @@
+"""The search rows that a record stands for. The server stores them, and an audit derives them again."""
+
+from referee.protocol.battle import Verdict
+from referee.record import canonical
+from referee.record.entries import Header, Receipt
+from storage.logs import Record
+from storage.matches import MatchRow, SeatRow, VerdictRow
+from storage.writes import FinishMatch
+
+
+def match_row(match: str, header: Header) -> MatchRow:
+    return MatchRow(match, header.room, header.mode, header.started)
+
+
+def seat_rows(match: str, header: Header) -> list[SeatRow]:
+    return [SeatRow(match, number, seat.player, seat.name) for number, seat in enumerate(header.seats)]
+
+
+def verdict_row(record: Record, header: Header, verdict: Verdict) -> VerdictRow:
+    players = {number: seat.player for number, seat in enumerate(header.seats)}
+    return VerdictRow(
+        match=record.match,
+        seq=record.seq,
+        battle=verdict.battle_id,
+        round=verdict.round,
+        player=None if verdict.seat is None else players.get(verdict.seat),
+        verdict=verdict.verdict.value,
+        fault=verdict.verdict.accuses,
+        detail=verdict.detail.replace("\0", ""),  # PostgreSQL's text cannot hold it
+    )
+
+
+def finish_row(receipt: Receipt) -> FinishMatch:
+    sealed = receipt.statement
+    return FinishMatch(
+        sealed.match, sealed.ended, sealed.ending.value, sealed.rounds, canonical.encode(receipt)
+    )

@@ -1,0 +1,54 @@
+"""The growing end of a log: entries go in, and writes for the database come out."""
+
+from referee.protocol.battle import Verdict
+from referee.record import canonical, index
+from referee.record.chain import Chain
+from referee.record.entries import Ending, Header, Receipt, Statement, kind_of
+from referee.record.keys import Keyring, Purpose
+from storage.writes import Write
+
+
+class Journal:
+    def __init__(self, header: Header, chain: Chain) -> None:
+        self.header = header
+        self.chain = chain
+        self.receipt: Receipt | None = None
+        self._writes: list[Write] = []
+
+    @classmethod
+    def begin(cls, match: str, header: Header) -> "Journal":
+        journal = cls(header, Chain(match))
+        journal._writes += [index.match_row(match, header), *index.seat_rows(match, header)]
+        journal.append(0, header)
+        return journal
+
+    def append(self, at: int, entry: object) -> None:
+        if self.receipt is not None:
+            raise RuntimeError(f"match {self.chain.match} is sealed")
+        record = self.chain.append(at, kind_of(entry), canonical.encode(entry))
+        self._writes.append(record)
+        if isinstance(entry, Verdict):
+            self._writes.append(index.verdict_row(record, self.header, entry))
+
+    def seal(
+        self, at: int, keyring: Keyring, *, ended: int, ending: Ending, rounds: int, reason: str
+    ) -> Receipt:
+        statement = Statement(
+            match=self.chain.match,
+            records=self.chain.length,
+            head=self.chain.head.hex(),
+            at=at,
+            ended=ended,
+            ending=ending,
+            rounds=rounds,
+            reason=reason,
+        )
+        receipt = Receipt(statement=statement, signature=keyring.sign(Purpose.SEAL, statement))
+        self.append(at, receipt)
+        self.receipt = receipt
+        self._writes.append(index.finish_row(receipt))
+        return receipt
+
+    def take_writes(self) -> list[Write]:
+        writes, self._writes = self._writes, []
+        return writes

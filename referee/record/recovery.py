@@ -1,0 +1,113 @@
+"""Brings an unfinished match back after a restart, or seals it if today's rules cannot."""
+
+import msgspec
+from sqlalchemy import Connection
+
+from referee.fields.actions import Entry
+from referee.record.chain import Chain
+from referee.record.content import Content
+from referee.record.entries import (
+    FIELD_KINDS,
+    Ending,
+    Header,
+    Kind,
+    Outcome,
+    Receipt,
+    read_entry,
+    read_header,
+)
+from referee.record.errors import RecordError
+from referee.record.journal import Journal
+from referee.record.keys import Keyring
+from referee.record.logged import LoggedMatch
+from referee.record.replay import Replay
+from rules.match.events import BattlesOpened, FieldCut
+from rules.pack.load import PackError, pack_from_bytes
+from rules.pack.schema import Pack
+from storage.blobs import get_blob
+from storage.clock import now_ms
+from storage.errors import DamagedError
+from storage.logs import Record, read_log
+from storage.writes import Write
+
+
+class Resumed(msgspec.Struct, kw_only=True):
+    """The last three fields cover the latest battle round; it is open if `logged.match.battles` is set."""
+
+    logged: LoggedMatch
+    at: int  # match time of the last record
+    entries: list[Entry]
+    cuts: list[FieldCut]
+    outcomes: list[Outcome]
+
+
+class Abandoned(msgspec.Struct, frozen=True):
+    """The match cannot go on. A damaged log gets no seal, which would vouch for the damage."""
+
+    reason: str
+    writes: list[Write] = []
+    receipt: Receipt | None = None
+
+
+class Recovery:
+    """One for a whole restart, so that matches share the packs that they have in common."""
+
+    def __init__(self, content: Content, keyring: Keyring) -> None:
+        self._content = content
+        self._keyring = keyring
+        self._packs = {content.pack_hash: content.pack}
+
+    def recover(self, connection: Connection, match: str) -> Resumed | Abandoned:
+        try:
+            log = read_log(connection, match)
+            journal = Journal(read_header(log), Chain.of(match, log))
+        except (DamagedError, RecordError) as error:
+            return Abandoned(f"the log is damaged: {error}")
+        if log[-1].kind == Kind.SEAL:
+            return Abandoned("the match is over", receipt=read_entry(log[-1]))
+        try:
+            return self._resume(self._pack(connection, journal.header), journal, log)
+        except RecordError as error:
+            cause = f"replay does not reproduce record {error.seq}: {error}"
+        except (DamagedError, PackError) as error:
+            cause = f"its pack cannot be used: {error}"
+        return self._abandon(journal, log, f"the match could not be resumed, because {cause}")
+
+    def _pack(self, connection: Connection, header: Header) -> Pack:
+        if header.pack not in self._packs:
+            data = get_blob(connection, header.pack)
+            if data is None:
+                raise DamagedError("it is missing from the database")
+            self._packs[header.pack] = pack_from_bytes(data)
+        return self._packs[header.pack]
+
+    def _resume(self, pack: Pack, journal: Journal, log: list[Record]) -> Resumed:
+        if len(log) < 2:
+            raise RecordError(1, "the log has no opening")
+        replay, release = Replay(pack, journal.header, log[1]), journal.header.release
+        latest_round: list[Record] = []
+        cuts: list[FieldCut] = []
+        for record in log[2:]:
+            latest_round.append(record)
+            for event in replay.feed(record).events:
+                if isinstance(event, BattlesOpened):
+                    latest_round, cuts = [], []
+                elif isinstance(event, FieldCut):
+                    cuts.append(event)
+            if record.kind == Kind.UPGRADE:
+                release = read_entry(record)
+        replay.finish(len(log))
+        entries = [read_entry(record) for record in latest_round if record.kind in FIELD_KINDS]
+        outcomes = [read_entry(record) for record in latest_round if record.kind == Kind.OUTCOME]
+        if release != self._content.release:
+            journal.append(log[-1].at, self._content.release)
+        logged = LoggedMatch(replay.match, journal)
+        return Resumed(logged=logged, at=log[-1].at, entries=entries, cuts=cuts, outcomes=outcomes)
+
+    def _abandon(self, journal: Journal, log: list[Record], reason: str) -> Abandoned:
+        last_state = next((record for record in reversed(log) if record.kind == Kind.STATE), None)
+        rounds = 0 if last_state is None else read_entry(last_state).round
+        receipt = journal.seal(
+            log[-1].at, self._keyring, ended=now_ms(), ending=Ending.CLOSED, rounds=rounds, reason=reason
+        )
+        return Abandoned(reason, journal.take_writes(), receipt)

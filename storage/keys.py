@@ -1,0 +1,29 @@
+"""The public halves of the keys that have signed for this database."""
+
+from sqlalchemy import Connection, update
+
+from storage.rows import Row, fetch, insert_once, select_as
+from storage.tables import public_keys
+
+
+class PublicKey(Row, frozen=True):
+    key: str
+    created: int
+    retired: int | None
+
+
+def list_keys(connection: Connection) -> list[PublicKey]:
+    return fetch(connection, PublicKey, select_as(PublicKey, public_keys).order_by(public_keys.c.created))
+
+
+def current_key(connection: Connection) -> str | None:
+    """On PostgreSQL this holds off other changes of key until the transaction ends."""
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql("LOCK TABLE public_keys IN SHARE ROW EXCLUSIVE MODE")
+    return next((each.key for each in list_keys(connection) if each.retired is None), None)
+
+
+def publish_key(connection: Connection, key: str, now: int) -> None:
+    """Retires the key before it."""
+    connection.execute(update(public_keys).where(public_keys.c.retired.is_(None)).values(retired=now))
+    connection.execute(insert_once(public_keys, connection.dialect.name), {"key": key, "created": now})
