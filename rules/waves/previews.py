@@ -64,7 +64,9 @@ def _entries(pack: Pack, wave: Wave) -> list[tuple[Tile, PreviewEntry]]:
     return entries
 
 
-def _models(pack: Pack, stage: str, wave: Wave, entries: list[tuple[Tile, PreviewEntry]]) -> tuple[PenModel, ...]:
+def _models(
+    pack: Pack, stage: str, wave: Wave, entries: list[tuple[Tile, PreviewEntry]]
+) -> tuple[PenModel, ...]:
     rules = pack.waves.preview
     shift = rules.boss_row_shift if wave.kind is FieldKind.BOSS else rules.row_shift
     total = wave.total

@@ -30,7 +30,9 @@ def unite_wave(pack: Pack, escapees: Sequence[Escapee], helpers: int) -> Wave:
     for escapee in escapees:
         flying = pack.enemies[escapee.enemy].flying
         offspring = Slot.OFFSPRING.moving(flying)
-        host = slots.index(offspring if escapee.offspring and offspring in slots else Slot.NORMAL.moving(flying))
+        host = slots.index(
+            offspring if escapee.offspring and offspring in slots else Slot.NORMAL.moving(flying)
+        )
         wait = min(sent[host, escapee.source] * rules.spacing, rules.longest_spacing)
         sent[host, escapee.source] += 1
         tick = to_tick(groups[host].delay + wait)
