@@ -43,6 +43,9 @@ class BossTerms(Model, frozen=True, kw_only=True):
         drained = max(0, tick - self.overtime_tick) // TICKS_PER_REAL_SECOND * self.drain
         return max(0, self.life - drained - sum(counters.life_lost for counters in fields))
 
+    def is_decided(self, tick: int, fields: Sequence[Counters]) -> bool:
+        return not self.pool_left(fields) or not self.life_left(tick, fields)
+
     @property
     def last_tick(self) -> int:
         """When overtime alone has taken all the life."""

@@ -7,10 +7,11 @@ from rules.effects.dispatch import Dispatcher
 from rules.match.events import Announce, Event, Phase, PhaseChanged, Ticker
 from rules.match.inputs import Setup
 from rules.match.state import MatchState
+from rules.match.views import BriefView
 from rules.pack.schema import Pack, mode_id
 from rules.pack.settings import GameMode, TickerKind
 from rules.player.roster import Roster
-from rules.player.state import Player
+from rules.player.state import Piece, PieceKind, Player
 from rules.rng import Rng
 from sim.spec import BattleSpec
 
@@ -35,6 +36,7 @@ class Game:
         self.effects = Dispatcher(self)
         self.battles: BattleRound | None = None  # kept after their outcomes, until the next phase
         self.own_specs: dict[int, BattleSpec] = {}  # of this round's normal fields, by seat
+        self.briefs: dict[int, tuple[object, BriefView]] = {}  # the last one built, and from what
 
         # What the current input has caused.
         self.events: list[Event] = []
@@ -60,6 +62,11 @@ class Game:
 
     def name(self, player: Player) -> str:
         return self.setup.seats[player.seat].name
+
+    def piece_name(self, player: Player, piece: Piece) -> str:
+        if piece.kind is PieceKind.OPERATOR:
+            return self.roster(player).operators[piece.id].name
+        return (self.pack.items if piece.kind is PieceKind.ITEM else self.pack.summons)[piece.id].name
 
     def is_bot(self, player: Player) -> bool:
         return self.setup.seats[player.seat].is_bot

@@ -40,7 +40,7 @@ class CardDraft(Draft, kw_only=True):
 
 class Unite(msgspec.Struct):
     helpers: list[int]  # the first takes the right-hand field
-    stranded: dict[int, int]  # for each leaker: its leaks for which the field had no room
+    leakers: list[int]
     result: BattleResult | None = None
     charged: dict[int, int] = {}
 

@@ -137,12 +137,10 @@ def evict_illegal(game: Game, player: Player) -> None:
         if piece.tile is None or piece.tile in legal_tiles(game, player, piece):
             continue
         if piece.kind is PieceKind.SUMMON:
-            name = game.pack.summons[piece.id].name
             summons.restack(game, player, piece)
         else:
-            name = game.roster(player).operators[piece.id].name
             summons.dismiss(player, piece)
             hand.lift(player, piece)
             hand.stow(game, player, piece)
-        game.notify(player, f"{name} can no longer stand there, and was withdrawn.")
+        game.notify(player, f"{game.piece_name(player, piece)} can no longer stand there, and was withdrawn.")
     hand.close_gaps(game, player)

@@ -76,7 +76,7 @@ def _reward_merge(game: Game, player: Player, elite: Piece) -> None:
     keys = stock.draw_different(game, player, player.shop.rng, tier, game.economy.reward_choices)
     offer(player, "Merge reward", PieceKind.OPERATOR, keys)
     game.events.append(Merged(player.seat))
-    game.announce(game.ticker(TickerKind.ELITE, player, game.roster(player).operators[elite.id].name))
+    game.announce(game.ticker(TickerKind.ELITE, player, game.piece_name(player, elite)))
 
 
 def offer(player: Player, label: str, kind: PieceKind, keys: list[str]) -> None:

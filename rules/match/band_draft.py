@@ -1,0 +1,90 @@
+"""Each player takes a band, which sets their life points and gives them an effect for the match."""
+
+from rules.game import Game
+from rules.match import turns
+from rules.match.events import Phase
+from rules.match.state import BandDraft
+from rules.player.state import Player
+from rules.refusal import Code, require
+
+
+def current(game: Game) -> BandDraft:
+    assert game.state.band_draft is not None
+    return game.state.band_draft
+
+
+def begin(game: Game) -> None:
+    game.enter(Phase.BAND_DRAFT)
+    for player in game.state.players:
+        player.ready = False
+    game.state.band_draft = BandDraft(turns.draw_order(game))
+    turns.start_turn(game, current(game), game.timers.band_turn)
+
+
+def _allowed(game: Game) -> list[str]:
+    return [
+        key
+        for key, band in game.pack.bands.items()
+        if not (band.coop_only if game.is_solo else band.solo_only)
+    ]
+
+
+def free_bands(game: Game) -> list[str]:
+    """A pack with fewer bands than players lets them be shared."""
+    allowed, taken = _allowed(game), {player.band for player in game.state.players}
+    return [key for key in allowed if key not in taken] or allowed
+
+
+def pick(game: Game, player: Player, key: str) -> None:
+    draft = current(game)
+    turns.require_turn(draft, player)
+    require(key in _allowed(game), Code.BAD_TARGET, "this mode has no such band")
+    require(key in free_bands(game), Code.TAKEN, "a teammate has taken that band")
+    player.band, player.life = key, game.pack.bands[key].life
+    draft.turn += 1
+    turns.start_turn(game, draft, game.timers.band_turn)
+
+
+def skips_left(game: Game, seat: int) -> int:
+    return 0 if game.is_solo else game.limits.band_skips - current(game).skips_used.get(seat, 0)
+
+
+def skip(game: Game, player: Player) -> None:
+    draft = current(game)
+    turns.require_turn(draft, player)
+    require(skips_left(game, player.seat), Code.LIMIT, "you have no skip left")
+    behind = draft.order[draft.turn + 1 :]
+    require(behind, Code.LIMIT, "there is nobody left to pass to")
+    humans = sum(not game.setup.seats[seat].is_bot for seat in behind)
+    passed = humans if game.setup.bots_last and humans else len(behind)
+    draft.order.insert(draft.turn + passed, draft.order.pop(draft.turn))
+    draft.skips_used[player.seat] = draft.skips_used.get(player.seat, 0) + 1
+    turns.start_turn(game, draft, game.timers.band_turn)
+
+
+def focus(game: Game, player: Player, key: str | None) -> None:
+    if key is None:
+        current(game).focus.pop(player.seat, None)
+        return
+    require(key in _allowed(game), Code.BAD_TARGET, "this mode has no such band")
+    current(game).focus[player.seat] = key
+
+
+def _fallback(game: Game, wanted: str | None) -> str:
+    free = free_bands(game)
+    return next((key for key in (wanted, game.pack.match.default_band) if key and key in free), free[0])
+
+
+def time_out(game: Game) -> None:
+    draft = current(game)
+    assert draft.picker is not None
+    pick(game, game.state.players[draft.picker], _fallback(game, draft.focus.get(draft.picker)))
+
+
+def drop_out(game: Game, player: Player) -> None:
+    if turns.drop_out(game, current(game), player, game.timers.band_turn):
+        player.band = _fallback(game, None)
+
+
+def is_over(game: Game) -> bool:
+    return current(game).picker is None

@@ -1,0 +1,100 @@
+"""The briefing: the opening draw, loadouts, and the vote to draw again."""
+
+from rules.game import Game
+from rules.match.events import Phase
+from rules.match.inputs import Setup
+from rules.match.state import Vote
+from rules.pack.schema import Pack, mode_id
+from rules.player.loadout import Loadout, check_loadout
+from rules.player.roster import Roster
+from rules.player.state import Player
+from rules.pool import Pool, banned_operators, draw_bans, full_pool
+from rules.refusal import Code, RefusedError, require
+from rules.rng import Rng
+from rules.waves import Opening, draw_opening
+
+
+def draw_match(pack: Pack, setup: Setup, seed: bytes, revision: int) -> tuple[Opening, tuple[str, ...], Pool]:
+    """Each revision has streams of its own, so drawing again moves no shop or draft."""
+    key = mode_id(setup.mode, setup.difficulty)
+    opening = draw_opening(pack, key, Rng.stream(seed, f"waves:{revision}"))
+    bans = draw_bans(pack, pack.modes[key], Rng.stream(seed, f"setup:{revision}"))
+    banned = banned_operators(pack, bans + pack.modes[key].inactive_bonds)
+    return opening, bans, full_pool(pack, setup.mode, banned)
+
+
+def begin(game: Game) -> None:
+    game.enter(Phase.BRIEFING)
+    for player in game.state.players:
+        player.ready = game.is_bot(player)
+        _stock_custom_slots(game, player)
+    game.allow(game.timers.briefing)
+
+
+def _stock_custom_slots(game: Game, player: Player) -> None:
+    player.custom_stock = {
+        key: game.economy.copies[slot.tier - 1]
+        for key, slot in game.pack.custom_slots.items()
+        if key in player.loadout.picks
+    }
+
+
+def confirm(game: Game, player: Player, ready: bool) -> None:
+    require(game.state.vote is None, Code.VOTE_PENDING, "the team is voting on another opening")
+    player.ready = ready
+
+
+def set_loadout(game: Game, player: Player, loadout: Loadout) -> None:
+    check_loadout(game.pack, loadout)
+    player.loadout = loadout
+    game.rosters[player.seat] = Roster(game.pack, loadout)
+    _stock_custom_slots(game, player)
+
+
+def request_reroll(game: Game, player: Player, revision: int) -> None:
+    state = game.state
+    require(player is game.host(), Code.NOT_HOST, "only the host can ask for another opening")
+    require(state.vote is None, Code.VOTE_PENDING, "the team is already voting")
+    require(revision == state.revision, Code.BAD_TARGET, "that opening has already been replaced")
+    require(not game.too_soon(state.last_reroll_at, game.timers.reroll_gap), Code.RATE, "wait a moment")
+    state.last_reroll_at = state.now
+    state.vote = Vote(game.next_serial(), [], None if state.deadline is None else state.deadline - state.now)
+    state.deadline = None
+    vote(game, player, state.vote.id, agree=True)
+
+
+def awaited_voters(game: Game, ballot: Vote) -> list[Player]:
+    return [player for player in game.humans() if player.connected and player.seat not in ballot.agreed]
+
+
+def vote(game: Game, player: Player, vote_id: int, agree: bool) -> None:
+    state, ballot = game.state, game.state.vote
+    if ballot is None or ballot.id != vote_id or game.is_bot(player):
+        raise RefusedError(Code.BAD_TARGET, "you have no such vote")
+    if not agree:
+        cancel_vote(game)
+        return
+    if player.seat not in ballot.agreed:
+        ballot.agreed.append(player.seat)
+    if not awaited_voters(game, ballot):
+        state.opening, state.drawn_bans, state.pool = draw_match(
+            game.pack, game.setup, game.seed, state.revision + 1
+        )
+        state.revision += 1
+        state.vote = None
+        begin(game)
+
+
+def cancel_vote(game: Game) -> None:
+    if ballot := game.state.vote:
+        game.state.vote = None
+        game.state.deadline = None if ballot.time_left is None else game.state.now + ballot.time_left
+
+
+def time_out(game: Game) -> None:
+    for player in game.state.players:
+        player.ready = True
+
+
+def is_over(game: Game) -> bool:
+    return game.state.vote is None and all(player.ready for player in game.living())

@@ -1,0 +1,154 @@
+"""Turns a player's board into their part of a battle spec: units, with all that bonds, items and cards give."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from rules.effects.events import BattleStart
+from rules.game import Game
+from rules.match.views import Side
+from rules.pack.roster import Counting, Grant, Receiver
+from rules.pack.schema import Pack
+from rules.player import bonds
+from rules.player.roster import in_form
+from rules.player.state import Piece, PieceKind, Player
+from rules.player.terrain import map_facing, map_tile
+from sim.abilities import Ability, Condition, Effect
+from sim.kits import Kit
+from sim.spec import FieldKind, PlayerSpec, UnitSpec
+
+OWN_BONDS = "own"
+
+
+@lru_cache(maxsize=1024)
+def _bond_grants(pack: Pack, key: str) -> tuple[Grant, ...]:
+    """With the bond's name filled in wherever an ability reads or gains layers."""
+
+    def named(ability: Ability) -> Ability:
+        uses_layers = (
+            ability.per_layer or ability.effect is Effect.LAYERS or ability.when is Condition.LAYERS_AT_LEAST
+        )
+        return replace(ability, bond=key) if uses_layers and not ability.bond else ability
+
+    return tuple(
+        replace(grant, abilities=tuple(map(named, grant.abilities))) for grant in pack.bonds[key].grants
+    )
+
+
+class Lineup:
+    """A preview is for stat sheets and rehearsals, and leaves the match as it was."""
+
+    def __init__(self, game: Game, player: Player, kind: FieldKind, side: Side, preview: bool) -> None:
+        self.player = player
+        self.side = side
+        self.summon_kits: dict[str, Kit] = {}  # of what its abilities can call into the battle
+        self._game = game
+        self._roster = game.roster(player)
+        self._start = BattleStart(kind, preview)
+        game.effects.fire(player, self._start)
+        self._standings = bonds.standings(game, player)
+        self._grants = list(self._grants_in_force())
+        self._elite_bonds = tuple(
+            key for key in self._standings if game.pack.bonds[key].counting is Counting.ELITES
+        )
+        self._named_bonds: set[str] = set()
+        self.abilities = self._bound(self._granted(Receiver.PLAYER, ()), (), elite=False)
+
+    def spec(self, units: Iterable[UnitSpec]) -> PlayerSpec:
+        """To be called last, once every ability has named its bonds."""
+        game, player = self._game, self.player
+        layers = {
+            key: bonds.shown_layers(game, player, key) for key in game.pack.bonds if key in self._named_bonds
+        }
+        return PlayerSpec(seat=player.seat, units=tuple(units), layers=layers, abilities=self.abilities)
+
+    def unit(self, piece: Piece) -> UnitSpec:
+        assert piece.tile is not None
+        owner = self.player.find(piece.owner) if piece.owner else None
+        is_summon = piece.kind is PieceKind.SUMMON
+        return UnitSpec(
+            uid=piece.uid,
+            key=self._roster.fighters.get(piece.id, piece.id),
+            kit=self._summon_kit(piece.id, bool(owner and owner.elite))
+            if is_summon
+            else self._operator_kit(piece),
+            tile=map_tile(self._game.pack.match.geometry, self.side, piece.tile),
+            facing=map_facing(self.side, piece.facing),
+            owner=piece.owner,
+            elite=piece.elite,
+        )
+
+    def for_enemy(self, kit: Kit) -> tuple[Ability, ...]:
+        return self._bound(self._granted(Receiver.ENEMIES, kit.tags), (), elite=False)
+
+    def _grants_in_force(self) -> Iterator[tuple[Grant, str | None]]:
+        """Each with the bond that gives it, if one does."""
+        pack, player = self._game.pack, self.player
+        if player.band:
+            yield from ((grant, None) for grant in pack.bands[player.band].grants)
+        for key, standing in self._standings.items():
+            for grant in _bond_grants(pack, key):
+                if 0 < grant.tier <= standing.tier <= (grant.until_tier or standing.tier):
+                    yield grant, key
+        yield from ((grant, None) for lasting in player.lasting for grant in lasting.grants)
+        yield from ((grant, None) for grant in self._start.grants)
+
+    def _granted(
+        self, receiver: Receiver, tags: tuple[str, ...], member_of: tuple[str, ...] = ()
+    ) -> list[Ability]:
+        return [
+            ability
+            for grant, bond in self._grants
+            if grant.to is receiver or (grant.to is Receiver.MEMBERS and bond in member_of)
+            if grant.tag is None or grant.tag in tags
+            for ability in grant.abilities
+        ]
+
+    def _operator_kit(self, piece: Piece) -> Kit:
+        kit, own_bonds = self._roster.kit(piece.id, piece.elite), bonds.piece_bonds(self._roster, piece)
+        tags = kit.tags + own_bonds
+        member_of = own_bonds + (self._elite_bonds if piece.elite else ())
+        extra = [
+            *(
+                row
+                for item in piece.items
+                for row in in_form(self._game.pack.items[item.id].abilities, item.elite)
+            ),
+            *self._granted(Receiver.OPERATORS, tags, member_of),
+            *self._start.abilities.get(piece.uid, ()),
+        ]
+        return self._with(replace(kit, tags=tags), extra, own_bonds, piece.elite)
+
+    def _summon_kit(self, key: str, elite: bool) -> Kit:
+        kit = self._roster.summon_kit(key, elite)
+        return self._with(kit, self._granted(Receiver.SUMMONS, kit.tags), (), elite)
+
+    def _with(self, kit: Kit, extra: list[Ability], own_bonds: tuple[str, ...], elite: bool) -> Kit:
+        skill = kit.skill and replace(kit.skill, abilities=self._bound(kit.skill.abilities, own_bonds, elite))
+        return replace(kit, skill=skill, abilities=self._bound((*kit.abilities, *extra), own_bonds, elite))
+
+    def _bound(
+        self, abilities: Iterable[Ability], own_bonds: tuple[str, ...], elite: bool
+    ) -> tuple[Ability, ...]:
+        """Ties abilities to this player: to their active bonds, and to their own kits of summons."""
+        bound = []
+        for ability in in_form(abilities, elite):
+            if ability.effect is Effect.LAYERS:
+                named = own_bonds if ability.bond == OWN_BONDS else (ability.bond or "",)
+                active = [key for key in named if self._standings.get(key, bonds.NO_STANDING).tier]
+                bound += [replace(ability, bond=key) for key in active]
+            elif ability.kit and ability.kit in self._game.pack.summons:
+                bound.append(replace(ability, kit=self._called_kit(ability.kit, elite)))
+            else:
+                bound.append(ability)
+        self._named_bonds.update(ability.bond for ability in bound if ability.bond)
+        return tuple(bound)
+
+    def _called_kit(self, key: str, elite: bool) -> str:
+        name = f"{key}:{self.player.seat}{':elite' if elite else ''}"
+        if name not in self.summon_kits:
+            # Entered before it is complete, because a summon may summon its own kind.
+            self.summon_kits[name] = self._roster.summon_kit(key, elite)
+            self.summon_kits[name] = self._summon_kit(key, elite)
+        return name

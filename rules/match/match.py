@@ -1,0 +1,156 @@
+"""The one way into a match: timestamped inputs in, events out."""
+
+import msgspec
+import xxhash
+
+from rules.battles import BattleRound
+from rules.game import Game
+from rules.match import boss, briefing, combat, flow, presence, routing
+from rules.match.events import Phase, Step
+from rules.match.inputs import Act, BossOutcome, Connection, Deadline, FieldOutcome, Input, Setup
+from rules.match.state import MatchState
+from rules.pack.schema import Pack, mode_id
+from rules.pack.settings import GameMode
+from rules.player.loadout import check_loadout
+from rules.player.state import Player, Shop
+from rules.refusal import Code, RefusedError, require
+from rules.rng import Rng
+from sim.spec import MAX_SEATS
+
+
+class Match:
+    """A pure function of its pack, setup, seed and inputs. Times are match milliseconds from 0."""
+
+    def __init__(self, pack: Pack, setup: Setup, seed: bytes) -> None:
+        _check_setup(pack, setup)
+        self.pack = pack
+        self.setup = setup
+        self.game = Game(pack, setup, seed, _first_state(pack, setup, seed))
+
+    def start(self) -> Step:
+        briefing.begin(self.game)
+        return self._conclude()
+
+    def apply(self, at: int, given: Input) -> Step:
+        state = self.game.state
+        before, state.now = state.now, max(state.now, at)
+        try:
+            require(not self.finished, Code.WRONG_PHASE, "the match is over")
+            self._take(given)
+        except RefusedError as refusal:
+            state.now = before
+            return Step(error=refusal.with_traceback(None))
+        return self._conclude()
+
+    def _take(self, given: Input) -> None:
+        game, state = self.game, self.game.state
+        match given:
+            case Act(seat, intent):
+                routing.act(game, self.player(seat), intent)
+                game.touched.add(seat)
+            case Deadline():
+                is_due = state.deadline is not None and state.deadline <= state.now
+                require(is_due, Code.WRONG_PHASE, "no deadline is due")
+                flow.time_out(game)
+            case Connection(seat, connected):
+                player = self.player(seat)
+                require(not player.left, Code.ELIMINATED, "that player has left")
+                presence.set_connected(game, player, connected)
+            case FieldOutcome():
+                combat.take_outcome(game, given)
+            case BossOutcome():
+                boss.take_outcome(game, given)
+
+    def _conclude(self) -> Step:
+        game = self.game
+        flow.advance(game)
+        step = Step(events=tuple(game.events), touched=tuple(sorted(game.touched)))
+        game.events.clear()
+        game.touched.clear()
+        return step
+
+    def digest(self) -> bytes:
+        """Of the whole state, to notice a replay that diverges. It is no secret and no seal."""
+        return xxhash.xxh3_128_digest(msgspec.msgpack.encode(self.game.state))
+
+    def player(self, seat: int) -> Player:
+        players = self.game.state.players
+        require(0 <= seat < len(players), Code.BAD_TARGET, "there is no such seat")
+        return players[seat]
+
+    def is_automatic(self, seat: int) -> bool:
+        """Whether a bot should play this seat now."""
+        return self.setup.seats[seat].is_bot or self.player(seat).autoplay
+
+    def field_tick(self, at: int) -> int:
+        """The field clock of the open battles."""
+        return self.game.field_tick(at)
+
+    @property
+    def now(self) -> int:
+        """The time of the last input that was applied."""
+        return self.game.state.now
+
+    @property
+    def next_deadline(self) -> int | None:
+        return self.game.state.deadline
+
+    @property
+    def phase(self) -> Phase:
+        return self.game.state.phase
+
+    @property
+    def round(self) -> int:
+        return self.game.state.round
+
+    @property
+    def finished(self) -> bool:
+        return self.phase is Phase.RESULT
+
+    @property
+    def paused(self) -> bool:
+        return self.game.state.paused_at is not None
+
+    @property
+    def battles(self) -> BattleRound | None:
+        """The phase's battles, for as long as an outcome is awaited."""
+        return self.game.battles if self.game.awaits_outcomes else None
+
+    @property
+    def battles_started_at(self) -> int:
+        """Moved later by each pause."""
+        return self.game.state.battles_started_at
+
+
+def _check_setup(pack: Pack, setup: Setup) -> None:
+    key = mode_id(setup.mode, setup.difficulty)
+    require(key in pack.modes, Code.BAD_TARGET, f"the pack has no mode {key}")
+    most = 1 if setup.mode is GameMode.SOLO else MAX_SEATS
+    require(1 <= len(setup.seats) <= most, Code.LIMIT, f"a {setup.mode} match has from 1 to {most} players")
+    for seat in setup.seats:
+        check_loadout(pack, seat.loadout)
+
+
+def _first_state(pack: Pack, setup: Setup, seed: bytes) -> MatchState:
+    limits, mode = pack.match.limits, pack.modes[mode_id(setup.mode, setup.difficulty)]
+    opening, bans, pool = briefing.draw_match(pack, setup, seed, revision=0)
+    players = [
+        Player(
+            seat=index,
+            loadout=seat.loadout,
+            shop=Shop(Rng.stream(seed, f"shop:{index}"), upgrade_price=(*mode.level_prices, 0)[0]),
+            hand=[None] * limits.hand,
+            temp=[None] * limits.temp,
+            deploy_cap=limits.deployed,
+        )
+        for index, seat in enumerate(setup.seats)
+    ]
+    return MatchState(
+        players=players,
+        pool=pool,
+        opening=opening,
+        drawn_bans=bans,
+        pairing=Rng.stream(seed, "pairing").shuffled(range(len(players))),
+        draft_rng=Rng.stream(seed, "drafts"),
+        effect_rng=Rng.stream(seed, "effects"),
+    )

@@ -1,0 +1,87 @@
+"""A round's start, and its prep from opening to the last ready."""
+
+from rules.effects.events import Income, PrepEnd, PrepStart, RoundStart
+from rules.game import Game
+from rules.match.events import Phase
+from rules.player import board, bonds, cards, hand, pieces, shop, summons
+from rules.player.state import Player, Tally
+from rules.refusal import Code, require
+
+
+def _of_round(by_round: tuple[int, ...], number: int) -> int:
+    return by_round[min(number, len(by_round)) - 1]
+
+
+def start_round(game: Game) -> None:
+    state = game.state
+    state.round += 1
+    state.unite, state.card_draft, state.own_results, game.own_specs = None, None, {}, {}
+    game.enter(Phase.ROUND_START)
+    living = game.living()
+    for player in living:
+        player.ready, player.round_tally, player.round_counters = False, Tally(), {}
+    # Every shop is rolled before any effect runs, since one player's effect may reach a teammate.
+    for player in living:
+        income = Income(_of_round(game.economy.income, state.round), player.pending_funds)
+        player.pending_funds = 0
+        game.effects.fire(player, income)
+        player.funds += max(0, income.income) + max(0, income.pending)
+        shop.open_round(game, player)
+        board.evict_illegal(game, player)
+        for operator in player.deployed():
+            summons.top_up(game, player, operator)
+    for player in living:
+        game.effects.fire(player, RoundStart())
+    game.wait(game.timers.round_start)
+
+
+def begin(game: Game) -> None:
+    game.enter(Phase.PREP)
+    game.allow(_of_round(game.mode.prep_seconds, game.state.round))
+    for player in game.living():
+        game.effects.fire(player, PrepStart())
+
+
+def set_ready(game: Game, player: Player, ready: bool) -> None:
+    if ready and not player.ready:
+        require(player.choice is None, Code.CHOICE_PENDING, "make your choice first")
+        require(not any(player.temp), Code.TEMP_NOT_EMPTY, "clear your temp slots first")
+    player.ready = ready
+    if not ready:
+        for piece in filter(None, player.temp):
+            piece.due = min(piece.due, hand.due_round(game, player))
+
+
+def time_out(game: Game) -> None:
+    for player in game.living():
+        if choice := player.choice:
+            cards.resolve_choice(game, player, choice.id, game.state.effect_rng.below(len(choice.cards)))
+        player.ready = True
+
+
+def is_over(game: Game) -> bool:
+    return all(player.ready for player in game.living())
+
+
+def end(game: Game) -> None:
+    living = game.living()
+    for player in living:
+        _resolve_temp(game, player)
+    for player in living:
+        game.effects.fire(player, PrepEnd())
+    for player in living:
+        player.choice = None
+        player.shop.offers.clear()
+        shop.close(player)
+        if not (player.band and game.pack.bands[player.band].keeps_funds):
+            player.funds = 0
+    if game.state.round == game.boss_round:
+        game.state.activated_layers = sum(bonds.activated_layers(game, player) for player in living)
+
+
+def _resolve_temp(game: Game, player: Player) -> None:
+    """What the player has had a prep to deal with is lost: an operator at the sale price, with no effect."""
+    for piece in [piece for piece in player.temp if piece and piece.due <= game.state.round]:
+        if piece in player.operators():
+            player.funds += game.economy.sale_price
+        pieces.discard(game, player, piece)

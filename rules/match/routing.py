@@ -1,0 +1,90 @@
+"""Takes each intent to its rule, if the phase and the player's standing allow it."""
+
+from typing import assert_never
+
+from rules.game import Game
+from rules.match import band_draft, briefing, card_draft, flow, intents, prep, presence
+from rules.match.events import Phase
+from rules.player import board, cards, equipment, shop
+from rules.player.state import Player
+from rules.refusal import Code, require
+
+_BRIEFING = (intents.InfoReady, intents.SetLoadout, intents.Reroll, intents.RerollVote)
+_BAND_DRAFT = (intents.PickBand, intents.SkipBand, intents.FocusBand)
+_ANY_TIME = (intents.Emote, intents.Autoplay, intents.Pause, intents.Leave)
+
+
+def _phase_for(intent: intents.Intent) -> Phase:
+    if isinstance(intent, _BRIEFING):
+        return Phase.BRIEFING
+    if isinstance(intent, _BAND_DRAFT):
+        return Phase.BAND_DRAFT
+    is_draft_pick = isinstance(intent, intents.PickChoice) and intent.choice_id is None
+    return Phase.CARD_DRAFT if is_draft_pick else Phase.PREP
+
+
+def _admit(game: Game, player: Player, intent: intents.Intent) -> None:
+    require(not player.left, Code.ELIMINATED, "you have left this match")
+    if isinstance(intent, _ANY_TIME):
+        return
+    require(player.alive, Code.ELIMINATED, "you have been eliminated")
+    phase = _phase_for(intent)
+    require(game.state.phase is phase, Code.WRONG_PHASE, "that cannot be done in this phase")
+    locked = phase is Phase.PREP and player.ready and not isinstance(intent, intents.Ready)
+    require(not locked, Code.ALREADY_READY, "take back your ready first")
+
+
+def act(game: Game, player: Player, intent: intents.Intent) -> None:
+    _admit(game, player, intent)
+    match intent:
+        case intents.Refresh():
+            shop.refresh(game, player)
+        case intents.Buy(slot):
+            shop.buy(game, player, slot)
+        case intents.Move(uid, to, facing):
+            board.move(game, player, uid, to, facing)
+        case intents.Sell(uid):
+            shop.sell(game, player, uid)
+        case intents.Freeze():
+            shop.set_frozen(player, not player.shop.frozen)
+        case intents.LevelUp():
+            shop.level_up(game, player)
+        case intents.PickReward(index):
+            shop.pick_reward(game, player, index)
+        case intents.Equip(item, target, replaced):
+            equipment.equip(game, player, item, target, replaced)
+        case intents.CastArt(item, row, column, facing):
+            equipment.cast_art(game, player, item, (row, column), facing)
+        case intents.Destroy(uid):
+            equipment.destroy(game, player, uid)
+        case intents.Ready(ready):
+            prep.set_ready(game, player, ready)
+        case intents.PickChoice(index, choice_id):
+            if choice_id is None:
+                card_draft.pick(game, player, index)
+            else:
+                cards.resolve_choice(game, player, choice_id, index)
+        case intents.InfoReady(ready):
+            briefing.confirm(game, player, ready)
+        case intents.SetLoadout(loadout):
+            briefing.set_loadout(game, player, loadout)
+        case intents.Reroll(revision):
+            briefing.request_reroll(game, player, revision)
+        case intents.RerollVote(vote_id, agree):
+            briefing.vote(game, player, vote_id, agree)
+        case intents.PickBand(key):
+            band_draft.pick(game, player, key)
+        case intents.SkipBand():
+            band_draft.skip(game, player)
+        case intents.FocusBand(focused):
+            band_draft.focus(game, player, focused)
+        case intents.Emote(key):
+            presence.emote(game, player, key)
+        case intents.Autoplay(on):
+            player.autoplay = on
+        case intents.Pause(on):
+            presence.pause(game, on)
+        case intents.Leave():
+            flow.leave(game, player)
+        case _:
+            assert_never(intent)

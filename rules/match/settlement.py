@@ -1,0 +1,71 @@
+"""After the battles: life, coins, layers, bounties and elimination."""
+
+from rules.effects.events import BattleEnd
+from rules.game import Game
+from rules.match import unite
+from rules.match.events import Phase
+from rules.pack.roster import Payout
+from rules.pack.settings import TickerKind
+from rules.player import bonds, pieces, shop
+from rules.player.state import Player
+from sim.spec import FieldKind
+
+
+def begin(game: Game) -> None:
+    state = game.state
+    leaks = {seat: len(result.leaked) for seat, result in state.own_results.items()}
+    billed = leaks
+    if state.unite and state.unite.result and game.battles:
+        spec = game.battles.fields[0].spec
+        billed = unite.survivors(spec, state.unite.result)
+        state.unite.charged = {seat: life_charge(game, billed[seat]) for seat in state.unite.leakers}
+        for fielded, part in zip(spec.players, state.unite.result.players, strict=True):
+            state.players[fielded.seat].pending_funds += part.coins
+    game.enter(Phase.SETTLE)
+    for player in game.living():
+        _settle(game, player, leaks[player.seat], life_charge(game, billed[player.seat]))
+    for player in game.living():
+        if player.life <= 0:
+            eliminate(game, player)
+            game.announce(game.ticker(TickerKind.ELIMINATED, player, amount=state.round))
+        else:
+            player.rounds_passed = state.round
+    game.wait(game.timers.settle)
+
+
+def life_charge(game: Game, enemies: int) -> int:
+    return min(enemies, game.limits.life_loss_per_round)
+
+
+def _settle(game: Game, player: Player, leaks: int, charge: int) -> None:
+    [part] = game.state.own_results[player.seat].players
+    player.count("leaks", leaks)
+    player.count("perfect_rounds", int(not leaks))
+    player.count("life_lost", min(charge, player.life))
+    player.life = max(0, player.life - charge)
+    gains, player.pending_layers = player.pending_layers, {}
+    for bond, gain in gains.items():
+        bonds.add_layers(game, player, bond, gain, "battle")
+    pay_bounties(player, part.coins, perfect=not leaks)
+    helped = game.state.unite is not None and player.seat in game.state.unite.helpers
+    game.effects.fire(player, BattleEnd(FieldKind.NORMAL, part, charge, not leaks, helped))
+
+
+def pay_bounties(player: Player, kill_coins: int, perfect: bool) -> None:
+    """Each bounty has also used up one of its battles."""
+    player.pending_funds += kill_coins
+    for contract in player.contracts:
+        if perfect and contract.bounty.payout is Payout.PERFECT:
+            player.pending_funds += contract.bounty.coins
+        contract.battles_left -= 1
+    player.contracts = [contract for contract in player.contracts if contract.battles_left > 0]
+
+
+def eliminate(game: Game, player: Player) -> None:
+    player.eliminated_round = game.state.round
+    player.life = player.funds = player.pending_funds = 0
+    player.choice, player.contracts, player.pending_layers = None, [], {}
+    player.shop.offers.clear()
+    shop.set_frozen(player, False)
+    shop.close(player)
+    pieces.surrender_all(game, player)

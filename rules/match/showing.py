@@ -1,0 +1,180 @@
+"""What one player sees of their own game, and what teammates may see of it."""
+
+from collections.abc import Iterable
+
+from rules.battles import Field
+from rules.game import Game
+from rules.match import combat, specs, views
+from rules.match.events import Phase
+from rules.match.match import Match
+from rules.pack.roster import SummonReach
+from rules.player import bonds, equipment, shop, terrain
+from rules.player.state import Piece, PieceKind, Player, Slot
+from rules.refusal import Code, require
+from rules.waves import preview
+from sim.spec import FieldKind
+
+
+def piece_view(game: Game, player: Player, piece: Piece) -> views.PieceView:
+    if piece.kind is PieceKind.ITEM:
+        return views.PieceView(
+            uid=piece.uid, kind=piece.kind, id=piece.id, elite=piece.elite, due_round=piece.due or None
+        )
+    is_summon = piece.kind is PieceKind.SUMMON
+    is_tied = is_summon and game.pack.summons[piece.id].reach is not SummonReach.ANYWHERE
+    return views.PieceView(
+        uid=piece.uid,
+        kind=piece.kind,
+        id=piece.id,
+        elite=piece.elite,
+        items=tuple(piece_view(game, player, item) for item in piece.items) if piece.items else (),
+        tile=piece.tile,
+        facing=piece.facing if piece.tile else None,
+        count=piece.count,
+        owner_uid=piece.owner,
+        placement=terrain.placement_of(game, player, piece),
+        tiles=terrain.legal_tiles(game, player, piece) if is_tied else None,
+        granted_bonds=bonds.granted_bonds(game.roster(player), piece),
+        due_round=piece.due or None,
+    )
+
+
+def piece_views(game: Game, player: Player, pieces: Iterable[Piece]) -> tuple[views.PieceView, ...]:
+    return tuple([piece_view(game, player, piece) for piece in pieces])
+
+
+def bond_views(
+    game: Game, player: Player, standings: dict[str, bonds.Standing] | None = None
+) -> tuple[views.BondView, ...]:
+    """Every bond with members or layers, in the pack's order."""
+    counted = bonds.standings(game, player) if standings is None else standings
+    return tuple(
+        [
+            views.BondView(
+                id=key,
+                count=standing.members,
+                tier=standing.tier,
+                layers=bonds.shown_layers(game, player, key),
+            )
+            for key in game.pack.bonds
+            if key in counted or key in player.layers
+            for standing in [counted.get(key, bonds.NO_STANDING)]
+        ]
+    )
+
+
+def _slot_view(slot: Slot, price: int) -> views.SlotView:
+    return views.SlotView(kind=slot.kind, id=slot.id, price=price, sold=slot.sold, frozen=slot.frozen)
+
+
+def _shop_view(game: Game, player: Player) -> views.ShopView:
+    state = player.shop
+    prices = iter(shop.prices(game, player, [slot for slot in state.slots if slot]))
+    offer = None
+    if state.offers:
+        slots = tuple(_slot_view(slot, 0) for slot in state.offers[0].slots)
+        offer = views.OfferView(label=state.offers[0].label, slots=slots, queued=len(state.offers) - 1)
+    return views.ShopView(
+        level=state.level,
+        upgrade_price=shop.upgrade_price(game, player),
+        refresh_price=shop.refresh_price(game, player),
+        free_refreshes=state.free_refreshes,
+        frozen=state.frozen,
+        slots=tuple([_slot_view(slot, next(prices)) if slot else None for slot in state.slots]),
+        reward_offer=offer,
+    )
+
+
+def _effect_views(game: Game, player: Player) -> tuple[views.EffectView, ...]:
+    """A bounty's counter is the battles that it has left."""
+    lasting = [
+        views.EffectView(id=each.id, name=each.name, text=each.text, counter=each.counter)
+        for each in player.lasting
+        if not each.hidden
+    ]
+    bounties = [
+        views.EffectView(
+            id=f"bounty:{index}",
+            name=each.name,
+            text=f"{each.bounty.count} more of {game.pack.enemies[each.bounty.enemy].name} in each battle",
+            counter=each.battles_left,
+        )
+        for index, each in enumerate(player.contracts)
+    ]
+    return (*lasting, *bounties)
+
+
+def _choice_view(game: Game, player: Player) -> views.ChoiceView | None:
+    if player.choice is None:
+        return None
+    cards = (
+        views.CardView(idx=at, id=key, card=game.pack.cards[key])
+        for at, key in enumerate(player.choice.cards)
+    )
+    return views.ChoiceView(id=player.choice.id, cards=tuple(cards))
+
+
+def private_view(match: Match, seat: int) -> views.PrivateView:
+    game, player = match.game, match.player(seat)
+    draft = game.state.band_draft
+    return views.PrivateView(
+        player_id=game.player_id(seat),
+        seat=seat,
+        alive=player.alive,
+        ready=player.ready,
+        lp=player.life,
+        band_id=player.band,
+        band_focus=draft.focus.get(seat) if draft and not player.band else None,
+        funds=player.funds,
+        pending_funds=player.pending_funds,
+        shop=_shop_view(game, player),
+        hand=tuple([piece and piece_view(game, player, piece) for piece in player.hand]),
+        temp=tuple([piece and piece_view(game, player, piece) for piece in player.temp]),
+        waiting=piece_views(game, player, player.waiting),
+        board=piece_views(game, player, player.board),
+        deploy_cap=player.deploy_cap,
+        arts_left=equipment.arts_left(game, player),
+        bonds=bond_views(game, player),
+        effects=_effect_views(game, player),
+        personal_choice=_choice_view(game, player),
+    )
+
+
+def brief_view(match: Match, seat: int) -> views.BriefView:
+    """Asked for after every intent, so it is rebuilt only when something that it shows has changed."""
+    game, player, state = match.game, match.player(seat), match.game.state
+    mates = specs.field_mates(game, player) if player.alive and state.round else []
+    ground = terrain.terrain(game, player)
+    bounties = [[contract.bounty for contract in mate.contracts] for mate in mates]
+    shown = (state.round, state.revision, ground, player.loadout, bounties)
+    if seat not in game.briefs or game.briefs[seat][0] != shown:
+        enemies = preview(game.pack, state.opening, specs.round_wave_for(game, mates)) if mates else None
+        game.briefs[seat] = (
+            shown,
+            views.BriefView(loadout=player.loadout, terrain=ground, next_enemies=enemies),
+        )
+    return game.briefs[seat][1]
+
+
+def scout_view(match: Match, seat: int) -> views.ScoutView:
+    """The board of the player in `seat`. Their hand and shop stay private."""
+    game, player = match.game, match.player(seat)
+    require(player.alive and game.state.phase is not Phase.RESULT, Code.BAD_TARGET, "there is no such field")
+    fighters = game.roster(player).fighters
+    return views.ScoutView(
+        field_id=combat.own_field_id(game, seat),
+        stage_id=game.state.opening.stage,
+        prep=True,
+        terrain=terrain.terrain(game, player),
+        units=piece_views(game, player, player.board),
+        fighters={piece.id: fighters[piece.id] for piece in player.board if piece.id in fighters},
+    )
+
+
+def may_watch(match: Match, seat: int | None, field: Field) -> None:
+    """Raises the refusal, if there is one. Spectators, who have no seat, and the eliminated see any field."""
+    if seat is None or seat in field.seats or not match.player(seat).alive:
+        return
+    require(field.spec.kind is not FieldKind.BOSS, Code.BAD_TARGET, "the other pair's field is hidden")
+    is_fighting = any(seat in each.seats for each in combat.open_fields(match.game))
+    require(not is_fighting, Code.WRONG_PHASE, "your own battle is still running")
