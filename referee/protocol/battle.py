@@ -1,7 +1,7 @@
 """Messages of a running battle: its start and end, the client's reports, and the referee's verdicts."""
 
 from enum import StrEnum, auto
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta
 
@@ -84,6 +84,22 @@ class Pool(Message, frozen=True, kw_only=True, tag="b.pool"):
     acked: dict[str, int]
 
 
+class Snapshot(Message, frozen=True, kw_only=True, tag="b.snap"):
+    """The field as it looks, for a client that does not simulate. `gt` is in game seconds."""
+
+    battle_id: str
+    gt: float
+    scene: dict[str, Any]
+
+
+class Events(Message, frozen=True, kw_only=True, tag="b.ev"):
+    """What happened since the last `b.snap`."""
+
+    battle_id: str
+    gt: float
+    events: tuple[dict[str, Any], ...]
+
+
 class EndReason(StrEnum):
     VICTORY = auto()
     DEFEAT = auto()
@@ -153,4 +169,4 @@ class Verdict(Message, frozen=True, kw_only=True, tag="b.verdict"):
 
 Claim = Progress | Result
 Report = Progress | Result | Evidence
-BattleFrame = Start | Pool | End | Challenge | Refetch | Verdict
+BattleFrame = Start | Pool | Snapshot | Events | End | Challenge | Refetch | Verdict

@@ -1,0 +1,54 @@
+"""Puts a round back as its log left it."""
+
+from referee.fields.actions import History, Reported
+from referee.fields.judge import Judge
+from referee.fields.station import Station
+from referee.fields.track import compare
+from referee.protocol.battle import End, EndReason, Verdict, VerdictKind
+from rules.match.inputs import BossOutcome
+from sim.result import Ending
+
+_FINAL = (VerdictKind.VERIFIED, VerdictKind.BOUNDED, VerdictKind.SERVER_RUN)
+
+
+def restore_outcomes(judge: Judge, history: History) -> None:
+    """A match has one boss round or two, so a `BossOutcome` in a round's history must be its own."""
+    stations = {station.field.battle_id: station for station in judge.stations}
+    for outcome in history.outcomes:
+        if isinstance(outcome, BossOutcome):
+            if judge.desk.battles.boss:
+                judge.won = outcome.won
+                for station in judge.stations:
+                    _settle(station, EndReason.VICTORY if outcome.won else EndReason.DEFEAT, outcome.tick)
+        elif outcome.battle_id in stations:
+            cut = outcome.result.tick if outcome.result.ending is Ending.CUT else None
+            _settle(stations[outcome.battle_id], EndReason.LEFT, cut)
+
+
+def _settle(station: Station, reason: EndReason, cut: int | None) -> None:
+    station.settled = True
+    if cut is not None:
+        station.force_end(End(battle_id=station.field.battle_id, reason=reason, tick=cut))
+
+
+def restore_verdicts(judge: Judge, history: History) -> None:
+    stations = {station.field.battle_id: station for station in judge.stations}
+    for entry in history.entries:
+        if isinstance(entry, Verdict) and (station := stations.get(entry.battle_id)):
+            station.judged.add(entry.seat)
+            station.concluded |= entry.verdict in _FINAL or station.settled
+    for entry in history.entries:
+        if isinstance(entry, Reported) and (station := stations.get(entry.report.battle_id)):
+            _restore_report(judge, station, entry)
+    for station in judge.stations:
+        if any(seat in history.people and seat not in station.judged for seat in station.field.seats):
+            station.kept_until = judge.desk.now.seconds + judge.desk.silence
+
+
+def _restore_report(judge: Judge, station: Station, entry: Reported) -> None:
+    if not entry.failed:
+        judge.recall(station, entry)
+    elif entry.seat not in station.judged:  # the restart came while it was being asked for evidence
+        same_kernel = entry.report.sim_id == judge.desk.kernel.sim_id
+        found = compare(entry.report, station.track) if station.track and same_kernel else ()
+        station.convict(entry, entry.fault, found)

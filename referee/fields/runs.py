@@ -1,0 +1,84 @@
+"""The referee's own runs. These are called off the event loop, and a fault in one field spares the rest."""
+
+import logging
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from referee.fields.bounds import FULL_HEALTH
+from referee.fields.track import Track
+from rules.battles import BattleRound, BossTerms, Field
+from rules.run_battles import run_boss_fields
+from sim.battle import Battle, Engine, run
+from sim.result import BattleResult, Counters, Ending, PlayerResult, UnitResult
+from sim.spec import MAX_SEATS, BattleSpec
+from sim.start import compress, expand, starting_record
+
+log = logging.getLogger(__name__)
+
+
+class Prepared(NamedTuple):
+    state: bytes | None  # none if the field cannot be fought
+    track: Track | None
+
+
+def prepare(engine: Engine, battles: BattleRound, *, replay: bool) -> list[Prepared]:
+    records = [_record(field) for field in battles.fields]
+    tracks: Sequence[Track | None] = [None] * len(records)
+    if replay and battles.boss:
+        tracks = _boss_tracks(engine, battles.boss, records)
+    elif replay:
+        tracks = [_track(engine, record) for record in records]
+    return [
+        Prepared(compress(record) if record and (track or not replay) else None, track)
+        for record, track in zip(records, tracks, strict=True)
+    ]
+
+
+def track_of(engine: Engine, state: bytes, until: int | None) -> Track:
+    return Track(run(engine, expand(state), until))
+
+
+def battle_at(engine: Engine, state: bytes, tick: int, cut: int | None = None) -> Battle:
+    """A fresh run, stopped at the first checkpoint from `tick` on."""
+    battle = Battle(engine, expand(state))
+    while battle.tick < tick and not battle.finished:
+        battle.advance(cut)
+    return battle
+
+
+def blank_result(spec: BattleSpec) -> BattleResult:
+    """What counts on a field that the referee failed to run: nobody gains or loses anything."""
+    fresh = UnitResult(FULL_HEALTH, 0, 0, 0)
+    players = (PlayerResult(0, 0, 0, (0,) * len(p.layers), (fresh,) * len(p.units)) for p in spec.players)
+    counters = Counters(0, 0, 0, (0,) * MAX_SEATS, 0, (0,) * len(spec.players), 0)
+    return BattleResult(0, Ending.CUT, 1, counters, (), tuple(players))
+
+
+def _record(field: Field) -> bytes | None:
+    try:
+        return starting_record(field.spec)
+    except Exception:
+        log.exception("cannot set up battle %s", field.battle_id)
+        return None
+
+
+def _track(engine: Engine, record: bytes | None, until: int | None = None) -> Track | None:
+    try:
+        return Track(run(engine, record, until)) if record else None
+    except Exception:
+        log.exception("cannot run a battle")
+        return None
+
+
+def _boss_tracks(engine: Engine, terms: BossTerms, records: Sequence[bytes | None]) -> list[Track | None]:
+    try:
+        return _together(engine, terms, records)
+    except Exception:
+        sound = [record if _track(engine, record, terms.last_tick) else None for record in records]
+        return _together(engine, terms, sound)
+
+
+def _together(engine: Engine, terms: BossTerms, records: Sequence[bytes | None]) -> list[Track | None]:
+    sound = [record for record in records if record]
+    timelines = iter(run_boss_fields(engine, terms, sound) if sound else ())
+    return [Track(next(timelines)) if record else None for record in records]
