@@ -8,7 +8,6 @@ from sim.kernel.limits import MAX_PASSIVES
 from sim.kits import Attack, Kit, Skill, SkillKind, Stats
 
 LARGEST_NUMBER = 100_000_000
-LARGEST_STAT = 10_000_000_000
 
 _NEEDS = {
     Effect.MODIFY: "stat",
@@ -128,8 +127,8 @@ def _number_problems(ability: Ability) -> Iterator[str]:
 def _stats_problems(stats: Stats) -> Iterator[str]:
     for name in stats.__struct_fields__:
         lowest = {"health": 1, "taunt": -100, "regeneration": -LARGEST_NUMBER}.get(name, 0)
-        if not lowest <= getattr(stats, name) <= LARGEST_STAT:
-            yield f"stats: {_key(name)} must be from {lowest} to {LARGEST_STAT}"
+        if not lowest <= getattr(stats, name) <= LARGEST_NUMBER:
+            yield f"stats: {_key(name)} must be from {lowest} to {LARGEST_NUMBER}"
 
 
 def _attack_problems(attack: Attack) -> Iterator[str]:

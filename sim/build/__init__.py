@@ -1,1 +1,5 @@
-"""Compiles the kernel to native code and to WebAssembly."""
+"""Building the kernel, and keeping the result."""
+
+from sim.build.cache import Kernel, Progress, load_kernel
+
+__all__ = ["Kernel", "Progress", "load_kernel"]

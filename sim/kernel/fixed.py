@@ -188,7 +188,7 @@ class Step(Record):
     kind: StepKind
     tile: int
     wait: Ticks
-    following: int  # the step after it; a patrol leads back
+    back: int  # a patrol's last step leads this many steps back
 
 
 class Route(Record):

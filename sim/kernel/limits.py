@@ -11,6 +11,7 @@ WHOLE = 100 * MILLI  # shares are thousandths of a percent
 SKILL_POINT = 100 * SECOND  # charge: a charge rate of 100 adds 100 a tick
 LARGEST = 100_000_000_000  # no amount, stat or hit grows past this
 NEVER = 1 << 40  # a due tick
+HEADING_BITS = 24
 NONE = -1  # an index
 
 CHECKPOINT_TICKS = 60
@@ -40,5 +41,5 @@ MAX_SHOTS = 512
 MAX_LEAKS = 2048
 MAX_SIGNALS = 2048
 MAX_EVENTS = 1024
-MAX_FLOWS = 16
+MAX_FLOWS = 32
 MAX_REPEATS = 100  # hits, jumps or summons at once

@@ -17,6 +17,8 @@ from sim.kernel.codes import (
 )
 from sim.kernel.records import Array, Length, Millis, Note, Record, Table
 
+Slots = Annotated[Table[int], limits.MAX_UNITS]  # rows of the unit table
+
 
 class Counters(Record):
     killed: int
@@ -100,14 +102,16 @@ class Unit(Record):
     walk: Walk
     stats: Annotated[Array[int], Stat]
 
+    id: int  # never reused, unlike its slot
     player: int
     place: int  # among its player's placed units; an enemy's index in the spec's spawns
     order: int  # rises with each deployment
     facing: Facing
     owner: int
     credit: int  # the placed unit or player that its damage counts for; NONE for enemies
-    attacker: int  # the last to hurt it
+    attacker: int  # who felled it
     last_blow: int
+    felled_by_skill: bool
     source: int
     coins: int
     offspring: bool
@@ -118,7 +122,8 @@ class Unit(Record):
     interval_at: int
     poll_at: int
     skill_end_at: int
-    change_at: int  # it returns, revives, or as a summon leaves
+    revive_at: int
+    change_at: int  # a placed unit returns, or a summoned one leaves
 
     attack_carry: int  # thousandths of a tick
     charge: int  # as of `charged_tick`
@@ -195,6 +200,7 @@ class Crate(Record):
 class Live(Record):
     report: Report
     random: int
+    created: int
     deployments: int
     spawned: int
     spawn_at: int
@@ -206,8 +212,8 @@ class Live(Record):
     with_room: int  # bits: defenders that can block one more
     points: Annotated[Array[int], limits.MAX_PLAYERS]  # thousandths
     crates: Annotated[Table[Crate], limits.MAX_DEVICES]
-    defenders: Annotated[Table[int], limits.MAX_UNITS]  # players, placed units and summons
-    enemies: Annotated[Table[int], limits.MAX_UNITS]  # oldest first
+    defenders: Slots  # players, placed units and summons
+    enemies: Slots  # oldest first
     units: Annotated[Table[Unit], limits.MAX_UNITS]  # players, then placed units, then the rest
     buffs: Annotated[Table[Buff], limits.MAX_BUFFS]
     tallies: Annotated[Table[Tally], limits.MAX_TALLIES]

@@ -5,7 +5,7 @@ from typing import Annotated
 from sim.kernel import limits
 from sim.kernel.codes import DamageType, EventKind, Facing, Footing, Presence, Role, Stat, Terrain, Trigger
 from sim.kernel.fixed import Fixed
-from sim.kernel.live import Blow, Live, Shot
+from sim.kernel.live import Blow, Live, Shot, Slots
 from sim.kernel.records import Array, Millis, Record, Table
 
 
@@ -44,11 +44,12 @@ class Signal(Record):
 
 
 class Candidate(Record):
-    """A possible target. The lowest rank is best, then the lowest tiebreak, then the first."""
+    """A possible target. The lowest rank is best, then the lowest tiebreak, then the oldest."""
 
     slot: int
     rank: int
     tiebreak: int
+    order: int
 
 
 class Sum(Record):
@@ -66,6 +67,7 @@ class Scratch(Record):
     skill_sighted: int
     departed: bool  # a unit has gone, and the lists need sweeping
     touched: int  # bits: the sums in use
+    slow: Millis  # the strongest so far
     oldest_flow: int
     cue: Signal  # for abilities that run outside the queue
     blow: Blow
@@ -76,10 +78,11 @@ class Scratch(Record):
     frontier: Annotated[Array[int], limits.TILES]
     flows: Annotated[Table[Flow], limits.MAX_FLOWS]
     signals: Annotated[Table[Signal], limits.MAX_SIGNALS]
-    falling: Annotated[Table[int], limits.MAX_UNITS]
+    falling: Slots
     candidates: Annotated[Table[Candidate], limits.MAX_UNITS]
-    aimed: Annotated[Table[int], limits.MAX_UNITS]
-    struck: Annotated[Table[int], limits.MAX_UNITS]
+    chosen: Slots
+    aimed: Slots
+    struck: Slots
 
 
 class Event(Record):

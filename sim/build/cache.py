@@ -1,0 +1,109 @@
+"""The per-user cache of built kernels."""
+
+import hashlib
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import msgspec
+from filelock import FileLock, Timeout
+from platformdirs import user_cache_path
+
+from sim.engine import Engine
+from sim.identity import sim_id
+from sim.layout import KernelError
+
+# Told the share of the build that is done, from 0 to 1, and what is happening.
+Progress = Callable[[float, str], None]
+
+LONGEST_WAIT = 900  # seconds, for another process's build
+_CHECKSUM_BYTES = 32
+
+
+class Build(msgspec.Struct, frozen=True):
+    machine_code: bytes
+    wasm: bytes
+    layout: bytes
+
+
+@dataclass(frozen=True)
+class Kernel:
+    sim_id: str
+    wasm: bytes
+    layout: bytes  # JSON
+    engine: Engine  # native
+
+
+def load_kernel(on_progress: Progress | None = None) -> Kernel:
+    """Builds it on first use, and only then calls `on_progress`. A damaged cache file is built again."""
+    folder = Path(os.environ.get("REFEREE_CACHE") or user_cache_path("stronghold-referee"))
+    # The machine code is for the architecture's baseline, so it suits every CPU of that kind.
+    path = folder.absolute() / f"kernel-{sim_id()}-{sys.platform}-{platform.machine()}.bin"
+    try:
+        return _started(_read(path) or _build(path, on_progress or (lambda share, doing: None)))
+    except OSError as error:
+        raise KernelError(
+            f"cannot keep the kernel in {folder}: {error}; REFEREE_CACHE names another folder"
+        ) from error
+
+
+def write_build(path: Path, build: Build) -> None:
+    body = msgspec.msgpack.encode(build)
+    path.write_bytes(hashlib.sha256(body).digest() + body)
+
+
+def _read(path: Path) -> Build | None:
+    data = path.read_bytes() if path.exists() else b""
+    checksum, body = data[:_CHECKSUM_BYTES], data[_CHECKSUM_BYTES:]
+    return msgspec.msgpack.decode(body, type=Build) if hashlib.sha256(body).digest() == checksum else None
+
+
+@cache
+def _started(build: Build) -> Kernel:
+    from sim.native import NativeEngine  # LLVM is slow to import, and clients never need it
+
+    return Kernel(sim_id(), build.wasm, build.layout, NativeEngine(build.machine_code, build.layout))
+
+
+def _build(path: Path, on_progress: Progress) -> Build:
+    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    on_progress(0, "Waiting for the compiler")
+    try:
+        with FileLock(path.with_suffix(".lock"), timeout=LONGEST_WAIT):
+            if _read(path) is None:
+                with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+                    _compile(Path(scratch), on_progress).replace(path)
+    except Timeout as error:
+        raise KernelError(f"another process has been building {path} for {LONGEST_WAIT} s") from error
+    build = _read(path)
+    if build is None:
+        raise KernelError(f"the kernel that was built at {path} is damaged")
+    return build
+
+
+def _compile(scratch: Path, on_progress: Progress) -> Path:
+    """In a process of its own, so that no other ever imports numba."""
+    output, log = scratch / "kernel", scratch / "errors"
+    # With -P, a folder named sim in the working directory is not taken for this package.
+    command = [sys.executable, "-P", "-m", "sim.build", str(output)]
+    search_path = os.pathsep.join(
+        filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")])
+    )
+    settings = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
+    settings |= {"PYTHONPATH": search_path, "PYTHONHASHSEED": "0"}
+    with (
+        log.open("w") as errors,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True, env=settings) as compiler,
+    ):
+        for line in compiler.stdout or ():
+            share, _, doing = line.strip().partition(" ")
+            on_progress(float(share), doing)
+    if compiler.returncode != 0:
+        raise KernelError(f"the kernel did not compile:\n{log.read_text(errors='replace')[-4000:]}")
+    return output

@@ -1,0 +1,117 @@
+"""The state as one numpy record, and as the layout document that clients read it by."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sim.kernel import codes
+from sim.kernel.records import Field as Declared
+from sim.kernel.records import Note, Record, Table, fields_of
+from sim.kernel.state import State
+from sim.layout import INTEGER, WORD, Field, Layout, Shape
+
+STATE_ADDRESS = 1 << 17  # below it are the module's constants, and its stack
+TAPE_BYTES = 1 << 20  # `play` returns once it has written this much
+
+
+@cache
+def dtype_of(item: type) -> np.dtype[Any]:
+    if not issubclass(item, Record):
+        return np.dtype("<i8")
+    return np.dtype([(field.name, _field_dtype(field)) for field in fields_of(item)])
+
+
+def _field_dtype(field: Declared) -> np.dtype[Any]:
+    if field.sequence is None:
+        return dtype_of(field.item)
+    rows = np.dtype((dtype_of(field.item), (field.capacity,)))
+    return np.dtype([("count", "<i8"), ("rows", rows)]) if field.sequence is Table else rows
+
+
+def offset_of(record: type, name: str) -> int:
+    return int((dtype_of(record).fields or {})[name][1])
+
+
+def _camel(name: str) -> str:
+    first, *rest = name.lower().split("_")
+    return first + "".join(word.title() for word in rest)
+
+
+def _shapes(record: type) -> Iterator[tuple[str, Shape]]:
+    fields = tuple(_describe_field(record, field) for field in fields_of(record))
+    yield record.__name__, Shape(size=dtype_of(record).itemsize, fields=fields)
+    for field in fields_of(record):
+        if issubclass(field.item, Record):
+            yield from _shapes(field.item)
+
+
+def _describe_field(record: type, field: Declared) -> Field:
+    return Field(
+        name=_camel(field.name),
+        offset=offset_of(record, field.name),
+        type=field.item.__name__ if issubclass(field.item, Record) else INTEGER,
+        enum=field.item.__name__ if issubclass(field.item, IntEnum) else None,
+        sequence=None if field.sequence is None else "table" if field.sequence is Table else "array",
+        capacity=field.capacity,
+        labels=field.labels.__name__ if field.labels else None,
+        undigested=field.note is Note.UNDIGESTED,
+    )
+
+
+def describe() -> Layout:
+    records = dict(_shapes(State))
+    offsets = {field.name: field.offset for field in records["State"].fields}
+    for part, record, name in (("live", "Live", "report"), ("view", "View", "scene")):
+        offsets[name] = offsets[part] + next(
+            field.offset for field in records[record].fields if field.name == name
+        )
+    state_size = records["State"].size
+    buffer_size = max(records["Fixed"].size, TAPE_BYTES + WORD + records["Live"].size)
+    enums = [item for item in vars(codes).values() if isinstance(item, type) and issubclass(item, IntEnum)]
+    return Layout(
+        format=1,
+        state_address=STATE_ADDRESS,
+        state_size=state_size,
+        buffer_size=buffer_size,
+        memory_pages=(STATE_ADDRESS + state_size + buffer_size >> 16) + 1,
+        offsets=offsets,
+        records=records,
+        enums={enum.__name__: tuple(member.name.lower() for member in enum) for enum in enums if len(enum)},
+    )
+
+
+class Span(NamedTuple):
+    """Plain bytes, or a table: its count, which `size` covers, and then up to `capacity` rows."""
+
+    offset: int
+    size: int
+    row_size: int = 0
+    capacity: int = 0
+
+
+def spans(layout: Layout, record: str, offset: int, digested_only: bool = False) -> list[Span]:
+    """A record in its packed form. Tables inside a row or an array are plain bytes."""
+    found: list[Span] = []
+    for field in layout.records[record].fields:
+        at = offset + field.offset
+        if field.sequence == "table":
+            found.append(Span(at, WORD, layout.size_of(field.type), field.capacity))
+        elif field.sequence is None and field.type != INTEGER:
+            found += spans(layout, field.type, at, digested_only)
+        elif not (digested_only and field.undigested):
+            found.append(Span(at, layout.size_of(field.type) * field.capacity))
+    return _joined(found)
+
+
+def _joined(pieces: list[Span]) -> list[Span]:
+    joined: list[Span] = []
+    for piece in pieces:
+        last = joined[-1] if joined else None
+        if last and not last.capacity and not piece.capacity and last.offset + last.size == piece.offset:
+            joined[-1] = Span(last.offset, last.size + piece.size)
+        else:
+            joined.append(piece)
+    return joined

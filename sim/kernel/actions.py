@@ -1,0 +1,108 @@
+"""What a unit does of its own accord: attacking, and casting its skill."""
+
+from sim.kernel.abilities import settle
+from sim.kernel.charge import cast_cost, charge_by, charge_of, set_charge
+from sim.kernel.codes import Casting, Charging, DamageType, SkillKind, Stat, Status, Trigger
+from sim.kernel.damage import wind_up
+from sim.kernel.fixed import Attack
+from sim.kernel.limits import MAX_REPEATS, MILLI, TILE
+from sim.kernel.live import Unit
+from sim.kernel.numbers import clamp
+from sim.kernel.queries import (
+    attack_of,
+    has_status,
+    is_enemy,
+    is_engaged,
+    is_helpless,
+    is_standing,
+    kit_of,
+    now,
+)
+from sim.kernel.shots import loose
+from sim.kernel.signals import signal
+from sim.kernel.skills import end_skill, spend_ammunition, start_skill
+from sim.kernel.state import State
+from sim.kernel.stats import stat_against
+from sim.kernel.targeting import aim
+
+
+def may_have_target(unit: Unit, attack: Attack, sighted: int) -> bool:
+    """The cheap test that spares most searches."""
+    if unit.bit & sighted != 0 or is_engaged(unit) or attack.damage == DamageType.HEAL:
+        return True
+    return is_enemy(unit) and attack.radius > 0
+
+
+def try_attack(state: State, unit: Unit) -> None:
+    if not is_standing(unit) or is_helpless(unit) or has_status(unit, Status.DISARM):
+        return
+    attack = attack_of(state, unit)
+    aimed = state.scratch.aimed
+    aimed.truncate(0)
+    if attack.damage != DamageType.NONE:
+        aim(state, unit, attack, False, max(1, unit.stats[Stat.TARGETS]))
+    if len(aimed) == 0:
+        unit.attack_at = now(state) + state.fixed.rules.search_period
+        return
+    # Abilities go first, so that what they add counts for this very attack.
+    signal(state, Trigger.ATTACK, unit, aimed[0], unit.stats[Stat.ATTACK], unit.skill_running)
+    settle(state)
+    if not is_standing(unit):
+        return
+    _start_cooldown(state, unit)
+    for slot in aimed:
+        _swing(state, unit, attack, state.live.units[slot])
+    charge_by(state, unit, Charging.ATTACK)
+    settle(state)
+    spend_ammunition(state, unit)
+    settle(state)
+
+
+def _start_cooldown(state: State, unit: Unit) -> None:
+    """Fractions of a tick carry over, so every point of attack speed counts."""
+    interval = kit_of(state, unit).interval * 100 // unit.stats[Stat.ATTACK_SPEED] + unit.attack_carry
+    unit.attack_at = now(state) + max(1, interval // MILLI)
+    unit.attack_carry = interval % MILLI
+
+
+def _swing(state: State, unit: Unit, attack: Attack, target: Unit) -> None:
+    shot = state.scratch.swing
+    shot.target = target.slot
+    shot.ranged = attack.ranged
+    shot.hits = clamp(unit.stats[Stat.HITS], 1, MAX_REPEATS)
+    shot.splash = unit.stats[Stat.SPLASH] * TILE // MILLI
+    shot.chain = min(unit.stats[Stat.CHAIN], MAX_REPEATS)
+    wind_up(
+        state, shot.blow, unit, target, attack.damage, stat_against(state, unit, Stat.ATTACK, target.slot)
+    )
+    loose(state, unit, target)
+
+
+def try_cast(state: State, unit: Unit) -> None:
+    """Its skill is charged."""
+    kit = kit_of(state, unit)
+    needs_target = kit.skill.casting == Casting.TARGET
+    if needs_target and not may_have_target(unit, kit.skill_attack, state.scratch.skill_sighted):
+        return
+    if not is_standing(unit) or is_helpless(unit) or has_status(unit, Status.SILENCE):
+        return
+    if needs_target:
+        if kit.skill.kind == SkillKind.NEXT_ATTACK and unit.attack_at > now(state):
+            return
+        aim(state, unit, kit.skill_attack, True, 1)
+        if len(state.scratch.aimed) == 0:
+            return
+    _cast(state, unit)
+
+
+def _cast(state: State, unit: Unit) -> None:
+    skill = kit_of(state, unit).skill
+    if skill.kind != SkillKind.NEXT_ATTACK:
+        unit.recast_at = now(state) + state.fixed.rules.recast_gap
+    set_charge(state, unit, charge_of(state, unit) - cast_cost(skill))
+    start_skill(state, unit)
+    state.scratch.sighted |= unit.bit & state.scratch.skill_sighted
+    settle(state)
+    if skill.kind == SkillKind.INSTANT:
+        end_skill(state, unit)
+        settle(state)

@@ -1,0 +1,123 @@
+"""Damage and healing: reduction, multipliers, the leader hit limit, shields, and who gets the credit."""
+
+from sim.kernel.buffs import past_shields
+from sim.kernel.codes import DamageType, EventKind, Presence, Role, Stat, Status
+from sim.kernel.events import show
+from sim.kernel.limits import LARGEST, MILLI, NONE, WHOLE
+from sim.kernel.live import Blow, Unit
+from sim.kernel.numbers import portion
+from sim.kernel.queries import has_status, is_enemy, is_standing, kit_of, shares_pool
+from sim.kernel.signals import poll_soon
+from sim.kernel.state import State
+from sim.kernel.stats import stat_against
+
+# Totals stay exact in a client whose numbers are doubles.
+LARGEST_TOTAL = 1000 * LARGEST
+
+
+def wind_up(state: State, blow: Blow, source: Unit, target: Unit, damage: DamageType, power: int) -> None:
+    blow.source = source.slot
+    blow.damage = damage
+    blow.power = power
+    blow.dealt = stat_against(state, source, Stat.DAMAGE_DEALT, target.slot)
+    blow.ignore_defence = stat_against(state, source, Stat.IGNORE_DEFENCE, target.slot)
+    blow.ignore_resist = stat_against(state, source, Stat.IGNORE_RESIST, target.slot)
+    blow.skilled = source.skill_running
+
+
+def deal_plain(state: State, source: int, target: Unit, damage: DamageType, power: int) -> None:
+    """Damage that owes nothing to its source's stats: poison, bursts and terrain."""
+    blow = state.scratch.blow
+    blow.clear()
+    blow.source = source
+    blow.damage = damage
+    blow.power = power
+    blow.dealt = WHOLE
+    deal(state, blow, target)
+
+
+def deal(state: State, blow: Blow, target: Unit) -> int:
+    """Returns what got through."""
+    if not is_standing(target) or has_status(target, Status.INVULNERABLE) or blow.power <= 0:
+        return 0
+    amount = 1 if kit_of(state, target).hits_to_kill > 0 else _reduced(state, blow, target)
+    if shares_pool(state, target):
+        if _credit_of(state, blow.source) == NONE:
+            return 0
+        if 0 < state.fixed.rules.leader_hit_limit <= amount:
+            show(state, EventKind.CANCELLED, target.slot, blow.source, amount, blow.damage)
+            return 0
+    amount = past_shields(state, target, amount)
+    show(state, EventKind.DAMAGE, target.slot, blow.source, amount, blow.damage)
+    wound(state, blow.source, target, amount, blow.skilled)
+    return amount
+
+
+def _reduced(state: State, blow: Blow, target: Unit) -> int:
+    amount = blow.power
+    if blow.damage != DamageType.TRUE:
+        if blow.damage == DamageType.PHYSICAL:
+            defence = stat_against(state, target, Stat.DEFENCE, blow.source)
+            amount -= portion(defence, WHOLE - blow.ignore_defence)
+            taken = stat_against(state, target, Stat.PHYSICAL_TAKEN, blow.source)
+        else:
+            resist = stat_against(state, target, Stat.RESIST, blow.source) * MILLI
+            amount = portion(amount, WHOLE - portion(resist, WHOLE - blow.ignore_resist))
+            taken = stat_against(state, target, Stat.ARTS_TAKEN, blow.source)
+        amount = portion(max(amount, portion(blow.power, state.fixed.rules.minimum_damage)), taken)
+    amount = portion(portion(amount, blow.dealt), stat_against(state, target, Stat.DAMAGE_TAKEN, blow.source))
+    return portion(amount, WHOLE + target.fragile)
+
+
+def wound(state: State, source: int, target: Unit, amount: int, skilled: bool) -> None:
+    """Takes health that nothing can reduce any more."""
+    if amount <= 0:
+        return
+    poll_soon(state, target)
+    if shares_pool(state, target):
+        _book(state, source, amount, amount)
+        return
+    lost = min(amount, target.health)
+    target.health -= lost
+    if is_enemy(target):
+        passed = portion(lost, kit_of(state, target).passes_damage) if state.fixed.pool > 0 else 0
+        _book(state, source, lost, passed)
+    if target.health == 0:
+        target.presence = Presence.FALLING
+        target.attacker = source
+        target.last_blow = amount
+        target.felled_by_skill = skilled
+        state.scratch.falling.append(target.slot)
+
+
+def _credit_of(state: State, source: int) -> int:
+    return NONE if source == NONE else state.live.units[source].credit
+
+
+def _book(state: State, source: int, amount: int, to_pool: int) -> None:
+    credit = _credit_of(state, source)
+    if credit == NONE:
+        return
+    unit = state.live.units[credit]
+    report = state.live.report
+    player = report.players[unit.player]
+    amount = min(amount, LARGEST_TOTAL - player.damage)
+    player.damage += amount
+    if unit.role == Role.PLACED:
+        player.units[unit.place].damage += amount
+    to_pool = min(to_pool, LARGEST_TOTAL - report.counters.boss_dmg)
+    report.counters.boss_dmg += to_pool
+    report.counters.by[unit.player] += to_pool
+
+
+def heal(state: State, source: int, target: Unit, power: int) -> int:
+    """Returns the healing offered, needed or not. Neither the pool nor a count of hits can be healed."""
+    if not is_standing(target) or kit_of(state, target).hits_to_kill > 0:
+        return 0
+    amount = portion(power, target.stats[Stat.HEALING_TAKEN])
+    gained = min(amount, target.stats[Stat.HEALTH] - target.health)
+    if gained > 0:
+        target.health += gained
+        poll_soon(state, target)
+        show(state, EventKind.HEAL, target.slot, source, gained, 0)
+    return amount

@@ -1,0 +1,46 @@
+"""The kernel as machine code."""
+
+import ctypes
+from collections.abc import Callable
+
+import llvmlite.binding as llvm
+import numpy as np
+
+from sim.engine import CALLS, Call
+from sim.layout import Layout, parse_layout
+
+_SIGNATURE = (ctypes.c_int32, ctypes.c_void_p, ctypes.c_int32)
+
+
+class NativeEngine:
+    """Only for objects that were built here: machine code runs unconfined."""
+
+    def __init__(self, machine_code: bytes, layout: bytes) -> None:
+        self.layout: Layout = parse_layout(layout)
+        llvm.initialize_native_target()
+        llvm.initialize_native_asmprinter()
+        target = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(jit=True)
+        self._loader = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target)
+        self._loader.add_object_file(llvm.ObjectFileRef.from_data(machine_code))
+        self._loader.finalize_object()
+        self.functions: dict[Call, Callable[[int, int], int]] = {name: self._bind(name) for name in CALLS}
+
+    def _bind(self, name: Call) -> Callable[[int, int], int]:
+        # Winning the GIL back can take milliseconds, so only the long call gives it up.
+        prototype = ctypes.CFUNCTYPE if name == "play" else ctypes.PYFUNCTYPE
+        return prototype(*_SIGNATURE)(self._loader.get_function_address(name))
+
+    def open(self) -> "NativeMachine":
+        return NativeMachine(self)
+
+
+class NativeMachine:
+    def __init__(self, engine: NativeEngine) -> None:
+        self._engine = engine  # owns the code
+        # Not zeroed: `begin` clears what it needs, and pages that are never touched cost nothing.
+        block = np.empty(engine.layout.state_size + engine.layout.buffer_size, np.uint8)
+        self._address = block.ctypes.data
+        self.memory = block.data
+
+    def call(self, name: Call, argument: int) -> int:
+        return self._engine.functions[name](self._address, argument)

@@ -1,0 +1,70 @@
+"""The kernel as WebAssembly. Needs only a module and its layout, so it also runs a stored older kernel."""
+
+import wasmtime
+
+from sim.engine import Call
+from sim.layout import LARGEST_MEMORY, KernelError, Layout, parse_layout
+
+LARGEST_MODULE = 4 << 20  # bytes
+# Instructions for one untrusted battle: a few seconds, and far more than any legal battle needs.
+FUEL = 4_000_000_000
+
+_FAULTS = (wasmtime.WasmtimeError, wasmtime.Trap, TypeError)
+
+
+class WasmEngine:
+    """The module gets a memory and a stack pointer, and nothing else. `untrusted` also limits its work."""
+
+    def __init__(self, module: bytes, layout: bytes, untrusted: bool = False) -> None:
+        self.layout: Layout = parse_layout(layout)
+        self.untrusted = untrusted
+        if len(module) > LARGEST_MODULE or not module.startswith(b"\0asm"):
+            raise KernelError(f"the kernel is not a WebAssembly module of at most {LARGEST_MODULE} bytes")
+        config = wasmtime.Config()
+        config.consume_fuel = untrusted
+        self.runtime = wasmtime.Engine(config)
+        try:
+            self.module = wasmtime.Module(self.runtime, module)
+        except wasmtime.WasmtimeError as error:
+            raise KernelError(f"the kernel's module is invalid: {error}") from error
+        self.imports = [item.name or "" for item in self.module.imports]
+        if unknown := set(self.imports) - {"__linear_memory", "__stack_pointer"}:
+            raise KernelError(f"the kernel's module asks for {min(unknown)!r}, which no kernel needs")
+
+    def open(self) -> "WasmMachine":
+        try:
+            return WasmMachine(self)
+        except _FAULTS as error:
+            raise KernelError(f"the kernel's module does not start: {error}") from error
+
+
+class WasmMachine:
+    def __init__(self, engine: WasmEngine) -> None:
+        layout = engine.layout
+        self._address = layout.state_address
+        self._store = store = wasmtime.Store(engine.runtime)
+        if engine.untrusted:
+            store.set_fuel(FUEL)
+            store.set_limits(
+                memory_size=LARGEST_MEMORY, table_elements=1024, instances=1, tables=1, memories=1
+            )
+        # It cannot grow, so it never moves from under the view.
+        pages = wasmtime.Limits(layout.memory_pages, layout.memory_pages)
+        memory = wasmtime.Memory(store, wasmtime.MemoryType(pages))
+        stack = wasmtime.Global(store, wasmtime.GlobalType(wasmtime.ValType.i32(), True), self._address)
+        given = [memory if name == "__linear_memory" else stack for name in engine.imports]
+        self._exports = wasmtime.Instance(store, engine.module, given).exports(store)
+        block = memory.get_buffer_ptr(store, layout.state_size + layout.buffer_size, self._address)
+        # The store owns these bytes, so it must outlive every view of them.
+        vars(block)["store"] = store
+        self.memory = memoryview(block).cast("B")
+
+    def call(self, name: Call, argument: int) -> int:
+        function = self._exports.get(name)
+        if not isinstance(function, wasmtime.Func):
+            raise KernelError(f"the kernel's module has no function {name}")
+        try:
+            answer = function(self._store, self._address, argument)
+        except _FAULTS as error:
+            raise KernelError(f"the kernel stopped in {name}: {error}") from error
+        return answer if isinstance(answer, int) else -1
