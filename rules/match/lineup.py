@@ -1,4 +1,4 @@
-"""Turns a player's board into their part of a battle spec: units, with all that bonds, items and cards give."""
+"""A player's part of a battle spec: their units, with all that bonds, items and cards give."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache

@@ -210,12 +210,16 @@ def _card_draft_view(game: Game) -> views.CardDraftView:
 
 def _unite_view(game: Game) -> views.UniteView | None:
     plan = game.state.unite
-    return plan and views.UniteView(helpers=_ids(game, plan.helpers), leakers=_ids(game, plan.leakers))
+    if plan is None:
+        return None
+    return views.UniteView(helpers=_ids(game, plan.helpers), leakers=_ids(game, plan.leakers))
 
 
 def _unite_result_view(game: Game) -> views.UniteResultView | None:
     plan = game.state.unite
-    return plan and views.UniteResultView(
+    if plan is None:
+        return None
+    return views.UniteResultView(
         helpers=_ids(game, plan.helpers),
         leakers=_ids(game, plan.leakers),
         cleared=not any(plan.charged.values()),

@@ -125,7 +125,7 @@ def _afflicted(game: Game, kit: Kit, lineups: Sequence[Lineup]) -> Kit:
 
 
 def _at_present_layers(game: Game, player: Player, ability: Ability) -> Ability | None:
-    """An enemy reads the first player's layers, so the second's are worked in here. Shared fields gain none."""
+    """An enemy reads the first player's layers, so the second's, which cannot rise there, are worked in."""
     if not ability.bond:
         return ability
     layers = bonds.shown_layers(game, player, ability.bond)

@@ -8,7 +8,6 @@ from rules.effects.events import CardPick
 from rules.pack.roster import Card
 from rules.player import bonds, pieces
 from rules.player.state import Contract, Lasting, PieceKind, Player
-from rules.player.terrain import standing_devices
 from rules.refusal import Code, RefusedError, require
 
 if TYPE_CHECKING:
@@ -18,14 +17,11 @@ if TYPE_CHECKING:
 def can_offer(game: Game, card: Card) -> bool:
     """Whether it could do anything in this match."""
     stage = game.state.opening.stage
-    inactive_enemies = game.pack.mode_waves[game.mode_id].inactive_entries
+    inactive_enemies = game.pack.mode_waves[game.mode_id].inactive_enemies
     return (
         (not card.bonds or any(bonds.is_live(game, bond) for bond in card.bonds))
         and (not card.stages or stage in card.stages)
-        and (
-            not card.devices
-            or any(d.kind in card.devices for d in standing_devices(game.pack.stages[stage], {}))
-        )
+        and (not card.devices or any(d.kind in card.devices for d in game.pack.stages[stage].opening_devices))
         and not (card.deck and card.bounty and card.bounty.enemy in inactive_enemies)
     )
 

@@ -72,8 +72,8 @@ class Roster:
         slot = self.pack.custom_slots[key]
         self.fighters[key] = self.loadout.picks[key].candidate
         candidate = self.pack.candidates[self.fighters[key]]
-        fields = _fields_of(Fighter, candidate) | {"stats": scaled(candidate.stats, slot.scale)}
-        self.operators[key] = Operator(**fields, tier=slot.tier, bonds=candidate.bonds)
+        operator = Operator(**_fields_of(Fighter, candidate), tier=slot.tier, bonds=candidate.bonds)
+        self.operators[key] = replace(operator, stats=scaled(candidate.stats, slot.scale))
 
     def entry(self, key: str) -> Entry:
         if key in self.loadout.picks:
