@@ -52,6 +52,6 @@ class Desk:
         return self.now.seconds + max(0, tick - self.now.tick) / self.rate
 
     def lead(self, tick: int) -> float:
-        """By how many real seconds a tick is early. A stall that clients cannot know of is not held against them."""
+        """By how many real seconds a tick is early, forgiving a stall that clients cannot know of."""
         counted = 0 if self.paused else (self.now.seconds - self.announced.seconds) * self.rate
         return (tick - max(self.now.tick, self.announced.tick + counted)) / self.rate

@@ -30,7 +30,7 @@ class Stream:
     def frames_at(self, tick: int) -> Frames:
         """Called off the event loop."""
         battle = self._battle = self._battle or Battle(self._engine, expand(self._state))
-        battle.play_to(tick)
+        battle.play(max(tick, battle.tick))
         gt = battle.tick / TICKS_PER_SECOND
         events = tuple(msgspec.to_builtins(battle.events()[-MOST_EVENTS:]))
         scene = msgspec.to_builtins(battle.snapshot())

@@ -1,0 +1,36 @@
+"""Fetches a server's WebAssembly kernel."""
+
+import asyncio
+
+import httpx
+
+from referee.client.errors import ClientError
+from sim.battle import KernelError
+from sim.engine import Engine
+from sim.wasm import WasmEngine
+
+FETCH_SECONDS = 30
+
+
+class Engines:
+    """Compiled kernels by `simId`. Clients that share one fetch and compile each kernel once."""
+
+    def __init__(self) -> None:
+        self._engines: dict[str, Engine] = {}
+        self._fetching = asyncio.Lock()
+
+    async def fetch(self, base_url: str, sim_id: str) -> Engine:
+        async with self._fetching:
+            if sim_id not in self._engines:
+                self._engines[sim_id] = await _load(base_url, sim_id)
+        return self._engines[sim_id]
+
+
+async def _load(base_url: str, sim_id: str) -> Engine:
+    try:
+        async with httpx.AsyncClient(base_url=base_url, timeout=FETCH_SECONDS) as http:
+            module = (await http.get(f"/sim/{sim_id}.wasm")).raise_for_status().content
+            layout = (await http.get(f"/sim/{sim_id}.json")).raise_for_status().content
+        return await asyncio.to_thread(WasmEngine, module, layout)
+    except (httpx.HTTPError, KernelError) as error:
+        raise ClientError(f"cannot load kernel {sim_id} from {base_url}: {error}") from error
