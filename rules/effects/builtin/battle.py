@@ -1,0 +1,31 @@
+"""Battle abilities whose strength depends on the state of the match."""
+
+from msgspec.structs import replace
+
+from rules.effects.builtin.actions import Scaled
+from rules.effects.builtin.sources import bearer
+from rules.effects.context import Context
+from rules.effects.events import BattleStart
+from rules.pack.roster import Grant
+from rules.pack.schema import Pack
+from sim.abilities import Ability
+from sim.check import ability_problems
+
+
+class BattleBonus(Scaled, frozen=True, kw_only=True):
+    """Gives the ability, with this effect's amount, to the bearer; with no bearer, to every operator."""
+
+    ability: Ability
+
+    def on_battle_start(self, context: Context, event: BattleStart) -> None:
+        amount = self.total(context, event, self.amount) if self.holds(context, event) else 0
+        if not amount:
+            return
+        ability = replace(self.ability, amount=amount)
+        if piece := bearer(context):
+            event.abilities.setdefault(piece.uid, []).append(ability)
+        else:
+            event.grants.append(Grant(abilities=(ability,)))
+
+    def problems(self, pack: Pack) -> list[str]:
+        return super().problems(pack) + ability_problems(replace(self.ability, amount=1))

@@ -1,0 +1,44 @@
+"""Effects that make other effects run: from now on, or once more."""
+
+from typing import Literal
+
+from rules.effects.builtin.sources import neighbours, operator_in_front, source_name
+from rules.effects.context import Context
+from rules.effects.events import EffectEvent
+from rules.effects.registry import BindingError, Handler, installed_registry
+from rules.pack.roster import EffectUse, Hook
+from rules.pack.schema import Pack
+
+
+class Lasting(Handler, frozen=True, kw_only=True):
+    """Leaves effects with the player for the rest of the match."""
+
+    text: str
+    effects: tuple[EffectUse, ...]
+
+    def run(self, context: Context, event: EffectEvent) -> None:
+        context.add_lasting(source_name(context), self.text, uses=self.effects)
+
+    def problems(self, pack: Pack) -> list[str]:
+        try:
+            handlers = [installed_registry().bind(use).handler for use in self.effects]
+        except BindingError as error:
+            return [str(error)]
+        return [problem for handler in handlers for problem in handler.problems(pack)]
+
+
+class RunTraits(Handler, frozen=True, kw_only=True):
+    """Runs what other operators' traits do on a hook."""
+
+    whose: Literal["front", "neighbours"]
+    hook: Literal["gain", "sold", "round_start", "prep_start", "prep_end", "refresh"]
+
+    def run(self, context: Context, event: EffectEvent) -> None:
+        # A trait that is run this way sets off no more, or two that face each other would loop.
+        if context.counter("running_traits", this_round=True):
+            return
+        context.set_counter("running_traits", 1, this_round=True)
+        for piece in neighbours(context) if self.whose == "neighbours" else [operator_in_front(context)]:
+            if piece:
+                context.trigger_trait(piece, Hook(self.hook))
+        context.set_counter("running_traits", 0, this_round=True)
