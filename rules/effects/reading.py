@@ -106,6 +106,9 @@ class Reader:
         """The deployed operators, in deployment order."""
         return self._player.deployed()
 
+    def placed_summons(self) -> list[Piece]:
+        return [piece for piece in self._player.board if piece.kind is PieceKind.SUMMON]
+
     def hand(self) -> list[Piece]:
         return [piece for piece in self._player.hand if piece]
 

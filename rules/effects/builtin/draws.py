@@ -22,7 +22,9 @@ def draw_operator(
         if key := context.roll_operator(max_tier=context.shop_level, where=is_member, excluding=excluding):
             return key
         tier = context.shop_level
-    return _nearest(context, tier, lambda each: context.roll_operator(tier=each, where=is_member, excluding=excluding))
+    return _nearest(
+        context, tier, lambda each: context.roll_operator(tier=each, where=is_member, excluding=excluding)
+    )
 
 
 def draw_item(context: Context, tier: int | None = None, excluding: Collection[str] = ()) -> str | None:

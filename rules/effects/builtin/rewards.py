@@ -96,7 +96,9 @@ class GrantItem(Drawing, frozen=True, kw_only=True):
 
     def act(self, context: Context, amount: int) -> None:
         for _ in range(amount):
-            key = context.rng.pick(self.items) if self.items else draw_item(context, self.wanted_tier(context))
+            key = (
+                context.rng.pick(self.items) if self.items else draw_item(context, self.wanted_tier(context))
+            )
             if key:
                 tell_gain(context, context.grant_item(key, elite=self.elite, require_pool=not self.fixed))
 
