@@ -1,1 +1,6 @@
-"""Computer players, who act through ordinary intents."""
+"""Automatic players. They issue ordinary intents, so a replay never runs one."""
+
+from rules.bots.bot import Bot
+from rules.bots.thought import Thought
+
+__all__ = ["Bot", "Thought"]
