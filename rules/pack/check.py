@@ -2,17 +2,24 @@
 
 from collections.abc import Mapping
 
-import msgspec
-
+from rules.pack.check_abilities import ability_findings
+from rules.pack.check_roster import roster_findings
+from rules.pack.check_settings import settings_findings
+from rules.pack.check_stages import map_findings
+from rules.pack.check_waves import wave_findings
+from rules.pack.draft import Draft
 from rules.pack.files import merge_files
 from rules.pack.problems import PackError
 from rules.pack.schema import Pack
-from rules.pack.shapes import shape_findings, size_findings
+
+_CHECKS = (settings_findings, roster_findings, ability_findings, map_findings, wave_findings)
 
 
 def checked_pack(files: Mapping[str, bytes]) -> Pack:
     tree = merge_files(files)
-    findings = [*size_findings(tree.tables, ()), *shape_findings(tree.tables, Pack, ())]
-    if findings or tree.problems:
-        raise PackError([*tree.problems, *map(tree.problem, findings)])
-    return msgspec.convert(tree.tables, Pack)
+    draft = Draft(tree)
+    findings = [*draft.findings, *(finding for check in _CHECKS for finding in check(draft))]
+    problems = [*tree.problems, *map(tree.problem, dict.fromkeys(findings))]
+    if problems:
+        raise PackError(sorted(problems, key=lambda problem: problem.file))
+    return draft.pack

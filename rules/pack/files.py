@@ -1,7 +1,7 @@
 """A folder of TOML files, read into one tree that remembers which file each entry came from."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -25,8 +25,14 @@ class Tree(msgspec.Struct):
         return Problem(self.origins.get(key[:2]) or self.origins.get(key[:1], ""), key_text(key), cause)
 
 
+def pack_paths(folder: Path) -> Iterator[Path]:
+    """Relative to the folder. Names that start with a dot are editors' leavings."""
+    found = (path.relative_to(folder) for path in folder.rglob("*.toml") if path.is_file())
+    return (path for path in found if not any(part.startswith(".") for part in path.parts))
+
+
 def read_folder(folder: Path) -> dict[str, bytes]:
-    """The pack's files by their relative paths. Names that start with a dot are editors' leavings."""
+    """The pack's files by their relative paths."""
 
     def refuse(cause: str) -> UnreadablePackError:
         return UnreadablePackError([Problem(str(folder), "", cause)])
@@ -34,9 +40,7 @@ def read_folder(folder: Path) -> dict[str, bytes]:
     try:
         if not folder.is_dir():
             raise refuse("is not a folder" if folder.exists() else "no such folder")
-        found = (path.relative_to(folder) for path in folder.rglob("*.toml") if path.is_file())
-        visible = (path for path in found if not any(part.startswith(".") for part in path.parts))
-        paths = list(islice(visible, MAX_FILES + 1))
+        paths = list(islice(pack_paths(folder), MAX_FILES + 1))
         if not paths:
             raise refuse("holds no .toml files")
         if len(paths) > MAX_FILES:

@@ -66,6 +66,12 @@ class Enemy(Kit, frozen=True, kw_only=True):
     power: Amount | None = None  # for the count rule, where it does not follow from the stats
     effectiveness: Factor = 1  # below 1, it is worse than its stats say, and fewer come
 
+    @property
+    def offspring(self) -> tuple[str, ...]:
+        """The enemies that it can split into or summon."""
+        abilities = self.abilities + (self.skill.abilities if self.skill else ())
+        return tuple(dict.fromkeys(ability.kit for ability in abilities if ability.kit))
+
 
 class Slot(StrEnum):
     """A placeholder in a template, filled from the round's pick."""

@@ -3,21 +3,16 @@
 import struct
 
 from rules.pack.world import CountRule, Enemy, PowerWeights, Slot
-from sim.kits import Stats
 
 
-def power(weights: PowerWeights, stats: Stats) -> float:
-    return (
-        stats.health * weights.health
-        + stats.attack * weights.attack
-        + stats.defence * weights.defence
-        + stats.resist * weights.resist
-    )
+def power(weights: PowerWeights, health: float, attack: float, defence: float, resist: float) -> float:
+    return health * weights.health + attack * weights.attack + defence * weights.defence + resist * weights.resist
 
 
 def replaced_count(rule: CountRule, slot: Slot, count: int, enemy: Enemy) -> int:
-    worth = rule.slots[slot]
-    enemy_power = power(rule.weights, enemy.stats) if enemy.power is None else enemy.power
+    worth, stats, enemy_power = rule.slots[slot], enemy.stats, enemy.power
+    if enemy_power is None:
+        enemy_power = power(rule.weights, stats.health, stats.attack, stats.defence, stats.resist)
     budget = _single(_single(count * worth.power) / _single(worth.effectiveness))
     each = _single(_single(enemy_power) / _single(enemy.effectiveness))
     if budget >= each * rule.most:

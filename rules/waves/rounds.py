@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rules.pack.schema import Pack
 from rules.pack.world import Slot, SpawnAction
 from rules.waves.counts import replaced_count
-from rules.waves.opening import Opening, Pick
+from rules.waves.opening import Opening, Pick, in_first_half
 from rules.waves.wave import Arrival, Group, Wave, spread_ticks
 from sim.kits import Rank
 from sim.spec import FieldKind
@@ -30,6 +30,22 @@ def round_wave(pack: Pack, mode: str, opening: Opening, round: int, players: int
 @lru_cache(maxsize=2048)
 def template_wave(pack: Pack, template: str, pick: Pick, kind: FieldKind) -> Wave:
     return Wave.of(kind, (_fill(pack, action, pick) for action in pack.templates[template].actions))
+
+
+def entry_totals(pack: Pack, mode: str) -> dict[str, dict[int, int]]:
+    """For each wave entry, the enemies on a board in each normal round that could draw it.
+
+    An entry with a choice of normal or elite enemies is counted with its first.
+    """
+    totals = {}
+    for key, entry in pack.wave_entries.items():
+        pick = Pick(type=entry.type, special=entry.special, normal=entry.normal[0], elite=entry.elite[0])
+        totals[key] = {
+            round: template_wave(pack, template, pick, FieldKind.NORMAL).total
+            for round, template in enumerate(pack.mode_waves[mode].templates, 1)
+            if in_first_half(pack.waves.schedule, round) == entry.first_half
+        }
+    return totals
 
 
 def empty_group(pack: Pack, action: SpawnAction) -> Group:

@@ -18,15 +18,8 @@ def enemy_kits(pack: Pack, mode: str, round: int, keys: Iterable[str]) -> dict[s
 def with_offspring(pack: Pack, keys: Iterable[str]) -> list[str]:
     family = list(dict.fromkeys(keys))
     for key in family:  # grows as it goes, by each of the pack's enemies once at most
-        family += [child for child in _children(pack, key) if child not in family]
+        family += [child for child in pack.enemies[key].offspring if child not in family]
     return family
-
-
-@lru_cache(maxsize=2048)
-def _children(pack: Pack, key: str) -> tuple[str, ...]:
-    enemy = pack.enemies[key]
-    abilities = enemy.abilities + (enemy.skill.abilities if enemy.skill else ())
-    return tuple(dict.fromkeys(ability.kit for ability in abilities if ability.kit))
 
 
 @lru_cache(maxsize=16384)

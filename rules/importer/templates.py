@@ -1,0 +1,137 @@
+"""Official round levels, as templates and routes."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from rules.importer.enemies import Bestiary, Role
+from rules.importer.source import ImportFailedError, Source, level_file
+from rules.importer.tables import ActionRow, Position, RoundLevel, RouteRow
+from rules.pack.world import Slot, SlotWorth, SpawnAction, Template
+from sim.grid import Tile
+from sim.kits import Rank
+from sim.spec import Route, RouteStep, StepKind
+
+# A leader that is this slow, or that first waits this many seconds, never leaves its place in a battle.
+STANDING_SPEED = 0.1
+STANDING_WAIT = 240
+
+_STEPS = {
+    "MOVE": StepKind.MOVE,
+    "PATROL_MOVE": StepKind.PATROL,
+    "WAIT_FOR_SECONDS": StepKind.WAIT,
+    "DISAPPEAR": StepKind.DISAPPEAR,
+    "APPEAR_AT_POS": StepKind.APPEAR,
+}
+
+
+class Spawning(msgspec.Struct):
+    key: str
+    row: ActionRow
+    delay: float
+    route: Route
+
+
+class Templates:
+    """The templates imported so far, with their routes and the worth of their slots."""
+
+    def __init__(self, source: Source, bestiary: Bestiary) -> None:
+        constants = source.common.const_data
+        self.source = source
+        self.bestiary = bestiary
+        self.templates: dict[str, Template] = {}
+        self.route_names: dict[Route, str] = {}
+        self.seconds: dict[str, int] = {}
+        self.worths: dict[Slot, SlotWorth] = {}
+        self._slots = {
+            constants.template_enemy_normal: Slot.NORMAL,
+            constants.template_enemy_elite: Slot.ELITE,
+            constants.template_enemy_special: Slot.SPECIAL,
+            constants.template_enemy_normal_fly: Slot.FLYING_NORMAL,
+            constants.template_enemy_elite_fly: Slot.FLYING_ELITE,
+            constants.template_enemy_special_fly: Slot.FLYING_SPECIAL,
+        }
+        self._unite_slots = self._slots | {
+            constants.template_enemy_token: Slot.OFFSPRING,
+            constants.template_enemy_token_fly: Slot.FLYING_OFFSPRING,
+        }
+
+    def add(self, level_id: str, leader: str | None = None, unite: bool = False) -> str:
+        """Its id. `leader` is the enemy that leads it."""
+        name = level_id.lower().rpartition("/")[2].removeprefix("level_")
+        if name in self.templates:
+            return name
+        level = self.source.read(level_file(level_id), RoundLevel)
+        spawnings = list(self._spawnings(level_id, name, level, leader))
+        stands = any(one.key == leader and self._stands(one, level) for one in spawnings)
+        actions = []
+        for index, one in enumerate(spawnings):
+            slot, enemy = (self._unite_slots if unite else self._slots).get(one.key), None
+            if slot is None:
+                role = self._role(one, level, leader, stands)
+                enemy = self.bestiary.add(one.key, name, level.enemy_db_refs or (), role)
+            elif not unite and slot not in self.worths:
+                self.worths[slot] = self.bestiary.worth(one.key)
+            route = self.route_names.setdefault(one.route, f"{name}_{index}")
+            count, interval = one.row.count, max(one.row.interval, 0)
+            actions.append(
+                SpawnAction(slot=slot, enemy=enemy, count=count, delay=one.delay, interval=interval, route=route)
+            )
+        self.templates[name] = Template(actions=tuple(actions))
+        self.seconds[name] = round(level.options.max_play_time)
+        return name
+
+    def _spawnings(self, level_id: str, name: str, level: RoundLevel, leader: str | None) -> Iterator[Spawning]:
+        wave = level.waves[0]
+        if len(level.waves) > 1 or len(wave.fragments) > 1:
+            self.source.note("templates cut to their first fragment", name)
+        start = wave.pre_delay + wave.fragments[0].pre_delay
+        rows = [(row, start, level.routes) for row in wave.fragments[0].actions or ()]
+        for branch in (level.branches or {}).values():
+            for phase in branch.phases or ():
+                # A roaming leader's twin, for the right half of a pair's field, comes from a branch.
+                twins = (row for row in phase.actions or () if leader and row.key == leader)
+                rows += [(row, phase.pre_delay, level.extra_routes or []) for row in twins]
+        if leader and level.branches:
+            self.source.note("leaders without their own skills, summons and scripted events", leader)
+        for row, offset, routes in rows:
+            if row.action_type != "SPAWN" or not row.key or row.count < 1 or row.hidden_group:
+                self.source.note("templates with actions left out, which are hidden or spawn nothing", name)
+                continue
+            route = routes[row.route_index] if 0 <= row.route_index < len(routes) else None
+            if route is None:
+                raise ImportFailedError(f"{level_file(level_id)}: has no route {row.route_index} for {row.key}")
+            yield Spawning(row.key, row, max(offset + row.pre_delay, 0), self._route(route))
+
+    def _route(self, row: RouteRow) -> Route:
+        steps = []
+        for checkpoint in row.checkpoints or ():
+            kind = _STEPS.get(checkpoint.type)
+            if kind is None:
+                self.source.note("route steps left out", checkpoint.type)
+            elif kind is StepKind.WAIT:
+                steps.append(RouteStep(kind=kind, seconds=max(checkpoint.time, 0)))
+            else:
+                position = None if kind is StepKind.DISAPPEAR else checkpoint.position
+                steps.append(RouteStep(kind=kind, tile=_tile(position) if position else None))
+        start, end = _tile(row.start_position), _tile(row.end_position)
+        return Route(start=start, end=end, steps=tuple(steps), diagonal=row.allow_diagonal_move)
+
+    def _stands(self, one: Spawning, level: RoundLevel) -> bool:
+        record = self.source.enemy(one.key, 0, level.enemy_db_refs or ())
+        waits = any(step.seconds >= STANDING_WAIT for step in one.route.steps[:1])
+        return waits or record.attributes.move_speed <= STANDING_SPEED
+
+    def _role(self, one: Spawning, level: RoundLevel, leader: str | None, leader_stands: bool) -> Role:
+        """A leader's parts are the elites that spawn with it as a group, or that cost nothing to let through."""
+        if one.key == leader:
+            return Role(Rank.LEADER, leader_stands)
+        if leader is None:
+            return Role()
+        record = self.source.enemy(one.key, 0, level.enemy_db_refs or ())
+        attached = one.row.random_spawn_group_key or not record.life_point_reduce
+        return Role(Rank.PART, leader_stands) if attached and record.level_type != "NORMAL" else Role()
+
+
+def _tile(position: Position) -> Tile:
+    return position.row, position.col
