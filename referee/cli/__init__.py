@@ -2,6 +2,8 @@
 
 import typer
 
+from referee.cli import pack
+
 app = typer.Typer(
     help="A replay-verifying referee for a co-op auto-chess tower defence.",
     no_args_is_help=True,
@@ -9,6 +11,9 @@ app = typer.Typer(
     # Locals would show tokens, seeds and database passwords.
     pretty_exceptions_show_locals=False,
 )
+
+
+app.add_typer(pack.app, name="pack")
 
 
 def main() -> None:

@@ -65,7 +65,9 @@ def check(folder: FolderArgument = None, pack: PackOption = None, json: JsonOpti
 
 @app.command("import")
 def import_(
-    gamedata: Annotated[Path, typer.Argument(help="Your copy of the tables: the folder with excel/ and levels/.")],
+    gamedata: Annotated[
+        Path, typer.Argument(help="Your copy of the tables: the folder with excel/ and levels/.")
+    ],
     out: Annotated[Path, option("--out", "Folder to write the pack to.")],
     season: Annotated[str | None, option("--season", "Id of a season, instead of the latest.")] = None,
     json: JsonOption = False,
@@ -137,4 +139,6 @@ def lanes(folder: FolderArgument = None, pack: PackOption = None, json: JsonOpti
 
 
 def _listed(counts: dict[str, int]) -> str:
-    return ", ".join(f"{count} {table.replace('waveEntries', 'wave entries')}" for table, count in counts.items())
+    return ", ".join(
+        f"{count} {table.replace('waveEntries', 'wave entries')}" for table, count in counts.items()
+    )

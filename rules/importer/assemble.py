@@ -53,7 +53,9 @@ def _sizes(pack: Pack, *tables: str) -> dict[str, int]:
 
 def _player_side(source: Source, bundled: Pack) -> dict[str, bytes]:
     """The bundled files as they are, but for cards that belong to bundled stages."""
-    files = {name: data for name, data in read_folder(bundled_folder()).items() if not name.startswith(ENEMY_SIDE)}
+    files = {
+        name: data for name, data in read_folder(bundled_folder()).items() if not name.startswith(ENEMY_SIDE)
+    }
     tied = [key for key, card in bundled.cards.items() if card.stages]
     for name, data in files.items() if tied else ():
         tables = parse(data)

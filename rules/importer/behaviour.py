@@ -67,12 +67,16 @@ def mentions(record: EnemyRecord, words: tuple[str, ...]) -> bool:
     return any(word in record.description.lower() for word in words)
 
 
-def type_abilities(kind: EnemyType, record: EnemyRecord, talents: Talents, counts_hits: bool) -> Iterator[Ability]:
+def type_abilities(
+    kind: EnemyType, record: EnemyRecord, talents: Talents, counts_hits: bool
+) -> Iterator[Ability]:
     """An enemy that splits names its offspring by the official key."""
     if mentions(record, _UNBLOCKABLE_WORDS) and counts_hits:
         yield Ability(effect=Effect.STATUS, status=Status.UNBLOCKABLE)
     if child := talents.text("deadspawn.enemy_key"):
-        yield Ability(on=Trigger.DEATH, effect=Effect.SUMMON, kit=child, amount=talents.number("deadspawn.cnt", 1))
+        yield Ability(
+            on=Trigger.DEATH, effect=Effect.SUMMON, kit=child, amount=talents.number("deadspawn.cnt", 1)
+        )
     elif kind is EnemyType.TIMES and not counts_hits:
         seconds = talents.number("revive[trigger].interval", REVIVE_SECONDS)
         yield Ability(on=Trigger.FATAL, effect=Effect.REVIVE, amount=100, seconds=seconds, limit=1)

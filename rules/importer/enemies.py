@@ -61,13 +61,17 @@ class Bestiary:
         total = power(self.weights, base.max_hp, base.atk, base.defence, base.magic_resistance)
         return SlotWorth(power=total, effectiveness=listed.enemy_battle_effectiveness_factor)
 
-    def add(self, key: str, template: str = "", overrides: Sequence[EnemyReference] = (), role: Role = NO_ROLE) -> str:
+    def add(
+        self, key: str, template: str = "", overrides: Sequence[EnemyReference] = (), role: Role = NO_ROLE
+    ) -> str:
         """Its id: the official one, unless `template` needs other stats than the enemy already has."""
         if not template and key in self.enemies:
             return key
         level = next((one.level for one in overrides if one.id == key), self._listed(key).level)
         enemy = self._enemy(key, self.source.enemy(key, level, [*self._overrides, *overrides]), role)
-        known = (name for name, other in self.enemies.items() if name.partition("__")[0] == key and other == enemy)
+        known = (
+            name for name, other in self.enemies.items() if name.partition("__")[0] == key and other == enemy
+        )
         name = next(known, f"{key}__{template}" if key in self.enemies else key)
         self.enemies[name] = enemy
         for child in enemy.offspring:
@@ -81,7 +85,9 @@ class Bestiary:
     def _type(self, key: str) -> EnemyType:
         """An enemy that several types bring along is rank and file, with the behaviour of none."""
         kinds = self._types.get(key, set())
-        return EnemyType.__members__.get(min(kinds), EnemyType.SPECIAL) if len(kinds) == 1 else EnemyType.SPECIAL
+        return (
+            EnemyType.__members__.get(min(kinds), EnemyType.SPECIAL) if len(kinds) == 1 else EnemyType.SPECIAL
+        )
 
     def _enemy(self, key: str, record: EnemyRecord, role: Role) -> Enemy:
         kind, talents, stats = self._type(key), Talents(record), _stats(record.attributes, role)

@@ -20,7 +20,9 @@ def import_season(source: Source, bundled: Pack) -> Pack:
     bestiary = Bestiary(source)
     templates = Templates(source, bestiary)
     entries = _entries(source, bestiary)
-    official = {(mode, level): _official_mode(source, mode, level) for mode in GameMode for level in Difficulty}
+    official = {
+        (mode, level): _official_mode(source, mode, level) for mode in GameMode for level in Difficulty
+    }
     mode_waves = {
         mode_id(*mode): _mode_waves(source, templates, key, bundled.mode_waves[mode_id(*mode)])
         for mode, key in official.items()
@@ -28,8 +30,12 @@ def import_season(source: Source, bundled: Pack) -> Pack:
     leaders = _leaders(source, templates, official)
     unite = replace(
         bundled.waves.unite,
-        single_template=templates.add(source.season.const_data.escaped_battle_template_map_single_player, unite=True),
-        pair_template=templates.add(source.season.const_data.escaped_battle_template_map_multi_player, unite=True),
+        single_template=templates.add(
+            source.season.const_data.escaped_battle_template_map_single_player, unite=True
+        ),
+        pair_template=templates.add(
+            source.season.const_data.escaped_battle_template_map_multi_player, unite=True
+        ),
     )
     constants = source.common.const_data
     counts = CountRule(
@@ -76,7 +82,10 @@ def _official_mode(source: Source, mode: GameMode, difficulty: Difficulty) -> st
     """The season's mode of this kind, or its nearest."""
     levels, season = list(Difficulty.__members__), source.season
     distances = {
-        key: (row.mode_type != _MODE_TYPES[mode], abs(levels.index(row.mode_difficulty) - levels.index(difficulty)))
+        key: (
+            row.mode_type != _MODE_TYPES[mode],
+            abs(levels.index(row.mode_difficulty) - levels.index(difficulty)),
+        )
         for key, row in season.mode_data_dict.items()
         if row.mode_type in _MODE_TYPES.values() and row.mode_difficulty in levels
         if season.battle_data_dict.get(key)
@@ -91,7 +100,9 @@ def _official_mode(source: Source, mode: GameMode, difficulty: Difficulty) -> st
 
 def _mode_waves(source: Source, templates: Templates, key: str, bundled: ModeWaves) -> ModeWaves:
     season = source.season
-    rounds = [rows for _, rows in sorted(season.battle_data_dict[key].items()) if rows and not rows[0].boss_id]
+    rounds = [
+        rows for _, rows in sorted(season.battle_data_dict[key].items()) if rows and not rows[0].boss_id
+    ]
     if any(len(rows) > 1 for rows in rounds):
         source.note("modes with a choice of templates for a round, cut to the first", key)
     names = tuple(templates.add(rows[0].level_id) for rows in rounds)

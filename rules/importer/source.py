@@ -58,7 +58,9 @@ class Source:
         if all(reference.use_db for reference in references):
             if key not in self._enemies:
                 raise ImportFailedError(f"{ENEMY_TABLE}: has no enemy {key!r}")
-            levels = {one.level: one.enemy_data for one in _decode(self._enemies[key], list[EnemyLevel], place)}
+            levels = {
+                one.level: one.enemy_data for one in _decode(self._enemies[key], list[EnemyLevel], place)
+            }
             layers += [levels.get(0, {}), levels.get(level, {})]
         layers += [reference.overwritten_data or {} for reference in references]
         merged: dict[str, Any] = {}

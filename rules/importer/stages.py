@@ -71,6 +71,8 @@ def _device(source: Source, row: DeviceRow) -> StageDevice | None:
     if kind is None:
         source.note("devices left out", key)
         return None
-    facing = Facing.__members__.get(row.direction, Facing.RIGHT) if kind is DeviceKind.BLOWER else Facing.RIGHT
+    facing = (
+        Facing.__members__.get(row.direction, Facing.RIGHT) if kind is DeviceKind.BLOWER else Facing.RIGHT
+    )
     tile = (row.position.row, row.position.col)
     return StageDevice(kind=kind, tile=tile, facing=facing, alias=kind.value, hidden=row.hidden)

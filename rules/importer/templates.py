@@ -75,13 +75,17 @@ class Templates:
             route = self.route_names.setdefault(one.route, f"{name}_{index}")
             count, interval = one.row.count, max(one.row.interval, 0)
             actions.append(
-                SpawnAction(slot=slot, enemy=enemy, count=count, delay=one.delay, interval=interval, route=route)
+                SpawnAction(
+                    slot=slot, enemy=enemy, count=count, delay=one.delay, interval=interval, route=route
+                )
             )
         self.templates[name] = Template(actions=tuple(actions))
         self.seconds[name] = round(level.options.max_play_time)
         return name
 
-    def _spawnings(self, level_id: str, name: str, level: RoundLevel, leader: str | None) -> Iterator[Spawning]:
+    def _spawnings(
+        self, level_id: str, name: str, level: RoundLevel, leader: str | None
+    ) -> Iterator[Spawning]:
         wave = level.waves[0]
         if len(level.waves) > 1 or len(wave.fragments) > 1:
             self.source.note("templates cut to their first fragment", name)
@@ -100,7 +104,9 @@ class Templates:
                 continue
             route = routes[row.route_index] if 0 <= row.route_index < len(routes) else None
             if route is None:
-                raise ImportFailedError(f"{level_file(level_id)}: has no route {row.route_index} for {row.key}")
+                raise ImportFailedError(
+                    f"{level_file(level_id)}: has no route {row.route_index} for {row.key}"
+                )
             yield Spawning(row.key, row, max(offset + row.pre_delay, 0), self._route(route))
 
     def _route(self, row: RouteRow) -> Route:
@@ -123,7 +129,7 @@ class Templates:
         return waits or record.attributes.move_speed <= STANDING_SPEED
 
     def _role(self, one: Spawning, level: RoundLevel, leader: str | None, leader_stands: bool) -> Role:
-        """A leader's parts are the elites that spawn with it as a group, or that cost nothing to let through."""
+        """Parts are the elites that spawn with a leader as a group, or cost nothing to let through."""
         if one.key == leader:
             return Role(Rank.LEADER, leader_stands)
         if leader is None:

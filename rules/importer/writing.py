@@ -52,7 +52,11 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     try:
         earlier = _earlier_hashes(folder)
         present = {path.as_posix(): (folder / path).read_bytes() for path in pack_paths(folder)}
-        foreign = [name for name, data in present.items() if data != files.get(name) and _hash(data) != earlier.get(name)]
+        foreign = [
+            name
+            for name, data in present.items()
+            if data != files.get(name) and _hash(data) != earlier.get(name)
+        ]
         if foreign:
             raise ImportFailedError(
                 f"{folder} holds {', '.join(sorted(foreign)[:5])}, which no import wrote as it is now;"
@@ -63,7 +67,9 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
         for name, data in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(data)
-        (folder / MANIFEST).write_bytes(msgspec.json.encode({name: _hash(data) for name, data in files.items()}))
+        (folder / MANIFEST).write_bytes(
+            msgspec.json.encode({name: _hash(data) for name, data in files.items()})
+        )
     except OSError as error:
         raise ImportFailedError(f"{folder}: cannot be written: {error}") from error
 

@@ -37,7 +37,9 @@ def ability_findings(draft: Draft) -> Iterator[Finding]:
                 tag = part.tag if isinstance(part, Ability | Grant) else None
                 if tag and tag not in tags and draft.sound("bonds", "enemies", "summons"):
                     yield (*key, "tag"), f"no unit carries the tag {tag!r}{suggestion(tag, sorted(tags))}"
-    yield from ((("summons", name), "has the id of an enemy") for name in pack.summons if name in pack.enemies)
+    yield from (
+        (("summons", name), "has the id of an enemy") for name in pack.summons if name in pack.enemies
+    )
 
 
 def _parts(key: Key, value: msgspec.Struct, side: str) -> Iterator[tuple[Key, msgspec.Struct, str]]:

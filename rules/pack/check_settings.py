@@ -67,7 +67,9 @@ def _limit_findings(match: MatchRules) -> Iterator[Finding]:
     yield from within((*key, "hand"), limits.hand, 1, MOST_SLOTS)
     yield from within((*key, "temp"), limits.temp, 1, MOST_SLOTS)
     yield from within((*key, "deployed"), limits.deployed, 1, MAX_PLACED)
-    yield from within((*key, "mostDeployed"), limits.most_deployed, min(limits.deployed, MAX_PLACED), MAX_PLACED)
+    yield from within(
+        (*key, "mostDeployed"), limits.most_deployed, min(limits.deployed, MAX_PLACED), MAX_PLACED
+    )
     yield from within((*key, "equipment"), limits.equipment, 1, MOST_SLOTS)
     yield from within((*key, "helpers"), limits.helpers, 0, MAX_PLAYERS)
     yield from within((*key, "effectDepth"), limits.effect_depth, 1, 20)
@@ -96,7 +98,11 @@ def geometry_findings(match: MatchRules) -> Iterator[Finding]:
 def _mode_findings(draft: Draft, name: str, mode: Mode) -> Iterator[Finding]:
     key, pack = ("modes", name), draft.pack
     yield from draft.references((*key, "inactiveBonds"), mode.inactive_bonds, "bonds")
-    lists = {"prepSeconds": mode.prep_seconds, "operatorSlots": mode.operator_slots, "trophies": mode.trophies}
+    lists = {
+        "prepSeconds": mode.prep_seconds,
+        "operatorSlots": mode.operator_slots,
+        "trophies": mode.trophies,
+    }
     yield from (((*key, field), "is empty") for field, values in lists.items() if not values)
     for index, slots in enumerate(mode.operator_slots):
         yield from within((*key, "operatorSlots", index), slots, 1, MOST_SLOTS)

@@ -61,7 +61,10 @@ def _template_findings(draft: Draft, name: str) -> Iterator[Finding]:
         yield from draft.reference((*key, "route"), action.route, "routes")
         total += most if action.slot else action.count
     if total > MOST_IN_A_WAVE:
-        yield ("templates", name, "actions"), f"come to as many as {total} enemies; the limit is {MOST_IN_A_WAVE}"
+        yield (
+            ("templates", name, "actions"),
+            f"come to as many as {total} enemies; the limit is {MOST_IN_A_WAVE}",
+        )
 
 
 def _filled_template(draft: Draft, key: Key, name: str) -> Iterator[Finding]:
@@ -110,7 +113,10 @@ def _mode_findings(draft: Draft, name: str, mode: ModeWaves) -> Iterator[Finding
     if all(stage in pack.stages and not pack.stages[stage].weight for stage in mode.stages):
         yield (*key, "stages"), "has no stage with a weight above 0"
     if len(mode.combat_seconds) != len(mode.templates):
-        yield (*key, "combatSeconds"), f"has {len(mode.combat_seconds)} limits for {len(mode.templates)} templates"
+        yield (
+            (*key, "combatSeconds"),
+            f"has {len(mode.combat_seconds)} limits for {len(mode.templates)} templates",
+        )
     for index, template in enumerate(mode.templates):
         yield from _filled_template(draft, (*key, "templates", index), template)
         for place, action in _actions(draft, template):
@@ -122,7 +128,10 @@ def _mode_findings(draft: Draft, name: str, mode: ModeWaves) -> Iterator[Finding
     if pack.waves:
         rounds = len(mode.templates) + 1 + hidden_round
         if rounds > pack.waves.schedule.length:
-            yield (*key, "templates"), f"makes {rounds} rounds, but the schedule has {pack.waves.schedule.length}"
+            yield (
+                (*key, "templates"),
+                f"makes {rounds} rounds, but the schedule has {pack.waves.schedule.length}",
+            )
         yield from _draw_findings(draft, name) if draft.sound("waveEntries") else ()
 
 

@@ -82,4 +82,7 @@ class Draft:
 
 def within(key: Key, value: float | None, low: float, high: float | None = None) -> Iterator[Finding]:
     if value is not None and (value < low or (high is not None and value > high)):
-        yield key, f"is {value}, but must be " + (f"at least {low}" if high is None else f"from {low} to {high}")
+        yield (
+            key,
+            f"is {value}, but must be " + (f"at least {low}" if high is None else f"from {low} to {high}"),
+        )

@@ -6,7 +6,12 @@ from rules.pack.world import CountRule, Enemy, PowerWeights, Slot
 
 
 def power(weights: PowerWeights, health: float, attack: float, defence: float, resist: float) -> float:
-    return health * weights.health + attack * weights.attack + defence * weights.defence + resist * weights.resist
+    return (
+        health * weights.health
+        + attack * weights.attack
+        + defence * weights.defence
+        + resist * weights.resist
+    )
 
 
 def replaced_count(rule: CountRule, slot: Slot, count: int, enemy: Enemy) -> int:
