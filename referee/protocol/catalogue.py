@@ -45,6 +45,7 @@ ServerMessage = (
     | loadout.LoadoutState
     | loadout.Exported
     | match.ClockState
+    | match.Sealed
     | views.PublicView
     | views.PrivateView
     | views.BriefView

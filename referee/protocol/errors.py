@@ -9,7 +9,6 @@ class Code(StrEnum):
     BAD_NAME = "BAD_NAME"
     BAD_TOKEN = "BAD_TOKEN"
     BAD_TARGET = "BAD_TARGET"
-    BAD_LOADOUT = "BAD_LOADOUT"
     NO_HELLO = "NO_HELLO"
     BANNED = "BANNED"
     INVITE_REQUIRED = "INVITE_REQUIRED"
@@ -33,6 +32,7 @@ class Code(StrEnum):
 class Close(IntEnum):
     FLOODING = 1008
     TOO_BIG = 1009
+    INTERNAL = 1011
     RESTARTING = 1012
     TRY_LATER = 1013
     REPLACED = 4001

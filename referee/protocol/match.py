@@ -2,6 +2,7 @@
 
 from referee.protocol.base import Message
 from referee.protocol.room import Id
+from referee.record.entries import Receipt
 
 
 class Watch(Message, frozen=True, kw_only=True, tag="g.watch", omit_defaults=True):
@@ -20,8 +21,14 @@ class UnitStats(Message, frozen=True, kw_only=True, tag="g.unitStats", omit_defa
 
 
 class ClockState(Message, frozen=True, kw_only=True, tag="m.clock"):
-    """Match time was `at` when this was sent, and gains `rate` ms in each real ms until the next `m.clock`."""
+    """Match time was `at` when this was sent. It gains `rate` ms in each real ms until the next one."""
 
     at: int
     rate: float
     server_now: int
+
+
+class Sealed(Message, frozen=True, kw_only=True, tag="m.receipt"):
+    """The signed seal of the match's log, sent just before `m.result`. An audit can be checked against it."""
+
+    receipt: Receipt
