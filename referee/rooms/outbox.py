@@ -1,0 +1,90 @@
+"""Nothing is shown before it is durable: frames wait here for the writes that they were built from."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from msgspec import Struct
+
+from referee.protocol.codec import Encoding, Frame, encode
+from referee.protocol.errors import Close, RefusalError
+from referee.protocol.session import Error, Ok
+from referee.rooms.ledger import Ledger
+from referee.rooms.player import Link, Player
+from storage.rooms import Lease
+from storage.writes import SaveRid, Write
+
+MAX_WAITING_BYTES = 4 << 20
+
+
+class Outbox:
+    def __init__(self, ledger: Ledger, lease: Lease | None = None) -> None:
+        self._ledger = ledger
+        self._lease = lease
+        self._writes: list[Write] = []
+        self._frames: list[tuple[Link, Frame]] = []
+        self._ticket = 0
+        self._waiting_bytes = 0
+        self._void = False
+
+    @property
+    def clogged(self) -> bool:
+        """Storage has fallen so far behind that no more requests may be taken."""
+        return self._waiting_bytes > MAX_WAITING_BYTES or self._ledger.writer.overloaded
+
+    def store(self, *writes: Write) -> None:
+        self._writes += writes
+
+    def send(self, link: Link | None, message: Struct) -> None:
+        if link is not None:
+            self._queue(link, encode(message, link.encoding))
+
+    def broadcast(self, links: Iterable[Link | None], message: Struct) -> None:
+        frames: dict[Encoding, Frame] = {}
+        for link in links:
+            if link is not None:
+                if link.encoding not in frames:
+                    frames[link.encoding] = encode(message, link.encoding)
+                self._queue(link, frames[link.encoding])
+
+    def send_at_once(self, links: Iterable[Link], message: Struct) -> None:
+        """Only for a frame that shows nothing of what is stored."""
+        for link in links:
+            link.send(encode(message, link.encoding))
+
+    def answer(self, player: Player, rid: int | None, refusal: RefusalError | None = None) -> None:
+        """The rid is used up in the same commit as the request's effect, whatever the answer."""
+        if rid is not None:
+            answer = Ok(rid=rid) if refusal is None else Error(rid=rid, code=refusal.code, msg=refusal.msg)
+            player.consume(rid, answer)
+            self.store(SaveRid(player.id, rid))
+            self.send(player.link, answer)
+        elif refusal is not None:
+            self.send(player.link, Error(code=refusal.code, msg=refusal.msg))
+
+    def follow_everything(self) -> None:
+        """Makes the next frames wait for other outboxes' writes too."""
+        self._ticket = self._ledger.submitted
+
+    def flush(self) -> None:
+        if self._writes and not self._void:
+            self._ticket = self._ledger.submit(self._writes, self._lease)
+        self._writes = []
+        if self._frames:
+            frames, self._frames = self._frames, []
+            self._ledger.after(self._ticket, partial(self._deliver, frames))
+
+    def void(self) -> None:
+        """The lease is lost. What waits here was never stored, and must never be shown."""
+        self._void = True
+
+    def _queue(self, link: Link, frame: Frame) -> None:
+        self._frames.append((link, frame))
+        self._waiting_bytes += len(frame)
+
+    def _deliver(self, frames: list[tuple[Link, Frame]]) -> None:
+        for link, frame in frames:
+            self._waiting_bytes -= len(frame)
+            if self._void:
+                link.close(Close.RESTARTING, "the room has moved")
+            else:
+                link.send(frame)

@@ -1,0 +1,49 @@
+"""A player as a server holds them: an identity, their rids, and the link to their client."""
+
+from typing import TYPE_CHECKING, Protocol
+
+from referee.protocol.codec import Encoding, Frame
+from referee.protocol.errors import Close
+from referee.protocol.session import Error, Ok
+from storage.writes import SavePlayer
+
+if TYPE_CHECKING:
+    from referee.rooms.room import Room
+
+REMEMBERED_ANSWERS = 64
+
+
+class Link(Protocol):
+    """The way to one client. Neither method blocks, and both do nothing once it is closed."""
+
+    encoding: Encoding
+    simulates: bool
+
+    def send(self, frame: Frame) -> None: ...
+
+    def close(self, code: Close, reason: str) -> None: ...
+
+
+class Player:
+    def __init__(self, player_id: str, name: str) -> None:
+        self.id = player_id
+        self.name = name
+        self.last_rid = -1
+        self.answers: dict[int, Ok | Error] = {}
+        self.holder: Link | None = None  # the one client that may use the token
+        self.link: Link | None = None  # the holder, once it has been welcomed
+        self.room: Room | None = None
+
+    def consume(self, rid: int, answer: Ok | Error) -> None:
+        self.last_rid = max(self.last_rid, rid)
+        self.answers[rid] = answer
+        if len(self.answers) > REMEMBERED_ANSWERS:
+            del self.answers[next(iter(self.answers))]
+
+    def reconcile(self, stored_rid: int) -> None:
+        """The database has the last word: a commit may have been refused, or made by another server."""
+        self.last_rid = stored_rid
+        self.answers = {rid: answer for rid, answer in self.answers.items() if rid <= stored_rid}
+
+    def saved(self) -> SavePlayer:
+        return SavePlayer(self.id, self.name, self.room.code if self.room else None)

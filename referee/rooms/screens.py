@@ -1,0 +1,104 @@
+"""Who is looking at a match, and keeping their views current without repeating any."""
+
+import itertools
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from msgspec import Struct
+
+from referee.rooms.outbox import Outbox
+from referee.rooms.player import Link
+from rules.battles import Live
+from rules.match.match import Match
+from rules.match.public import boss_hit_tickers, public_view
+from rules.match.showing import brief_view, private_view
+from rules.match.views import BriefView, PrivateView, PublicView
+from sim.spec import MAX_SEATS
+
+PUBLIC_GAP_SECONDS = 0.1
+
+
+@dataclass(slots=True)
+class Viewer:
+    number: int  # a player's seat; spectators have higher numbers
+    link: Link
+    private: PrivateView | None = None  # as last sent
+    brief: BriefView | None = None
+
+    @property
+    def seat(self) -> int | None:
+        return self.number if self.number < MAX_SEATS else None
+
+
+class Screens:
+    def __init__(self, match: Match, outbox: Outbox) -> None:
+        self.viewers: dict[str, Viewer] = {}  # those connected, by player id
+        self._match = match
+        self._outbox = outbox
+        self._spectator_numbers = itertools.count(MAX_SEATS)
+        self._live = Live()
+        self._touched: set[int] = set()
+        self._public: PublicView | None = None
+        self._public_stale = True
+        self._public_allowed_at = -math.inf
+
+    @property
+    def wake_at(self) -> float:
+        return self._public_allowed_at if self._public_stale and self.viewers else math.inf
+
+    def attend(self, player_id: str, seat: int | None, link: Link) -> Viewer:
+        """Shows a newcomer everything, without waiting for the next broadcast."""
+        known = self.viewers.get(player_id)
+        number = known.number if known else next(self._spectator_numbers) if seat is None else seat
+        viewer = Viewer(number, link)
+        public = public_view(self._match, self._live)
+        if public != self._public:
+            self.send(None, public)
+        self._public, self._public_stale = public, False
+        self.viewers[player_id] = viewer
+        self._outbox.send(link, public)
+        self._show_private(viewer)
+        return viewer
+
+    def send(self, numbers: Iterable[int] | None, message: Struct) -> None:
+        """To the viewers with these numbers, or to all."""
+        wanted = None if numbers is None else set(numbers)
+        links = (each.link for each in self.viewers.values() if wanted is None or each.number in wanted)
+        self._outbox.broadcast(links, message)
+
+    def changed(self, seats: Iterable[int]) -> None:
+        self._touched.update(seats)
+        self._public_stale = True
+
+    def clear_live(self) -> None:
+        self._live = Live()
+
+    def set_live(self, live: Live) -> None:
+        for ticker in boss_hit_tickers(self._match, self._live, live):
+            self.send(None, ticker)
+        self._live, self._public_stale = live, True
+
+    def refresh(self, now: float, urgent: bool = False) -> None:
+        """The public view waits its turn unless it is urgent, as a change of phase is."""
+        if self._public_stale and self.viewers and (urgent or now >= self._public_allowed_at):
+            self._public_stale, self._public_allowed_at = False, now + PUBLIC_GAP_SECONDS
+            public = public_view(self._match, self._live)
+            if public != self._public:
+                self._public = public
+                self.send(None, public)
+        if self._touched:
+            for viewer in self.viewers.values():
+                if viewer.number in self._touched:
+                    self._show_private(viewer)
+            self._touched.clear()
+
+    def _show_private(self, viewer: Viewer) -> None:
+        if viewer.seat is None:
+            return
+        brief, private = brief_view(self._match, viewer.seat), private_view(self._match, viewer.seat)
+        if brief != viewer.brief:
+            self._outbox.send(viewer.link, brief)
+        if private != viewer.private:
+            self._outbox.send(viewer.link, private)
+        viewer.brief, viewer.private = brief, private

@@ -1,0 +1,40 @@
+"""What an operator can set on a server. Every duration is in real seconds, whatever the time scale."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from referee.fields.actions import VerifyMode
+from referee.protocol.base import MESSAGES_PER_SECOND
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    home: Path = Path("referee-data")
+    db: str | None = None
+    pack: Path | None = None
+    host: str = "127.0.0.1"
+    port: int = 8400  # 0 takes a free one
+    verify: VerifyMode = VerifyMode.REPLAY
+    time_scale: float = 1.0
+    seed: int | None = None  # for demos and tests only: it makes every match predictable
+
+    trusted_proxies: tuple[str, ...] = ()
+    allow_origins: tuple[str, ...] = ()
+    invite_only: bool = False
+    ban_after: int | None = None  # proven faults
+    ban_seconds: float | None = None  # of such a ban; none is for ever
+    bot_emotes: bool = True
+
+    max_connections: int = 5000
+    max_rooms: int = 1000
+    max_per_address: int = 100  # connections, and rooms
+    max_rate: int = MESSAGES_PER_SECOND
+    max_lag: float = 0.1  # of the event loop, beyond which no room is opened
+
+    hello_seconds: float = 10
+    heartbeat_seconds: float = 10  # between pings, and allowed for each pong
+    resume_seconds: float = 10 * 60
+    solo_resume_seconds: float = 24 * 3600
+    idle_seconds: float = 30 * 60
+    host_away_seconds: float = 20
+    recovery_seconds: float = 15  # for which a recovered match waits for its players
