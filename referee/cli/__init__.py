@@ -2,7 +2,7 @@
 
 import typer
 
-from referee.cli import pack
+from referee.cli import pack, players, rooms, serve
 
 app = typer.Typer(
     help="A replay-verifying referee for a co-op auto-chess tower defence.",
@@ -13,6 +13,9 @@ app = typer.Typer(
 )
 
 
+app.command()(serve.serve)
+app.add_typer(players.app, name="players")
+app.add_typer(rooms.app, name="rooms")
 app.add_typer(pack.app, name="pack")
 
 

@@ -1,0 +1,192 @@
+"""`referee players`: history, bans and invites."""
+
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Annotated
+
+import msgspec
+import typer
+from rich.table import Table
+
+from referee.cli.common import DEFAULT_HOME, DbOption, HomeOption, JsonOption, console, option, print_json
+from referee.cli.durations import duration_option
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
+    from storage.players import Ban, Player
+
+app = typer.Typer(help="List players and their verdicts, ban and unban them, and make invites.")
+
+PlayerArgument = Annotated[str, typer.Argument(help="A playerId, as `referee players` lists it.")]
+LimitOption = Annotated[int, option("--limit", "Most rows to show.", min=1, max=100_000)]
+
+
+def _date(ms: int | None, otherwise: str = "") -> str:
+    return otherwise if ms is None else f"{datetime.fromtimestamp(ms / 1000, UTC):%Y-%m-%d %H:%M} UTC"
+
+
+def _ban_text(ban: "Ban") -> str:
+    return f"{ban.reason} ({'for ever' if ban.expires is None else 'until ' + _date(ban.expires)})"
+
+
+def _counts_text(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count} {verdict}" for verdict, count in sorted(counts.items()))
+
+
+class Standing(msgspec.Struct, rename="camel"):
+    player_id: str
+    name: str
+    created: int
+    verdicts: dict[str, int]
+    ban: "Ban | None"
+
+
+def _standing(db: "Connection", player: "Player") -> Standing:
+    from storage.clock import now_ms
+    from storage.matches import player_verdict_counts
+    from storage.players import active_ban
+
+    verdicts, ban = player_verdict_counts(db, player.id), active_ban(db, player.id, now_ms())
+    return Standing(player.id, player.name, player.created, verdicts, ban)
+
+
+@app.callback(invoke_without_command=True)
+def list_players(
+    context: typer.Context,
+    name: Annotated[str | None, option("--name", "Only names that contain this.")] = None,
+    limit: LimitOption = 50,
+    home: HomeOption = DEFAULT_HOME,
+    db: DbOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Without a command, lists players, newest first."""
+    if context.invoked_subcommand:
+        context.default_map = {context.invoked_subcommand: {"home": home, "db": db, "as_json": as_json}}
+        return None
+    from referee.cli.operating import reading
+    from storage import players
+
+    with reading(home, db) as connection:
+        found = [
+            _standing(connection, each) for each in players.list_players(connection, name=name, limit=limit)
+        ]
+    if as_json:
+        return print_json(found)
+    table = Table("Player", "Name", "First seen", "Verdicts", "Ban", box=None)
+    table.columns[0].no_wrap = True
+    for each in found:
+        ban = _ban_text(each.ban) if each.ban else ""
+        table.add_row(each.player_id, each.name, _date(each.created), _counts_text(each.verdicts), ban)
+    return console.print(table if found else "No players.")
+
+
+@app.command()
+def show(
+    player: PlayerArgument,
+    faults: Annotated[bool, option("--faults", "Only proven faults.")] = False,
+    limit: LimitOption = 50,
+    home: HomeOption = DEFAULT_HOME,
+    db: DbOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """One player's verdicts and bans."""
+    from referee.cli.operating import reading
+    from referee.server.operations import require_player
+    from storage.matches import verdict_history
+    from storage.players import ban_history
+
+    with reading(home, db) as connection:
+        standing = _standing(connection, require_player(connection, player))
+        history = verdict_history(connection, player, faults_only=faults, limit=limit)
+        bans = ban_history(connection, player)
+    if as_json:
+        return print_json(msgspec.to_builtins(standing) | {"history": history, "bans": bans})
+    console.print(
+        f"{standing.name} ({standing.player_id}): {_counts_text(standing.verdicts) or 'no verdicts'}"
+    )
+    for ban in bans:
+        lifted = "" if ban.lifted is None else f", lifted {_date(ban.lifted)}"
+        console.print(f"Banned {_date(ban.created)}: {_ban_text(ban)}{lifted}")
+    table = Table("Match", "Round", "Verdict", "Detail", box=None)
+    table.columns[0].no_wrap = True
+    for row in history:
+        table.add_row(row.match, str(row.round), row.verdict, row.detail)
+    return console.print(table) if history else None
+
+
+@app.command()
+def ban(
+    player: PlayerArgument,
+    reason: Annotated[str, option("--reason", "Shown to the player.")] = "by the operator",
+    length: Annotated[float | None, duration_option("--for", "Such as 12h or 7d; else for ever.")] = None,
+    home: HomeOption = DEFAULT_HOME,
+    db: DbOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Ban a player. A live server puts them out of their match at once."""
+    from referee.cli.operating import operate
+    from referee.server.operations import BanPlayer
+
+    given = operate(BanPlayer(player, reason, length), home, db)
+    print_json(given) if as_json else console.print(f"Banned {player}: {_ban_text(given)}")
+
+
+@app.command()
+def unban(
+    player: PlayerArgument, home: HomeOption = DEFAULT_HOME, db: DbOption = None, as_json: JsonOption = False
+) -> None:
+    """Lift a player's ban."""
+    from referee.cli.operating import operate
+    from referee.server.operations import UnbanPlayer
+
+    lifted = operate(UnbanPlayer(player), home, db)
+    words = f"Lifted the ban on {player}." if lifted else f"{player} was not banned."
+    print_json({"lifted": lifted}) if as_json else console.print(words)
+
+
+@app.command()
+def invite(
+    note: Annotated[str, option("--note", "Whom it is for.")] = "",
+    uses: Annotated[int, option("--uses", "How many players it lets in.", min=1, max=1_000_000)] = 1,
+    length: Annotated[float | None, duration_option("--for", "Such as 7d; else it never expires.")] = None,
+    home: HomeOption = DEFAULT_HOME,
+    db: DbOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Make an invite for a server run with --invite-only. Its code is shown once."""
+    from referee.cli.operating import operate
+    from referee.server.operations import CreateInvite
+
+    made = operate(CreateInvite(note, uses, length), home, db)
+    print_json(made) if as_json else console.print(f"Invite {made.invite.id}: {made.code}", soft_wrap=True)
+
+
+@app.command()
+def invites(home: HomeOption = DEFAULT_HOME, db: DbOption = None, as_json: JsonOption = False) -> None:
+    """List invites."""
+    from referee.cli.operating import reading
+    from storage.players import list_invites
+
+    with reading(home, db) as connection:
+        found = list_invites(connection)
+    if as_json:
+        return print_json(found)
+    table = Table("Invite", "Note", "Uses left", "Expires", box=None)
+    for each in found:
+        table.add_row(each.id, each.note, str(each.uses_left), _date(each.expires, "never"))
+    return console.print(table if found else "No invites.")
+
+
+@app.command()
+def revoke(
+    invite: Annotated[str, typer.Argument(help="An invite's id, as `referee players invites` lists it.")],
+    home: HomeOption = DEFAULT_HOME,
+    db: DbOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Revoke an invite. Those who have used it stay."""
+    from referee.cli.operating import operate
+    from referee.server.operations import RevokeInvite
+
+    operate(RevokeInvite(invite), home, db)
+    print_json({"revoked": invite}) if as_json else console.print(f"Revoked invite {invite}.")

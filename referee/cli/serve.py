@@ -1,0 +1,163 @@
+"""`referee serve`."""
+
+import asyncio
+import gc
+import ipaddress
+import math
+import signal
+import sys
+from enum import StrEnum, auto
+from typing import TYPE_CHECKING, Annotated
+from urllib.parse import urlsplit
+
+from referee.cli.common import DEFAULT_HOME, DbOption, HomeOption, PackOption, error_console, fail, option
+from referee.cli.durations import duration_option
+from referee.fields.actions import VerifyMode
+from referee.settings import Settings
+
+if TYPE_CHECKING:
+    from sim.build import Kernel
+
+MAX_TIME_SCALE = 1000
+
+
+class LogLevel(StrEnum):
+    INFO = auto()
+    WARNING = auto()
+    ERROR = auto()
+
+
+def serve(
+    host: Annotated[str, option("--host", "Address to listen on; 0.0.0.0 is all.")] = Settings.host,
+    port: Annotated[int, option("--port", "0 takes a free one.", min=0, max=65535)] = Settings.port,
+    home: HomeOption = DEFAULT_HOME,
+    db: DbOption = None,
+    pack: PackOption = None,
+    verify: Annotated[
+        VerifyMode, option("--verify", "Re-run every battle, or only check that reports are plausible.")
+    ] = Settings.verify,
+    time_scale: Annotated[float, option("--time-scale", "Speed of game and phase clocks.")] = 1.0,
+    max_per_address: Annotated[
+        int, option("--max-per-address", "Connections, and rooms, of one address.", min=1)
+    ] = Settings.max_per_address,
+    max_connections: Annotated[
+        int, option("--max-connections", "Connections in all.", min=1)
+    ] = Settings.max_connections,
+    max_rooms: Annotated[int, option("--max-rooms", "Rooms in all.", min=1)] = Settings.max_rooms,
+    max_rate: Annotated[
+        int, option("--max-rate", "Messages a second of one client.", min=1)
+    ] = Settings.max_rate,
+    trusted_proxy: Annotated[
+        list[str] | None, option("--trusted-proxy", "Address or network whose X-Forwarded-For is believed.")
+    ] = None,
+    allow_origin: Annotated[
+        list[str] | None, option("--allow-origin", "Another site whose pages may connect: https://host.")
+    ] = None,
+    invite_only: Annotated[bool, option("--invite-only", "New players need an invite.")] = False,
+    ban_after: Annotated[
+        int | None, option("--ban-after", "Ban a player after this many proven faults.", min=1)
+    ] = None,
+    ban_for: Annotated[
+        float | None, duration_option("--ban-for", "Length of such a ban; else for ever.")
+    ] = None,
+    idle_after: Annotated[
+        float | None, duration_option("--idle-after", "Close a lobby that is idle so long; else 30m.")
+    ] = None,
+    no_bot_emotes: Annotated[bool, option("--no-bot-emotes", "Keep bots from reacting.")] = False,
+    log_level: Annotated[LogLevel, option("--log-level", "Least severe to log.")] = LogLevel.INFO,
+) -> None:
+    """Run the server, on loopback unless --host says otherwise."""
+    if math.isnan(time_scale) or not 0.01 <= time_scale <= MAX_TIME_SCALE:
+        fail(f"--time-scale must be from 0.01 to {MAX_TIME_SCALE}")
+    if ban_for is not None and ban_after is None:
+        fail("--ban-for needs --ban-after")
+    settings = Settings(
+        home=home,
+        db=db,
+        pack=pack,
+        host=host,
+        port=port,
+        verify=verify,
+        time_scale=time_scale,
+        max_per_address=max_per_address,
+        max_connections=max_connections,
+        max_rooms=max_rooms,
+        max_rate=max_rate,
+        trusted_proxies=tuple(map(_network, trusted_proxy or ())),
+        allow_origins=tuple(map(_origin, allow_origin or ())),
+        invite_only=invite_only,
+        ban_after=ban_after,
+        ban_seconds=ban_for,
+        idle_seconds=idle_after or Settings.idle_seconds,
+        bot_emotes=not no_bot_emotes,
+    )
+    _run(settings, log_level)
+
+
+def _network(text: str) -> str:
+    try:
+        return str(ipaddress.ip_network(text, strict=False))
+    except ValueError:
+        fail(f"--trusted-proxy {text!r} is not an IP address or network")
+
+
+def _origin(text: str) -> str:
+    """As a browser would send it."""
+    if text == "*":
+        return text
+    try:
+        parts = urlsplit(text.lower())
+        usual_port = parts.port == {"http": 80, "https": 443}.get(parts.scheme, -1)
+    except ValueError:
+        parts, usual_port = urlsplit(""), False
+    if not parts.scheme or not parts.hostname or parts.path.strip("/"):
+        fail(f"--allow-origin {text!r} is not an origin, such as https://play.example")
+    return f"{parts.scheme}://{parts.netloc.rpartition(':')[0] if usual_port else parts.netloc}"
+
+
+def _run(settings: Settings, log_level: LogLevel) -> None:
+    from referee.cli.kernel import ready_kernel
+    from referee.cli.operating import explained
+    from referee.server import ListenError
+    from referee.server.logs import log_to_stderr
+    from rules.pack.load import PackError
+
+    log_to_stderr(log_level)
+    kernel = ready_kernel()
+    with explained():
+        try:
+            if sys.platform == "win32":
+                asyncio.run(_until_signalled(settings, kernel))
+            else:
+                import uvloop
+
+                _allow_files(settings.max_connections + 1024)
+                uvloop.run(_until_signalled(settings, kernel))
+        except (ListenError, PackError) as error:
+            fail(error)
+
+
+def _allow_files(wanted: int) -> None:
+    """Each socket is one, and a usual soft limit is 1024."""
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard))
+
+
+async def _until_signalled(settings: Settings, kernel: "Kernel") -> None:
+    from referee.server import running
+
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    # A worker thread may otherwise keep the event loop waiting for 5 ms at each turn.
+    sys.setswitchinterval(0.001)
+    async with running(settings, kernel) as server:
+        gc.freeze()  # the pack and the libraries never become garbage, and walking them takes long
+        if error_console.is_terminal:
+            error_console.print(
+                f"Serving on {server.url}. Ctrl+C stops it, and matches resume on the next start."
+            )
+        await stop.wait()

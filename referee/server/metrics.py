@@ -1,0 +1,36 @@
+"""What `/metrics` serves. Each server has a registry of its own."""
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+
+_LAG_BUCKETS = (0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
+
+
+class Metrics:
+    def __init__(self) -> None:
+        self.registry = registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+
+        def gauge(name: str, meaning: str) -> Gauge:
+            return Gauge(name, meaning, namespace="referee", registry=registry)
+
+        def counter(name: str, meaning: str, *labels: str) -> Counter:
+            return Counter(name, meaning, labels, namespace="referee", registry=registry)
+
+        self.connections = gauge("connections", "Open sockets.")
+        self.rooms = gauge("rooms", "Rooms that this server owns.")
+        self.matches = gauge("matches", "Matches that are running.")
+        self.storage_up = gauge("storage_up", "1 unless the database is refusing writes.")
+        self.storage_backlog = gauge("storage_backlog", "Batches of writes that are not yet durable.")
+        self.messages = counter("messages", "Frames received.")
+        self.verdicts = counter("verdicts", "Verdicts given.", "verdict")
+        self._refusals = counter("refusals", "Requests and sockets refused.", "code")
+        self.loop_lag = Histogram(
+            "loop_lag_seconds",
+            "How late the event loop ran a timer.",
+            namespace="referee",
+            registry=registry,
+            buckets=_LAG_BUCKETS,
+        )
+
+    def refuse(self, code: str) -> None:
+        self._refusals.labels(code).inc()

@@ -1,0 +1,152 @@
+"""Starting and stopping a server."""
+
+import asyncio
+import ipaddress
+import logging
+import socket
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from dataclasses import dataclass
+
+import uvicorn
+
+from referee.api.operator import announced
+from referee.protocol.base import MAX_FRAME_BYTES
+from referee.record.content import Content, store_content
+from referee.record.keys import Keyring
+from referee.server.app import build_app
+from referee.server.node import Node
+from referee.server.transport import BoundedHttp, BoundedWebSocket
+from referee.settings import Settings
+from rules.pack.load import load_pack
+from rules.pack.schema import Pack
+from sim.build import Kernel, load_kernel
+from storage.database import Database, database_url
+from storage.tokens import new_token
+
+log = logging.getLogger(__name__)
+
+SHUTDOWN_SECONDS = 3
+
+
+class ListenError(Exception):
+    """The address cannot be listened on."""
+
+
+@dataclass(frozen=True)
+class Server:
+    node: Node
+    host: str  # by which this machine reaches it, bracketed if IPv6
+    port: int
+
+    @property
+    def url(self) -> str:
+        return f"http://{self.host}:{self.port}"
+
+    @property
+    def ws_url(self) -> str:
+        return f"ws://{self.host}:{self.port}/ws"
+
+
+@asynccontextmanager
+async def running(settings: Settings, kernel: Kernel | None = None) -> AsyncIterator[Server]:
+    """Recovers the stored rooms, serves on a real port, and on leaving stops in good order.
+
+    Raises `PackError`, `StorageError`, `UnreadableError` or `ListenError` if it cannot start.
+    """
+    async with AsyncExitStack() as stack:
+        pack = load_pack(settings.pack)
+        database = stack.enter_context(Database(database_url(settings.home, settings.db), write=True))
+        listener = stack.enter_context(_bind(settings))
+        kernel = kernel or await asyncio.to_thread(load_kernel)
+        keyring = Keyring(settings.home)
+        node = Node(settings, database, kernel, _prepare(database, keyring, pack, kernel), keyring)
+        stack.push_async_callback(node.close)
+        await stack.enter_async_context(server := _Serving(node, listener))
+        stack.enter_context(announced(node.office, server.address.url, server.operator_token))
+        log.info("serving", extra={"url": server.address.url, "rooms": len(node.directory.rooms)})
+        yield server.address
+
+
+def _prepare(database: Database, keyring: Keyring, pack: Pack, kernel: Kernel) -> Content:
+    with database.write() as connection:
+        keyring.open(connection)
+        return store_content(connection, pack, kernel)
+
+
+def _bind(settings: Settings) -> socket.socket:
+    """Bound at once, to fail early; it listens only when the server is ready."""
+    listener = None
+    try:
+        family, kind, protocol, _, address = socket.getaddrinfo(
+            settings.host, settings.port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE
+        )[0]
+        listener = socket.socket(family, kind, protocol)
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind(address)
+    except (OSError, UnicodeError) as error:
+        if listener is not None:
+            listener.close()
+        raise ListenError(f"cannot listen on {settings.host} port {settings.port}: {error}") from None
+    return listener
+
+
+def _own_host(listener: socket.socket) -> str:
+    address = ipaddress.ip_address(listener.getsockname()[0])
+    if address.version == 4:
+        return "127.0.0.1" if address.is_unspecified else str(address)
+    return "[::1]" if address.is_unspecified else f"[{address}]"
+
+
+class _Serving(uvicorn.Server):
+    def __init__(self, node: Node, listener: socket.socket) -> None:
+        self.operator_token = new_token()
+        self.address = Server(node, _own_host(listener), listener.getsockname()[1])
+        self._node = node
+        self._listener = listener
+        self._listening = asyncio.Event()
+        super().__init__(_config(node, self.operator_token))
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Signals belong to whoever runs the server."""
+        yield
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        try:
+            await super().startup(sockets)
+        finally:
+            self._listening.set()
+
+    async def __aenter__(self) -> None:
+        await self._node.start()
+        self._task = asyncio.create_task(self.serve([self._listener]))
+        await self._listening.wait()
+        if not self.started:
+            await self._task
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._node.stop_rooms()
+        self.should_exit = True
+        await self._task
+
+
+def _config(node: Node, operator_token: str) -> uvicorn.Config:
+    settings = node.settings
+    return uvicorn.Config(
+        build_app(node, operator_token),
+        http=BoundedHttp,
+        ws=BoundedWebSocket,
+        ws_max_size=MAX_FRAME_BYTES,
+        ws_per_message_deflate=False,  # it would more than double an idle socket's memory
+        ws_ping_interval=settings.heartbeat_seconds,
+        ws_ping_timeout=settings.heartbeat_seconds,
+        workers=1,  # whatever WEB_CONCURRENCY says: workers would share no matches
+        lifespan="off",
+        proxy_headers=bool(settings.trusted_proxies),
+        forwarded_allow_ips=list(settings.trusted_proxies),
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+    )

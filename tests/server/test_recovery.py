@@ -1,0 +1,146 @@
+import asyncio
+import sqlite3
+from contextlib import closing, contextmanager
+
+import pytest
+
+from referee.server import ListenError, Settings, running
+from rules.pack.load import load_pack
+from storage.errors import InUseError
+from storage.rooms import claim_room, find_room
+from tests.server.site import eventually
+
+
+@contextmanager
+def locked(site):
+    with closing(sqlite3.connect(site.home / "referee.db", isolation_level=None, timeout=30)) as connection:
+        connection.execute("BEGIN IMMEDIATE")
+        yield
+
+
+async def test_a_lobby_survives_a_restart(site):
+    await site.start()
+    host, guest = await site.lobby(2, bots=1, difficulty="HARD")
+    watcher = await site.spectator(host)
+    entries = {next(key for key, each in load_pack(None).operators.items() if not each.hidden): {"skill": 1}}
+    await host.do("room.setAiPicksLast", on=True)
+    await host.do("room.loadout", entries=entries)
+    await site.start()
+    assert await guest.close_code() == 1012
+    await site.resume(guest)
+    await site.resume(watcher)
+    again = await site.resume(host)
+    assert await again.got("room.state") == host.room
+    assert (await again.got("room.loadoutState"))["loadout"] == {"entries": entries}
+    await again.do("room.start")
+
+
+async def test_a_restart_is_nobodys_disconnect_and_does_not_run_the_clock(site):
+    await site.start(time_scale=5)
+    host, guest = await site.prep(2)
+    await host.do("g.refresh")
+    await site.start(time_scale=5)
+    first = await site.resume(host)
+    await first.got("m.private")
+    assert first.private == host.private
+    assert first.last["m.public"]["deadline"] == host.last["m.public"]["deadline"]
+    held = first.last["m.clock"]
+    assert held["rate"] == 0
+    await site.resume(guest)
+    assert (await first.got("m.clock", rate=5))["at"] == held["at"]
+    assert all(each["connected"] for public in first.all("m.public") for each in public["players"])
+
+
+async def test_a_recovered_match_goes_on_without_those_who_stay_away(site):
+    await site.start(time_scale=5)
+    host, _ = await site.prep(2)
+    await site.start(time_scale=5, recovery_seconds=0.1)
+    again = await site.resume(host)
+    await again.sees("m.public", lambda public: not public["players"][1]["connected"])
+    assert again.last["m.clock"]["rate"] == 5
+
+
+async def test_a_battle_resumes_in_a_later_epoch_and_a_pause_is_kept(site):
+    await site.start(time_scale=3)
+    (peer,) = await site.combat(mode="solo")
+    await peer.do("g.pause", on=True)
+    before = await peer.got("b.start", speed=0)
+    await site.start(time_scale=100)
+    again = await site.resume(peer)
+    after = await again.got("b.start")
+    assert after["epoch"] > before["epoch"]
+    for key in ("battleId", "state", "elapsed", "speed", "authoritative"):
+        assert after[key] == before[key]
+    await again.do("g.pause", on=False)
+    await again.phase("PREP")
+
+
+async def test_a_result_waits_for_a_player_who_was_away_across_a_restart(site):
+    await site.start(time_scale=1000)
+    (peer,) = await site.briefing(mode="solo")
+    await peer.do("g.autoplay", on=True)
+    await peer.close()
+
+    async def sealed():
+        return (await site.get("/healthz")).json()["matches"] == 0
+
+    await eventually(sealed)
+    await site.start()
+    again = await site.resume(peer)
+    assert (await again.got("m.result"))["playerId"] == peer.id
+    assert again.all("m.receipt")
+
+
+async def test_in_an_outage_nothing_is_acknowledged_and_the_clock_stops(site):
+    await site.start(time_scale=5)
+    host, guest = await site.prep(2)
+    funds = host.private["funds"]
+    with locked(site):
+        refresh = asyncio.create_task(host.ask("g.refresh"))
+        stopped = await guest.got("m.clock", rate=0)
+        await host.send("g.refresh", rid=host.rid)
+        await host.ping()
+        health = await site.get("/healthz")
+        assert (health.status_code, refresh.done(), host.private["funds"]) == (503, False, funds)
+        assert "locked" in health.json()["reason"]
+        since = len(guest.frames)
+    assert await refresh == "ok"
+    assert (await guest.got("m.clock", since, rate=5))["at"] == stopped["at"]
+    await host.do("g.freeze")
+    assert host.private["funds"] == funds - host.private["shop"]["refreshPrice"]
+    assert (await site.get("/healthz")).status_code == 200
+
+
+async def test_a_stale_owner_drops_that_room_alone_and_the_new_one_carries_on(site):
+    await site.start(time_scale=20)
+    (moved,), (other,) = await site.prep(), await site.prep()
+    node, code = site.server.node, moved.room["code"]
+    stored = await node.ledger.write(lambda db: claim_room(db, find_room(db, code).lease, node.id))
+    with pytest.raises(ConnectionError, match="1012"):
+        await moved.ask("g.freeze")
+    assert not moved.private["shop"]["frozen"]
+    await other.do("g.freeze")
+    await node.directory.adopt(stored)
+    again = await site.resume(moved)
+    assert await again.ask("g.freeze", rid=moved.rid) == "ok"
+    assert again.private["shop"]["frozen"]
+
+
+async def test_a_damaged_log_ends_its_match_and_spares_the_rest(site):
+    await site.start()
+    (damaged,), (other,) = await site.briefing(), await site.briefing()
+    await site.stop()
+    with closing(sqlite3.connect(site.home / "referee.db")) as connection, connection:
+        connection.execute("UPDATE records SET body = x'00' WHERE \"match\" = ?", [damaged.room["matchId"]])
+    await site.start()
+    assert (await (await site.resume(damaged)).got("room.state"))["matchId"] is None
+    await (await site.resume(other)).do("g.infoReady")
+
+
+async def test_a_home_and_a_port_take_one_server(site, tmp_path):
+    await site.start()
+    with pytest.raises(InUseError):
+        await running(Settings(home=site.home, port=0), site.kernel).__aenter__()
+    with pytest.raises(ListenError, match="in use"):
+        await running(Settings(home=tmp_path / "other", port=site.server.port), site.kernel).__aenter__()
+    assert (await site.command("rooms")).exit_code == 0
