@@ -134,3 +134,7 @@ def fault_count(connection: Connection, player: str, since: int = 0) -> int:
     """Proven faults in matches started at or after a date, such as that of the player's last ban."""
     proven = verdicts.c.player == player, verdicts.c.fault, verdicts.c.match >= id_floor(since)
     return connection.scalar(select(func.count()).select_from(verdicts).where(*proven)) or 0
+
+
+def count_matches(connection: Connection) -> int:
+    return connection.scalar(select(func.count()).select_from(matches)) or 0

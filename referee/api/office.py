@@ -2,19 +2,25 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from sqlalchemy import Connection
 
 from referee.protocol.errors import Code, RefusalError
+from referee.record.dossier import Dossier, load_dossier
 from referee.record.keys import Keyring
 from storage.database import Database
 from storage.writer import Writer
 
+if TYPE_CHECKING:
+    from referee.audit.workshop import Workshop
+
 T = TypeVar("T")
 
-MAX_WAITING_REPLAYS = 16
+MAX_WAITING_REPLAYS = 32
+MAX_REPLAYS_EACH = 4  # of those, for one player or auditor
 
 
 class Office:
@@ -34,7 +40,18 @@ class Office:
         self.live = live
         self._writer = writer
         self._replaying = asyncio.Lock()
-        self._waiting = 0
+        self._waiting: list[str] = []
+
+    @cached_property
+    def workshop(self) -> "Workshop":
+        from referee.audit.workshop import Workshop  # most commands need no kernel
+
+        return Workshop()
+
+    def dossier(self, match: str) -> Dossier:
+        """It blocks, so call it inside `replay`."""
+        with self.database.read() as connection:
+            return load_dossier(connection, match)
 
     async def read(self, query: Callable[[Connection], T]) -> T:
         def run() -> T:
@@ -50,13 +67,13 @@ class Office:
         with self.database.write() as connection:
             return work(connection)
 
-    async def replay(self, work: Callable[[], T]) -> T:
+    async def replay(self, asker: str, work: Callable[[], T]) -> T:
         """Heavy work, off the event loop and one job at a time, so that it cannot starve live matches."""
-        if self._waiting >= MAX_WAITING_REPLAYS:
+        if len(self._waiting) >= MAX_WAITING_REPLAYS or self._waiting.count(asker) >= MAX_REPLAYS_EACH:
             raise RefusalError(Code.BUSY, "too many replays are waiting; try again shortly")
-        self._waiting += 1
+        self._waiting.append(asker)
         try:
             async with self._replaying:
                 return await asyncio.to_thread(work)
         finally:
-            self._waiting -= 1
+            self._waiting.remove(asker)

@@ -7,9 +7,12 @@ from typing import Any
 from starlette.requests import Request
 from starlette.routing import Route
 
+from referee.api.auditors import AuditorRoutes
 from referee.api.http import bearer, body, route
 from referee.api.office import Office
+from referee.api.operations import OPERATIONS
 from referee.api.operator import Operation
+from referee.api.players import PlayerRoutes
 from referee.protocol.errors import Code, RefusalError
 from storage.keys import list_keys
 from storage.tokens import token_hash
@@ -19,7 +22,7 @@ def api_routes(
     office: Office, operator_token: str, operations: Iterable[type[Operation[Any]]] = ()
 ) -> list[Route]:
     """`operations` are the server's own; those on the record are always there."""
-    known = {kind.__name__: kind for kind in operations}
+    known = {kind.__name__: kind for kind in (*OPERATIONS, *operations)}
 
     async def operate(request: Request) -> object:
         if not secrets.compare_digest(token_hash(bearer(request)), token_hash(operator_token)):
@@ -32,4 +35,9 @@ def api_routes(
     async def keys(_: Request) -> object:
         return await office.read(list_keys)
 
-    return [route("GET", "/api/keys", keys), route("POST", "/api/operator/{name}", operate)]
+    return [
+        route("GET", "/api/keys", keys),
+        route("POST", "/api/operator/{name}", operate),
+        *PlayerRoutes(office).routes(),
+        *AuditorRoutes(office).routes(),
+    ]

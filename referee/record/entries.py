@@ -3,7 +3,7 @@
 from enum import StrEnum, auto
 from typing import Any
 
-from referee.fields.actions import Reported, Started, Testified, VerifyMode
+from referee.fields.actions import Entry, Outcome, Reported, Started, Testified, VerifyMode
 from referee.protocol.battle import Verdict
 from referee.record import canonical
 from referee.record.errors import RecordError
@@ -100,8 +100,6 @@ class Receipt(Model, frozen=True, kw_only=True):
         return self.signature.covers(Purpose.SEAL, self.statement)
 
 
-Outcome = FieldOutcome | BossOutcome
-
 TYPES: dict[str, Any] = {
     Kind.HEADER: Header,
     Kind.OPENING: Opening,
@@ -124,6 +122,12 @@ FIELD_KINDS = frozenset({Kind.BATTLE, Kind.REPORT, Kind.EVIDENCE, Kind.VERDICT})
 
 def kind_of(entry: object) -> str:
     return _KINDS.get(type(entry), Kind.INPUT.value)
+
+
+def battle_of(entry: Entry) -> str:
+    if isinstance(entry, Reported):
+        return entry.report.battle_id
+    return entry.evidence.battle_id if isinstance(entry, Testified) else entry.battle_id
 
 
 def read_entry(record: Record, kind: Any = None) -> Any:

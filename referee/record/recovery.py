@@ -3,7 +3,8 @@
 import msgspec
 from sqlalchemy import Connection
 
-from referee.fields.actions import Entry
+from referee.fields.actions import Entry, Outcome, Reported
+from referee.protocol.battle import Verdict
 from referee.record.chain import Chain
 from referee.record.content import Content
 from referee.record.entries import (
@@ -11,8 +12,8 @@ from referee.record.entries import (
     Ending,
     Header,
     Kind,
-    Outcome,
     Receipt,
+    battle_of,
     read_entry,
     read_header,
 )
@@ -21,7 +22,8 @@ from referee.record.journal import Journal
 from referee.record.keys import Keyring
 from referee.record.logged import LoggedMatch
 from referee.record.replay import Replay
-from rules.match.events import BattlesOpened, FieldCut
+from rules.battles import BattleRound
+from rules.match.events import BattlesOpened, FieldCut, Step
 from rules.pack.load import PackError, pack_from_bytes
 from rules.pack.schema import Pack
 from storage.blobs import get_blob
@@ -31,14 +33,25 @@ from storage.logs import Record, read_log
 from storage.writes import Write
 
 
-class Resumed(msgspec.Struct, kw_only=True):
-    """The last three fields cover the latest battle round; it is open if `logged.match.battles` is set."""
+class OpenRound(msgspec.Struct):
+    """What the log holds of one round of battles."""
 
+    battles: BattleRound
+    entries: list[Entry] = []
+    outcomes: list[Outcome] = []
+    cuts: list[FieldCut] = []
+
+    @property
+    def owes_verdicts(self) -> bool:
+        judged = {(each.battle_id, each.seat) for each in self.entries if isinstance(each, Verdict)}
+        heard = {(each.report.battle_id, each.seat) for each in self.entries if isinstance(each, Reported)}
+        return bool(heard - judged) or len({battle for battle, _ in judged}) < len(self.battles.fields)
+
+
+class Resumed(msgspec.Struct, kw_only=True):
     logged: LoggedMatch
     at: int  # match time of the last record
-    entries: list[Entry]
-    cuts: list[FieldCut]
-    outcomes: list[Outcome]
+    rounds: list[OpenRound]  # those that are open or owe a verdict, oldest first
 
 
 class Abandoned(msgspec.Struct, frozen=True):
@@ -85,24 +98,16 @@ class Recovery:
         if len(log) < 2:
             raise RecordError(1, "the log has no opening")
         replay, release = Replay(pack, journal.header, log[1]), journal.header.release
-        latest_round: list[Record] = []
-        cuts: list[FieldCut] = []
+        rounds: list[OpenRound] = []
         for record in log[2:]:
-            latest_round.append(record)
-            for event in replay.feed(record).events:
-                if isinstance(event, BattlesOpened):
-                    latest_round, cuts = [], []
-                elif isinstance(event, FieldCut):
-                    cuts.append(event)
+            _gather(rounds, record, replay.feed(record))
             if record.kind == Kind.UPGRADE:
                 release = read_entry(record)
         replay.finish(len(log))
-        entries = [read_entry(record) for record in latest_round if record.kind in FIELD_KINDS]
-        outcomes = [read_entry(record) for record in latest_round if record.kind == Kind.OUTCOME]
         if release != self._content.release:
             journal.append(log[-1].at, self._content.release)
-        logged = LoggedMatch(replay.match, journal)
-        return Resumed(logged=logged, at=log[-1].at, entries=entries, cuts=cuts, outcomes=outcomes)
+        pending = [each for each in rounds if each.battles is replay.match.battles or each.owes_verdicts]
+        return Resumed(logged=LoggedMatch(replay.match, journal), at=log[-1].at, rounds=pending)
 
     def _abandon(self, journal: Journal, log: list[Record], reason: str) -> Abandoned:
         last_state = next((record for record in reversed(log) if record.kind == Kind.STATE), None)
@@ -111,3 +116,21 @@ class Recovery:
             log[-1].at, self._keyring, ended=now_ms(), ending=Ending.CLOSED, rounds=rounds, reason=reason
         )
         return Abandoned(reason, journal.take_writes(), receipt)
+
+
+def _gather(rounds: list[OpenRound], record: Record, step: Step) -> None:
+    if record.kind == Kind.OUTCOME:
+        rounds[-1].outcomes.append(read_entry(record))
+    elif record.kind in FIELD_KINDS:
+        entry = read_entry(record)
+        battle = battle_of(entry)
+        # A verdict may come after the next round has opened.
+        for each in reversed(rounds):
+            if any(field.battle_id == battle for field in each.battles.fields):
+                each.entries.append(entry)
+                break
+    for event in step.events:
+        if isinstance(event, BattlesOpened):
+            rounds.append(OpenRound(event.battles))
+        elif isinstance(event, FieldCut):
+            rounds[-1].cuts.append(event)

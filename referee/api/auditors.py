@@ -1,0 +1,109 @@
+"""What an auditor can see and decide. Every route needs a named token, on loopback too."""
+
+from collections.abc import Awaitable, Callable
+
+from starlette.requests import Request
+from starlette.routing import Route
+
+from referee.api.desk import Judgement, find_case, rule
+from referee.api.http import bearer, body, download, query, route
+from referee.api.listing import DisputeQuery, MatchQuery, dispute_page, match_page
+from referee.api.office import Office
+from referee.api.players import export_download
+from referee.audit.batch import audit_target
+from referee.audit.integrity import Trust
+from referee.audit.report import Check
+from referee.audit.viewing import battle_view, match_view
+from referee.protocol.errors import Code, RefusalError
+from referee.record.dossier import no_such_match
+from storage.auditors import auditor_by_token
+from storage.blobs import get_blob
+from storage.players import list_players
+
+Handler = Callable[[Request, str], Awaitable[object]]
+
+
+class AuditorRoutes:
+    def __init__(self, office: Office) -> None:
+        self._office = office
+
+    def routes(self) -> list[Route]:
+        handlers: list[tuple[str, str, Handler]] = [
+            ("GET", "me", self.me),
+            ("GET", "players", self.players),
+            ("GET", "matches", self.matches),
+            ("GET", "matches/{match}", self.timeline),
+            ("GET", "matches/{match}/audit", self.audit),
+            ("GET", "matches/{match}/export", self.export),
+            ("GET", "matches/{match}/battles/{battle}", self.battle),
+            ("GET", "files/{hash}", self.file),
+            ("GET", "disputes", self.disputes),
+            ("GET", "disputes/{dispute}", self.dispute),
+            ("POST", "disputes/{dispute}/rulings", self.rule),
+        ]
+        return [route(method, f"/api/audit/{path}", self._guarded(each)) for method, path, each in handlers]
+
+    def _guarded(self, handler: Handler) -> Callable[[Request], Awaitable[object]]:
+        async def guarded(request: Request) -> object:
+            token = bearer(request)
+            auditor = await self._office.read(lambda connection: auditor_by_token(connection, token))
+            if auditor is None:
+                raise RefusalError(Code.BAD_TOKEN, "this is no auditor's token, or it was revoked")
+            return await handler(request, auditor)
+
+        return guarded
+
+    async def me(self, _: Request, auditor: str) -> object:
+        return {"name": auditor}
+
+    async def players(self, request: Request, _: str) -> object:
+        name = request.query_params.get("name")
+        found = await self._office.read(lambda connection: list_players(connection, name=name))
+        return [{"id": each.id, "name": each.name, "created": each.created} for each in found]
+
+    async def matches(self, request: Request, _: str) -> object:
+        wanted = query(request, MatchQuery)
+        return await self._office.read(lambda connection: match_page(connection, wanted))
+
+    async def timeline(self, request: Request, auditor: str) -> object:
+        office, match = self._office, request.path_params["match"]
+        return await office.replay(auditor, lambda: match_view(office.dossier(match), office.workshop))
+
+    async def audit(self, request: Request, auditor: str) -> object:
+        office, match = self._office, request.path_params["match"]
+        report = await office.replay(
+            auditor, lambda: audit_target(match, office.database, office.workshop, Trust())
+        )
+        if any(finding.check is Check.UNREADABLE for finding in report.findings):
+            raise no_such_match(match)
+        return report
+
+    async def export(self, request: Request, auditor: str) -> object:
+        return await export_download(self._office, request.path_params["match"], auditor)
+
+    async def battle(self, request: Request, auditor: str) -> object:
+        office, match, battle = self._office, request.path_params["match"], request.path_params["battle"]
+        return await office.replay(
+            auditor, lambda: battle_view(office.dossier(match), battle, office.workshop)
+        )
+
+    async def file(self, request: Request, _: str) -> object:
+        name = request.path_params["hash"]
+        data = await self._office.read(lambda connection: get_blob(connection, name))
+        if data is None:
+            raise RefusalError(Code.NOT_FOUND, "no pack or kernel file has this hash")
+        return download(data, "application/octet-stream", name)
+
+    async def disputes(self, request: Request, _: str) -> object:
+        wanted = query(request, DisputeQuery)
+        return await self._office.read(lambda connection: dispute_page(connection, wanted))
+
+    async def dispute(self, request: Request, _: str) -> object:
+        return await self._office.read(
+            lambda connection: find_case(connection, request.path_params["dispute"])
+        )
+
+    async def rule(self, request: Request, auditor: str) -> object:
+        return await rule(
+            self._office, auditor, request.path_params["dispute"], await body(request, Judgement)
+        )

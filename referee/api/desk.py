@@ -1,0 +1,157 @@
+"""Filing disputes and ruling on them."""
+
+from contextlib import suppress
+from typing import Annotated
+
+import msgspec
+from sqlalchemy import Connection
+
+from referee.api.office import Office
+from referee.audit.examination import examine_dispute
+from referee.protocol.dispute import Dispute, DisputeFiled, Note
+from referee.protocol.errors import Code, RefusalError
+from referee.record.chain import Chain
+from referee.record.disputes import Case, Decision, Docket, Filing, Ruling
+from referee.record.dossier import no_such_match
+from referee.record.errors import RecordError
+from storage import disputes
+from storage.clock import now_ms
+from storage.errors import DamagedError, StorageError
+from storage.matches import seats_of
+
+MAX_DISPUTES = 10  # by one player in one match
+MAX_RULINGS = 100  # on one dispute
+
+
+class Judgement(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    decision: Decision
+    note: Annotated[Note, msgspec.Meta(min_length=1)]
+
+
+async def file_dispute(office: Office, player: str, dispute: Dispute) -> DisputeFiled:
+    """Raises only `RefusalError`. Filing the same dispute again gives the first one's id."""
+    try:
+        case = await office.read(lambda connection: _filed_before(connection, player, dispute))
+        case = case or await _file(office, player, dispute)
+    except (DamagedError, RecordError) as error:
+        raise RefusalError(Code.INTERNAL, f"the match's record is damaged: {error}") from None
+    except StorageError:
+        raise RefusalError(Code.BUSY, "the database is not available; try again shortly") from None
+    return DisputeFiled(dispute_id=case.id, match_id=case.match, summary=case.filing.examination.summary)
+
+
+async def _file(office: Office, player: str, dispute: Dispute) -> Case:
+    def examine() -> Filing:
+        dossier = office.dossier(dispute.match_id)
+        chain = Chain.of(dossier.match, dossier.log)
+        battle, examination = examine_dispute(dossier, player, dispute, office.workshop)
+        return Filing(
+            player=player,
+            subject=dispute.subject,
+            round=dispute.round,
+            battle_id=battle,
+            note=dispute.note,
+            claimed=dispute.claimed,
+            log_records=chain.length,
+            log_head=chain.head.hex(),
+            examination=examination,
+        )
+
+    def store(connection: Connection) -> Case:
+        docket = _locked_docket(connection, office, dispute.match_id)
+        if (case := _filed_before(connection, player, dispute)) is not None:
+            return case
+        record = docket.add(filing, now_ms(), office.keyring)
+        disputes.add_dispute(connection, record, player)
+        return docket.cases[record.seq]
+
+    filing = await office.replay(player, examine)
+    return await office.write(store)
+
+
+def _filed_before(connection: Connection, player: str, dispute: Dispute) -> Case | None:
+    """Also refuses a player who may not file."""
+    require_seat(connection, dispute.match_id, player)
+    own = [
+        case for case in _docket(connection, dispute.match_id).cases.values() if case.filing.player == player
+    ]
+    asked = dispute.subject, dispute.round, dispute.note, dispute.claimed
+    for case in own:
+        filing = case.filing
+        same_battle = filing.battle_id is None or dispute.battle_id in (None, filing.battle_id)
+        if same_battle and (filing.subject, filing.round, filing.note, filing.claimed) == asked:
+            return case
+    if len(own) >= MAX_DISPUTES:
+        raise RefusalError(Code.LIMIT, f"a player may file {MAX_DISPUTES} disputes in one match")
+    return None
+
+
+def require_seat(connection: Connection, match: str, player: str) -> int:
+    for seat in seats_of(connection, [match]):
+        if seat.player == player:
+            return seat.seat
+    raise no_such_match(match)
+
+
+async def rule(office: Office, auditor: str, dispute: str, judgement: Judgement) -> Case:
+    """A later ruling supersedes an earlier one, and both stay on the record."""
+
+    def store(connection: Connection) -> Case:
+        docket = _locked_docket(connection, office, find_case(connection, dispute).match)
+        case = _case_in(docket, dispute)
+        if len(case.rulings) >= MAX_RULINGS:
+            raise RefusalError(Code.LIMIT, f"a dispute may have {MAX_RULINGS} rulings")
+        ruling = Ruling(
+            dispute=case.seq,
+            supersedes=case.standing,
+            auditor=auditor,
+            decision=judgement.decision,
+            note=judgement.note,
+        )
+        disputes.add_ruling(connection, docket.add(ruling, now_ms(), office.keyring), case.seq, case.status)
+        return case
+
+    return await office.write(store)
+
+
+def find_case(connection: Connection, dispute: str) -> Case:
+    return _case_in(_docket(connection, dispute.partition("-")[0]), dispute)
+
+
+def cases_of(connection: Connection, rows: list[disputes.DisputeRow]) -> list[Case]:
+    """A damaged chain is left out, so that it cannot hide the others; the audit of its match reports it."""
+    cases: dict[tuple[str, int], Case] = {}
+    for match in {row.match for row in rows}:
+        with suppress(DamagedError, RecordError):
+            cases |= {(match, seq): case for seq, case in _docket(connection, match).cases.items()}
+    return [cases[row.match, row.seq] for row in rows if (row.match, row.seq) in cases]
+
+
+def as_filed(case: Case) -> Dispute:
+    filing = case.filing
+    return Dispute(
+        match_id=case.match,
+        subject=filing.subject,
+        round=filing.round,
+        battle_id=filing.battle_id,
+        note=filing.note,
+        claimed=filing.claimed,
+    )
+
+
+def _case_in(docket: Docket, dispute: str) -> Case:
+    for case in docket.cases.values():
+        if case.id == dispute:
+            return case
+    raise RefusalError(Code.NOT_FOUND, f"there is no dispute {dispute!r}")
+
+
+def _docket(connection: Connection, match: str) -> Docket:
+    return Docket(match, disputes.read_disputes(connection, match))
+
+
+def _locked_docket(connection: Connection, office: Office, match: str) -> Docket:
+    if not disputes.lock_match(connection, match):
+        raise no_such_match(match)
+    office.keyring.open(connection)
+    return _docket(connection, match)

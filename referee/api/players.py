@@ -1,0 +1,96 @@
+"""What a player can fetch and file with the token from `welcome`, long after the match. Bans do not stop it."""
+
+from msgspec.structs import replace
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from referee.api.desk import file_dispute, require_seat
+from referee.api.http import bearer, body, download, query, route
+from referee.api.listing import DisputeQuery, MatchQuery, dispute_page, match_page
+from referee.api.office import Office
+from referee.audit.viewing import final_result
+from referee.protocol.dispute import Dispute
+from referee.protocol.errors import Code, RefusalError
+from referee.record import canonical
+from referee.record.entries import Receipt
+from referee.record.export import SUFFIX, export_bytes
+from storage.matches import find_match, verdicts_of
+from storage.players import player_by_token
+
+
+async def export_download(office: Office, match: str, asker: str) -> Response:
+    data = await office.replay(asker, lambda: export_bytes(office.dossier(match), office.keyring))
+    return download(data, "application/octet-stream", match + SUFFIX)
+
+
+class PlayerRoutes:
+    def __init__(self, office: Office) -> None:
+        self._office = office
+
+    def routes(self) -> list[Route]:
+        return [
+            route("GET", "/api/me/matches", self.matches),
+            route("GET", "/api/me/matches/{match}/result", self.result),
+            route("GET", "/api/me/matches/{match}/verdicts", self.verdicts),
+            route("GET", "/api/me/matches/{match}/receipt", self.receipt),
+            route("GET", "/api/me/matches/{match}/export", self.export),
+            route("GET", "/api/me/disputes", self.disputes),
+            route("POST", "/api/me/disputes", self.dispute),
+        ]
+
+    async def matches(self, request: Request) -> object:
+        player = await self._player(request)
+        wanted = replace(query(request, MatchQuery), player=player)
+        return await self._office.read(lambda connection: match_page(connection, wanted))
+
+    async def result(self, request: Request) -> object:
+        player, match, seat = await self._seated(request)
+        office = self._office
+        result = await office.replay(
+            player, lambda: final_result(office.dossier(match), seat, office.workshop)
+        )
+        if result is None:
+            cause = "it is live, was closed early, or was played on rules that have changed"
+            raise RefusalError(Code.WRONG_PHASE, f"this match has no result to show: {cause}")
+        return result
+
+    async def verdicts(self, request: Request) -> object:
+        player, match, _ = await self._seated(request)
+        rows = await self._office.read(lambda connection: verdicts_of(connection, match))
+        return [row for row in rows if row.player == player]
+
+    async def receipt(self, request: Request) -> object:
+        _, match, _ = await self._seated(request)
+        row = await self._office.read(lambda connection: find_match(connection, match))
+        if row is None or row.receipt is None:
+            raise RefusalError(Code.WRONG_PHASE, f"match {match} is not over")
+        return canonical.decode(row.receipt, Receipt)
+
+    async def export(self, request: Request) -> object:
+        player, match, _ = await self._seated(request)
+        return await export_download(self._office, match, player)
+
+    async def disputes(self, request: Request) -> object:
+        player = await self._player(request)
+        wanted = replace(query(request, DisputeQuery), player=player)
+        return await self._office.read(lambda connection: dispute_page(connection, wanted))
+
+    async def dispute(self, request: Request) -> object:
+        player = await self._player(request)
+        return await file_dispute(self._office, player, await body(request, Dispute))
+
+    async def _player(self, request: Request) -> str:
+        token = bearer(request)
+        player = await self._office.read(lambda connection: player_by_token(connection, token))
+        if player is None:
+            raise RefusalError(Code.BAD_TOKEN, "this is no player's token")
+        return player.id
+
+    async def _seated(self, request: Request) -> tuple[str, str, int]:
+        player, match = await self._player(request), request.path_params["match"]
+        return (
+            player,
+            match,
+            await self._office.read(lambda connection: require_seat(connection, match, player)),
+        )

@@ -1,0 +1,1 @@
+"""Audits: re-deriving a stored match, and reporting what does not hold."""

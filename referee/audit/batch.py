@@ -1,0 +1,172 @@
+"""Audits many matches on any executor. One bad match never stops the rest."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
+from contextlib import AbstractContextManager, contextmanager
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import NoReturn
+
+from sqlalchemy import URL
+
+from referee.audit.audit import audit
+from referee.audit.integrity import Trust
+from referee.audit.report import Check, Finding, Report
+from referee.audit.workshop import Workshop
+from referee.protocol.errors import RefusalError
+from referee.record.dossier import Dossier, load_dossier
+from referee.record.errors import UnreadableError
+from referee.record.export import read_export
+from storage.database import Database
+from storage.errors import DamagedError, StorageError
+
+Target = str | Path  # a stored match's id, or an export
+Pool = Callable[[], AbstractContextManager[Executor]]
+
+CPU_SECONDS = 120  # for one match; an honest one needs under a hundredth of that
+IN_FLIGHT = 64
+
+
+class OutOfTime(BaseException):
+    """No `Exception`, so that the rules' own error isolation cannot swallow it."""
+
+
+def audit_target(target: Target, database: Database | None, workshop: Workshop, trust: Trust) -> Report:
+    """Whatever goes wrong becomes a finding."""
+    try:
+        with _cpu_limit():
+            report = audit(_dossier(target, database), workshop, trust)
+    except DamagedError as error:
+        report = _failed(target, Check.FORMAT, str(error))
+    except (UnreadableError, RefusalError, StorageError) as error:
+        report = _failed(target, Check.UNREADABLE, str(error))
+    except OutOfTime:
+        report = _failed(target, Check.FORMAT, f"the audit was stopped after {CPU_SECONDS} s of CPU time")
+    except Exception as error:
+        report = _failed(target, Check.FORMAT, f"the record cannot be replayed: {error!r}")
+    report.file = str(target) if isinstance(target, Path) else None
+    return report
+
+
+def audit_in_worker(target: Target, url: URL | None, trust: Trust) -> Report:
+    try:
+        database = None if url is None else _worker_database(url)
+    except StorageError as error:
+        return _failed(target, Check.UNREADABLE, str(error))
+    return audit_target(target, database, _worker_workshop(), trust)
+
+
+def local_pool(workers: int) -> Executor:
+    # A forked child would share its parent's database connections.
+    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _leave_interrupts_to_parent)
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def audit_many(
+    targets: Sequence[Target], url: URL | None, trust: Trust, pool: Pool
+) -> Iterator[tuple[int, Report]]:
+    """Yields each target's position and report as they finish."""
+    waiting = iter(range(len(targets)))
+    while True:
+        suspects: list[int] = []
+        with pool() as executor:
+            yield from _until_broken(executor, targets, waiting, url, trust, suspects)
+        if not suspects:
+            return
+        yield from _one_by_one(targets, suspects, url, trust, pool)
+
+
+def _until_broken(
+    executor: Executor,
+    targets: Sequence[Target],
+    waiting: Iterator[int],
+    url: URL | None,
+    trust: Trust,
+    suspects: list[int],
+    width: int = IN_FLIGHT,
+) -> Iterator[tuple[int, Report]]:
+    """A worker that dies takes the pool with it; all that was in flight goes to `suspects`."""
+    running: dict[Future[Report], int] = {}
+    try:
+        while True:
+            for position in islice(waiting, width - len(running)):
+                suspects.append(position)
+                running[executor.submit(audit_in_worker, targets[position], url, trust)] = position
+            if not running:
+                return
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                report, position = future.result(), running.pop(future)
+                suspects.remove(position)
+                yield position, report
+    except BrokenExecutor:
+        return
+    finally:
+        for future in running:
+            future.cancel()
+
+
+def _one_by_one(
+    targets: Sequence[Target], suspects: list[int], url: URL | None, trust: Trust, pool: Pool
+) -> Iterator[tuple[int, Report]]:
+    waiting = iter(suspects)
+    while True:
+        culprit: list[int] = []
+        with pool() as executor:
+            yield from _until_broken(executor, targets, waiting, url, trust, culprit, width=1)
+        if not culprit:
+            return
+        yield culprit[0], _failed(targets[culprit[0]], Check.FORMAT, "the process that audited it died")
+
+
+def _dossier(target: Target, database: Database | None) -> Dossier:
+    if isinstance(target, Path):
+        return read_export(target)
+    if database is None:
+        raise UnreadableError(f"{target} is no file, and there is no database to look it up in")
+    with database.read() as connection:
+        return load_dossier(connection, target)
+
+
+def _failed(target: Target, check: Check, message: str) -> Report:
+    return Report(match=str(target), findings=[Finding(check, None, message)])
+
+
+@contextmanager
+def _cpu_limit() -> Iterator[None]:
+    """Fuel bounds an export's kernel; this bounds what its pack can make the rules do."""
+    if not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def stop(*_: object) -> NoReturn:
+        raise OutOfTime
+
+    before = signal.signal(signal.SIGVTALRM, stop)
+    signal.setitimer(signal.ITIMER_VIRTUAL, CPU_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)
+
+
+def _leave_interrupts_to_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+@cache
+def _worker_workshop() -> Workshop:
+    return Workshop()
+
+
+@cache
+def _worker_database(url: URL) -> Database:
+    return Database(url)

@@ -1,0 +1,150 @@
+"""Replays what a player disputes, and sets their claims against what happened."""
+
+from rules.match.match import Match
+from rules.match.showing import private_view
+
+from referee.audit.battles import BattleAudit, describe, weigh_reports
+from referee.audit.reruns import RUN_ERRORS, Reruns
+from referee.audit.story import Fought, Story
+from referee.audit.workshop import Workshop
+from referee.fields.track import claimed_counters
+from referee.protocol.battle import Discrepancy
+from referee.protocol.dispute import Dispute, Subject
+from referee.protocol.errors import Code, RefusalError
+from referee.record.disputes import Examination
+from referee.record.dossier import Dossier, no_such_match
+from referee.record.entries import Header, read_header
+from rules.match.events import Phase, Step
+from sim.result import Counters
+from storage.logs import Record
+
+Facts = dict[str, int | str]
+
+FIGHTING = (Phase.COMBAT, Phase.UNITE, Phase.FINAL_ASSAULT, Phase.HIDDEN_CORE)
+MOST_ROLLS = 200
+
+
+class RoundWatch:
+    """Follows one seat through one round of a replay, seeing only what that player was shown."""
+
+    def __init__(self, seat: int, round: int) -> None:
+        self.rolls: list[str] = []
+        self.before: Facts = {}
+        self.after: Facts = {}
+        self._seat = seat
+        self._round = round
+
+    def __call__(self, record: Record, match: Match, step: Step) -> None:
+        if self.after or match.round < self._round or not (step.events or step.touched):
+            return
+        view = private_view(match, self._seat)
+        purse: Facts = {"lp": view.lp, "funds": view.funds, "pendingFunds": view.pending_funds}
+        if match.round == self._round and match.phase in FIGHTING:
+            self.before = self.before or purse
+        elif self.before:
+            self.after = purse
+        elif match.round == self._round and view.alive and len(self.rolls) < MOST_ROLLS:
+            roll = ", ".join(slot.id for slot in view.shop.slots if slot is not None)
+            if roll and [roll] != self.rolls[-1:]:
+                self.rolls.append(roll)
+
+
+def seat_of(header: Header, match: str, player: str) -> int:
+    """A stranger is not told that the match exists."""
+    for number, seat in enumerate(header.seats):
+        if seat.player == player:
+            return number
+    raise no_such_match(match)
+
+
+def examine_dispute(
+    dossier: Dossier, player: str, dispute: Dispute, workshop: Workshop
+) -> tuple[str | None, Examination]:
+    """The disputed battle's id, if it is about one, and what the replay shows."""
+    header = read_header(dossier.log)
+    seat = seat_of(header, dossier.match, player)
+    watch = RoundWatch(seat, dispute.round)
+    story = Story(dossier, header, workshop, watch)
+    reruns = Reruns(dossier, story, workshop)
+    battles = [
+        each for each in story.battles.values() if each.round == dispute.round and _concerns(each, seat)
+    ]
+    if dispute.subject is Subject.BATTLE:
+        named = [each for each in battles if each.outcome and dispute.battle_id in (None, each.id)]
+        if not named:
+            raise RefusalError(Code.BAD_TARGET, f"you have no such finished battle in round {dispute.round}")
+        return named[0].id, _examine_battle(reruns, named[0], seat, dispute)
+    if dispute.subject is Subject.SHOP:
+        facts: Facts = {f"roll{number}": roll for number, roll in enumerate(watch.rolls, 1)}
+        return None, _examine_rules(story, dispute, facts, [])
+    faults = [finding.message for each in battles for finding in BattleAudit(reruns, each).findings]
+    facts = {f"{name}Before": value for name, value in watch.before.items() if watch.after}
+    facts |= {f"{name}After": value for name, value in watch.after.items()}
+    return None, _examine_rules(story, dispute, facts, faults)
+
+
+def _concerns(battle: Fought, seat: int) -> bool:
+    if battle.field is None:
+        return any(verdict.seat == seat for _, verdict in battle.verdicts)
+    spec = battle.field.spec
+    return seat in battle.field.seats or any(spawn.source == seat for spawn in spec.spawns)
+
+
+def _examine_rules(story: Story, dispute: Dispute, actual: Facts, faults: list[str]) -> Examination:
+    what = f"{dispute.subject} of round {dispute.round}"
+    if story.diverged is not None and story.exact:
+        faults.append(f"record {story.diverged.seq}: {story.diverged}")
+    elif story.diverged is not None:
+        summary = f"The rules have changed since this match, so the {what} cannot be derived again."
+        return Examination(
+            record_holds=True, summary=summary, facts=_facts(dispute.claimed, {}), differences=()
+        )
+    elif not actual:
+        raise RefusalError(Code.BAD_TARGET, f"you have no {what}")
+    return _conclude(what, _facts(dispute.claimed, actual), faults)
+
+
+def _examine_battle(reruns: Reruns, battle: Fought, seat: int, dispute: Dispute) -> Examination:
+    faults = [finding.message for finding in BattleAudit(reruns, battle).findings]
+    claimed, actual, differences = dict(dispute.claimed), Facts(), tuple[Discrepancy, ...]()
+    try:
+        reports = [each for each in weigh_reports(reruns.of(battle)) if each.entry.seat == seat]
+        result = reruns.of(battle)[-1].timeline.result if battle.attempts else None
+    except RUN_ERRORS:
+        reports, result = [], None
+    if result is not None:
+        actual = _figures(result.tick, result.counters)
+        differences = next((each.differences for each in reports if each.differences), ())
+        final = [each.entry.report for each in reports if hasattr(each.entry.report, "result")]
+        if final:
+            claimed = _figures(final[-1].tick, claimed_counters(final[-1], result.counters)) | claimed
+    return _conclude(f"battle of round {battle.round}", _facts(claimed, actual), faults, differences)
+
+
+def _figures(tick: int, counters: Counters) -> Facts:
+    return {
+        "tick": tick,
+        "killed": counters.killed,
+        "total": counters.total,
+        "leaks": counters.leaks,
+        "bossDmg": counters.boss_dmg,
+    }
+
+
+def _facts(claimed: Facts, actual: Facts) -> tuple[Discrepancy, ...]:
+    return tuple(
+        Discrepancy(field=name, actual=actual.get(name), claimed=claimed.get(name))
+        for name in actual | claimed
+    )
+
+
+def _conclude(
+    what: str, facts: tuple[Discrepancy, ...], faults: list[str], differences: tuple[Discrepancy, ...] = ()
+) -> Examination:
+    summary = f"The record does not hold: {faults[0]}." if faults else f"The {what} replays as recorded."
+    disputed = [
+        fact for fact in facts if None not in (fact.claimed, fact.actual) and fact.claimed != fact.actual
+    ]
+    if contradicted := [*differences, *disputed]:
+        summary += f" The replay contradicts the player: {describe(contradicted[0])}."
+    return Examination(record_holds=not faults, summary=summary, facts=facts, differences=differences)

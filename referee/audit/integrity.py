@@ -1,0 +1,168 @@
+"""The checks that need neither rules nor kernel: chains, signatures, stored files and the search index."""
+
+import msgspec
+
+from referee.audit.report import Check, Report
+from referee.record import index
+from referee.record.chain import Chain
+from referee.record.disputes import Docket
+from referee.record.dossier import Dossier, Index, blob_names
+from referee.record.entries import Header, Kind, Receipt, read_entry
+from referee.record.errors import RecordError
+from referee.record.keys import Purpose, Signature
+from storage.blobs import blob_hash
+
+
+class Trust(msgspec.Struct, frozen=True):
+    """What the auditor knows from outside the record."""
+
+    keys: frozenset[str] = frozenset()  # if any, the only ones that may have signed
+    receipts: tuple[Receipt, ...] = ()
+
+
+class Integrity:
+    """Adds its findings to a report. `intact` is the log up to the first break in its chain."""
+
+    def __init__(self, dossier: Dossier, trust: Trust, report: Report) -> None:
+        self._dossier = dossier
+        self._trust = trust
+        self._report = report
+        self._heads = [Chain(dossier.match).head.hex()]  # by the number of records under them
+        self._follow_chain()
+        self.intact = dossier.log[: len(self._heads) - 1]
+        self.seal: Receipt | None = None
+
+    def check(self, header: Header) -> None:
+        if len(self.intact) < len(self._dossier.log):
+            return  # all that follows would only repeat that the chain is broken
+        self._check_seal()
+        self._check_receipts()
+        self._check_files()
+        try:
+            docket = Docket(self._dossier.match, self._dossier.disputes)
+        except RecordError as error:
+            self._report.fault(Check.DISPUTES, None, f"dispute record {error.seq}: {error}")
+            return
+        self._check_docket(docket)
+        if self._dossier.index is not None:
+            self._check_index(self._dossier.index, header, docket)
+        else:
+            self._check_manifest(docket)
+
+    def _follow_chain(self) -> None:
+        chain = Chain(self._dossier.match)
+        try:
+            for record in self._dossier.log:
+                chain.follow(record)
+                self._heads.append(chain.head.hex())
+        except RecordError as error:
+            self._report.fault(Check.CHAIN, error.seq, str(error))
+
+    def _check_seal(self) -> None:
+        log, report = self._dossier.log, self._report
+        record = next((each for each in log if each.kind == Kind.SEAL), None)
+        if record is None:
+            self._check_live()
+            return
+        if record is not log[-1]:
+            report.fault(Check.SEAL, record.seq + 1, "it follows the seal")
+        self.seal = seal = read_entry(record, Receipt)
+        sealed = seal.statement
+        report.key, report.pinned = seal.signature.key, bool(self._trust.keys)
+        report.ending, report.reason, report.rounds = sealed.ending.value, sealed.reason, sealed.rounds
+        if not seal.genuine:
+            report.fault(Check.SEAL, record.seq, "the seal's signature does not match it")
+        elif (sealed.match, sealed.records, sealed.at) != (record.match, record.seq, record.at):
+            report.fault(
+                Check.SEAL, record.seq, f"the seal was made for {sealed.records} records of {sealed.match}"
+            )
+        elif sealed.head != self._heads[record.seq]:
+            report.fault(
+                Check.SEAL, record.seq, "the log is not the one that was sealed: its chain was rebuilt"
+            )
+        self._check_key(seal.signature, record.seq, "the seal")
+
+    def _check_live(self) -> None:
+        stored = self._dossier.index
+        if stored and stored.match and stored.match.ended is None and stored.room_open:
+            self._report.notes.append("The match is live: no seal vouches for its log yet.")
+        else:
+            cause = "the log has no seal, and no room is playing it: its tail was cut"
+            self._report.fault(Check.SEAL, len(self._dossier.log), cause)
+
+    def _check_key(self, signature: Signature, seq: int | None, what: str) -> None:
+        stored = self._dossier.index
+        if self._trust.keys and signature.key not in self._trust.keys:
+            self._report.fault(
+                Check.KEY, seq, f"{what} is signed by {signature.key}, which is not a pinned key"
+            )
+        elif stored is not None and signature.key not in stored.keys:
+            self._report.fault(
+                Check.KEY, seq, f"{what} is signed by {signature.key}, which was never published"
+            )
+
+    def _check_receipts(self) -> None:
+        for receipt in self._trust.receipts:
+            if receipt.statement.match != self._dossier.match:
+                continue
+            self._report.receipt_checked = True
+            if not receipt.genuine:
+                self._report.fault(Check.RECEIPT, None, "the receipt's own signature does not match it")
+            elif receipt != self.seal:
+                cause = f"the receipt, signed by {receipt.signature.key}, is not this log's seal"
+                self._report.fault(Check.RECEIPT, None, f"{cause}: the history was rewritten or re-signed")
+
+    def _check_files(self) -> None:
+        blobs, named = self._dossier.blobs, blob_names(self._dossier.log)
+        for name in sorted(named | blobs.keys()):
+            if name not in blobs:
+                self._report.fault(Check.FILES, 0, f"the pack or kernel file {name} is missing")
+            elif name not in named or blob_hash(blobs[name]) != name:
+                self._report.fault(Check.FILES, 0, f"the file {name} is not one that the log names")
+
+    def _check_docket(self, docket: Docket) -> None:
+        self._report.disputes = len(docket.cases)
+        for case in docket.cases.values():
+            if dict(enumerate(self._heads)).get(case.filing.log_records) != case.filing.log_head:
+                self._report.fault(Check.DISPUTES, None, f"dispute {case.id} was filed against another log")
+            self._check_key(case.signature, None, f"dispute {case.id}")
+            for given in case.rulings:
+                self._check_key(given.signature, None, f"a ruling on dispute {case.id}")
+
+    def _check_manifest(self, docket: Docket) -> None:
+        manifest, signature = self._dossier.manifest, self._dossier.signature
+        ends = self._heads[-1], docket.chain.head.hex()
+        if manifest is None or (manifest.log_head, manifest.disputes_head) != ends:
+            self._report.fault(
+                Check.FILES, None, "the log or its disputes do not end where the manifest says"
+            )
+        elif signature is None:
+            self._report.notes.append(
+                "The export is unsigned: nothing shows that it has the latest disputes."
+            )
+        elif not signature.covers(Purpose.EXPORT, manifest):
+            self._report.fault(Check.FILES, None, "the manifest's signature does not match it")
+        elif signature.key != self._report.key and signature.key not in self._trust.keys:
+            # An old match exported after a rotation is no fault, even with its own key pinned.
+            self._report.notes.append(f"The export was made under another key, {signature.key}.")
+
+    def _check_index(self, stored: Index, header: Header, docket: Docket) -> None:
+        match = self._dossier.match
+        row = index.match_row(match, header)
+        if self.seal is not None:
+            end = index.finish_row(self.seal)
+            row = msgspec.structs.replace(
+                row, ended=end.ended, ending=end.ending, rounds=end.rounds, receipt=end.receipt
+            )
+        verdicts = (record for record in self._dossier.log if record.kind == Kind.VERDICT)
+        agrees = {
+            "matches": stored.match == row,
+            "seats": stored.seats == index.seat_rows(match, header),
+            "verdicts": stored.verdicts
+            == [index.verdict_row(each, header, read_entry(each)) for each in verdicts],
+            "disputes": set(stored.disputes) == {case.row for case in docket.cases.values()},
+        }
+        for table in (name for name, same in agrees.items() if not same):
+            self._report.fault(
+                Check.INDEX, None, f"the database's table of {table} disagrees with the record"
+            )

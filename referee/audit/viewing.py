@@ -1,0 +1,201 @@
+"""A match and its battles, laid out for people to look at. A live match's seed is in none of it."""
+
+from typing import Any
+
+import msgspec
+from rules.match.match import Match
+from rules.match.results import result_view
+from rules.match.showing import public_view
+
+from referee.audit.battles import weigh_reports
+from referee.audit.reruns import RUN_ERRORS, Reruns
+from referee.audit.story import Fought, Story
+from referee.audit.workshop import Workshop
+from referee.fields.track import NOTHING, claimed_counters
+from referee.protocol.battle import Discrepancy, Verdict, hex_digest
+from referee.protocol.errors import Code, RefusalError
+from referee.record.dossier import Dossier
+from referee.record.entries import Header, Kind, Receipt, read_entry, read_header
+from referee.record.errors import RecordError
+from rules.battles import Live
+from rules.match.events import Step
+from rules.match.views import ResultView
+from sim.result import BattleResult, Counters
+from sim.spec import BattleSpec
+from storage.logs import Record
+
+
+class View(msgspec.Struct, frozen=True, kw_only=True, rename="camel"):
+    pass
+
+
+class Moment(View, frozen=True, kw_only=True):
+    """A phase change. Life is known as far as today's rules replay the match."""
+
+    seq: int
+    at: int
+    round: int
+    phase: str
+    lp: list[int] | None  # by seat
+    team_lp: int | None
+
+
+class InputLine(View, frozen=True, kw_only=True):
+    seq: int
+    at: int
+    round: int
+    input: Any  # as logged, whether or not today's rules know it
+
+
+class BattleLine(View, frozen=True, kw_only=True):
+    battle_id: str
+    round: int
+    kind: str | None
+    seats: list[int]
+    outcome: Counters | None
+    verdicts: list[Verdict]
+
+
+class MatchView(View, frozen=True, kw_only=True):
+    id: str
+    header: Header
+    receipt: Receipt | None
+    seed: str | None
+    phases: list[Moment]
+    inputs: list[InputLine]
+    battles: list[BattleLine]
+
+
+class Point(View, frozen=True, kw_only=True):
+    tick: int
+    digest: str
+    counters: Counters
+
+
+class ClaimedPoint(Point, frozen=True, kw_only=True):
+    seq: int
+    seat: int
+    clock: int  # the field tick at which it arrived
+    failed: bool
+    differences: tuple[Discrepancy, ...]
+
+
+class BattleView(View, frozen=True, kw_only=True):
+    battle: BattleLine
+    sim_id: str
+    module: str  # this and the next two are file hashes
+    layout: str
+    pack: str
+    state: bytes  # the starting record, compressed
+    spec: BattleSpec | None  # if today's rules give that very record
+    result: BattleResult  # of the re-run; if it was cut, a viewer must stop at its tick
+    actual: list[Point]
+    claimed: list[ClaimedPoint]
+    first_divergence: int | None  # a tick
+
+
+def match_view(dossier: Dossier, workshop: Workshop) -> MatchView:
+    life: dict[int, tuple[list[int], int | None]] = {}  # by the seq of a state record
+
+    def watch(record: Record, match: Match, _: Step) -> None:
+        if record.kind == Kind.STATE:
+            public = public_view(match, Live())
+            life[record.seq] = [player.lp for player in public.players], public.team_lp
+
+    header = read_header(dossier.log)
+    story = Story(dossier, header, workshop, watch)
+    phases: list[Moment] = []
+    inputs: list[InputLine] = []
+    for record in dossier.log:
+        seq, at = record.seq, record.at
+        if record.kind == Kind.STATE:
+            state, (lp, team_lp) = read_entry(record), life.get(seq, (None, None))
+            phases.append(
+                Moment(seq=seq, at=at, round=state.round, phase=state.phase, lp=lp, team_lp=team_lp)
+            )
+        elif record.kind == Kind.INPUT:
+            given = read_entry(record, dict[str, Any])
+            inputs.append(InputLine(seq=seq, at=at, round=phases[-1].round if phases else 0, input=given))
+    return MatchView(
+        id=dossier.match,
+        header=header,
+        receipt=read_entry(dossier.log[-1]) if dossier.sealed else None,
+        seed=read_entry(dossier.log[1], _Seed).seed.hex() if dossier.sealed else None,
+        phases=phases,
+        inputs=inputs,
+        battles=[_line(battle) for battle in story.battles.values()],
+    )
+
+
+def battle_view(dossier: Dossier, battle_id: str, workshop: Workshop) -> BattleView:
+    story = Story(dossier, read_header(dossier.log), workshop)
+    battle = story.battles.get(battle_id)
+    if battle is None or battle.outcome is None or not battle.attempts:
+        raise RefusalError(Code.NOT_FOUND, f"match {dossier.match} has no finished battle {battle_id!r}")
+    reruns = Reruns(dossier, story, workshop).of(battle)
+    rerun, release = reruns[-1], reruns[-1].attempt.release
+    try:
+        timeline, reports = rerun.timeline, weigh_reports(reruns)
+    except RUN_ERRORS as error:
+        raise RecordError(rerun.attempt.seq, f"the battle cannot be re-run: {error}") from None
+    claimed = [
+        ClaimedPoint(
+            tick=entry.report.tick,
+            digest=entry.report.digest,
+            counters=claimed_counters(entry.report, NOTHING),
+            seq=seq,
+            seat=entry.seat,
+            clock=entry.clock,
+            failed=entry.failed,
+            differences=differences,
+        )
+        for seq, entry, differences in reports
+    ]
+    bad = [verdict.tick for _, verdict in battle.verdicts if verdict.tick is not None]
+    return BattleView(
+        battle=_line(battle),
+        sim_id=release.sim_id,
+        module=release.module,
+        layout=release.layout,
+        pack=story.header.pack,
+        state=rerun.attempt.state,
+        spec=battle.field.spec if battle.field and rerun.rebuilt else None,
+        result=timeline.result,
+        actual=[
+            Point(tick=each.tick, digest=hex_digest(each.digest), counters=each.counters)
+            for each in timeline.checkpoints
+        ],
+        claimed=claimed,
+        first_divergence=min([*bad, *(each.tick for each in claimed if each.differences)], default=None),
+    )
+
+
+def final_result(dossier: Dossier, seat: int, workshop: Workshop) -> ResultView | None:
+    """The `m.result` of a seat, if the match is over and today's rules replay it."""
+    if not dossier.sealed:
+        return None
+    match = Story(dossier, read_header(dossier.log), workshop).match
+    return result_view(match, seat) if match is not None and match.finished else None
+
+
+class _Seed(msgspec.Struct):
+    """The part of the opening that every release can read."""
+
+    seed: bytes
+
+
+def _line(battle: Fought) -> BattleLine:
+    verdicts = [verdict for _, verdict in battle.verdicts]
+    if battle.field is not None:
+        kind, seats = battle.field.spec.kind, list(battle.field.seats)
+    else:
+        kind = verdicts[0].kind if verdicts else None
+        seats = [verdict.seat for verdict in verdicts if verdict.seat is not None]
+    return BattleLine(
+        battle_id=battle.id,
+        round=battle.round,
+        kind=kind,
+        seats=seats,
+        outcome=battle.result.counters if battle.result else None,
+        verdicts=verdicts,
+    )

@@ -1,0 +1,39 @@
+"""The engines and packs that audits run on, kept warm from one match to the next."""
+
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+
+from sim.battle import Engine
+from sim.identity import sim_id
+from sim.wasm import WasmEngine
+
+from referee.record.entries import Release
+from rules.pack.load import pack_from_bytes
+from sim.build import Kernel, load_kernel
+
+KEPT = 4  # of each
+
+
+class Workshop:
+    def __init__(self, kernel: Callable[[], Kernel] = load_kernel) -> None:
+        self._load_kernel = kernel
+        self.sim_id = sim_id()
+        self.pack = lru_cache(KEPT)(pack_from_bytes)
+        self._sandbox = lru_cache(KEPT)(_sandbox)
+
+    @cached_property
+    def kernel(self) -> Kernel:
+        return self._load_kernel()
+
+    def engine(self, release: Release, blobs: dict[str, bytes], *, trusted: bool) -> Engine:
+        """Native code checks no bounds, so it runs only starting records that we built from our own data.
+
+        A stored module that claims our own simId is not believed: ours runs in its place.
+        """
+        if release.sim_id != self.sim_id:
+            return self._sandbox(blobs[release.module], blobs[release.layout])
+        return self.kernel.engine if trusted else self._sandbox(self.kernel.wasm, self.kernel.layout)
+
+
+def _sandbox(module: bytes, layout: bytes) -> Engine:
+    return WasmEngine(module, layout, untrusted=True)

@@ -1,0 +1,89 @@
+"""One file with a match's log, disputes, pack and kernel. When read, it is a stranger's input."""
+
+import zlib
+from pathlib import Path
+
+from referee.protocol.errors import Code, RefusalError
+from referee.record import canonical
+from referee.record.chain import Chain
+from referee.record.dossier import Dossier, Manifest
+from referee.record.errors import UnreadableError
+from referee.record.files import read_capped
+from referee.record.keys import Keyring, Purpose, Signature
+from sim.model import Model
+from storage.clock import now_ms
+from storage.compression import inflate
+from storage.errors import DamagedError
+from storage.logs import Record
+
+NAME = b"stronghold-referee export "
+MAGIC = NAME + b"1\n"
+SUFFIX = ".match"
+MAX_FILE_BYTES = 16 << 20
+MAX_CONTENT_BYTES = 32 << 20
+
+
+class Export(Model, frozen=True, kw_only=True):
+    manifest: Manifest
+    signature: Signature | None
+    log: list[Record]
+    disputes: list[Record]
+    blobs: dict[str, bytes]
+
+
+def export_bytes(dossier: Dossier, keyring: Keyring) -> bytes:
+    """The manifest is signed if the home holds a key that the database has published."""
+    if not dossier.sealed:
+        raise RefusalError(
+            Code.WRONG_PHASE, f"match {dossier.match} is not over, and its seed is still secret"
+        )
+    manifest = Manifest(
+        match=dossier.match,
+        log_head=Chain.of(dossier.match, dossier.log).head.hex(),
+        disputes_head=Chain.of(dossier.match, dossier.disputes).head.hex(),
+        exported=now_ms(),
+    )
+    can_sign = dossier.index is not None and keyring.path.exists() and keyring.public in dossier.index.keys
+    signature = keyring.sign(Purpose.EXPORT, manifest) if can_sign else None
+    return encode_export(
+        Export(
+            manifest=manifest,
+            signature=signature,
+            log=dossier.log,
+            disputes=dossier.disputes,
+            blobs=dossier.blobs,
+        )
+    )
+
+
+def encode_export(export: Export) -> bytes:
+    return MAGIC + zlib.compress(canonical.encode(export))
+
+
+def decode_export(data: bytes) -> Export:
+    try:
+        export: Export = canonical.decode(
+            inflate(data[len(MAGIC) :], MAX_CONTENT_BYTES, "the export"), Export
+        )
+    except ValueError as error:
+        raise DamagedError(f"the export is damaged: {error}") from None
+    return export
+
+
+def read_export(path: Path) -> Dossier:
+    """Raises `UnreadableError` for a file that is no export, and `DamagedError` for one that was."""
+    data = read_capped(path, MAX_FILE_BYTES)
+    if not data.startswith(MAGIC):
+        cause = (
+            "has a format that this release does not read" if data.startswith(NAME) else "is not an export"
+        )
+        raise UnreadableError(f"{path} {cause}")
+    export = decode_export(data)
+    return Dossier(
+        match=export.manifest.match,
+        log=export.log,
+        disputes=export.disputes,
+        blobs=export.blobs,
+        manifest=export.manifest,
+        signature=export.signature,
+    )

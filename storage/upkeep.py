@@ -1,0 +1,88 @@
+"""Deleting old matches, and copying a database while it is in use."""
+
+from sqlalchemy import ColumnElement, Connection, Select, delete, exists, func, insert, select
+
+from storage import tables
+from storage.disputes import OPEN
+from storage.errors import StorageError
+from storage.matches import id_floor
+from storage.players import ban_in_force
+from storage.rows import Row
+from storage.tables import archives, bans, disputes, matches, verdicts
+
+COPY_BATCH_ROWS = 200
+VACUUM_STEP_PAGES = 2_000
+BY_MATCH = (archives, tables.seats, verdicts, disputes, tables.dispute_records)
+
+
+class PruneCounts(Row, frozen=True):
+    """Of the matches started before the date. One that is spared for two reasons counts under the first."""
+
+    matches: int
+    log_bytes: int
+    live: int
+    disputed: int
+    evidence: int
+
+
+def _reasons_to_spare(now: int) -> tuple[ColumnElement[bool], ...]:
+    banned = select(bans.c.player).where(ban_in_force(now))
+    return (
+        matches.c.ended.is_(None),
+        exists().where(disputes.c.match == matches.c.id, disputes.c.status == OPEN),
+        matches.c.id.in_(select(verdicts.c.match).where(verdicts.c.player.in_(banned), verdicts.c.fault)),
+    )
+
+
+def _prunable(before: int, now: int) -> Select[str]:
+    spared = (~reason for reason in _reasons_to_spare(now))
+    return select(matches.c.id).where(matches.c.id < id_floor(before), *spared)
+
+
+def count_prunable(connection: Connection, before: int, now: int) -> PruneCounts:
+    left, spared = select(func.count()).select_from(matches).where(matches.c.id < id_floor(before)), []
+    for reason in _reasons_to_spare(now):
+        spared.append(connection.scalar(left.where(reason)) or 0)
+        left = left.where(~reason)
+    size = select(func.sum(func.length(archives.c.log))).where(archives.c.match.in_(_prunable(before, now)))
+    return PruneCounts(connection.scalar(left) or 0, connection.scalar(size) or 0, *spared)
+
+
+def prune_some(connection: Connection, before: int, now: int, limit: int) -> int:
+    """Deletes up to `limit` matches, so that a live server's commits can pass between two calls."""
+    oldest = _prunable(before, now).order_by(matches.c.id).limit(limit)
+    locked = connection.scalars(oldest.with_for_update(of=matches)).all()
+    # Asked again, because a dispute may have been filed while the lock was awaited.
+    ids = connection.scalars(oldest.where(matches.c.id.in_(locked))).all()
+    for table in BY_MATCH:
+        connection.execute(delete(table).where(table.c.match.in_(ids)))
+    connection.execute(delete(matches).where(matches.c.id.in_(ids)))
+    return len(ids)
+
+
+def reclaim_some(connection: Connection) -> int:
+    """Gives some free pages back to the file system, and says how many. PostgreSQL vacuums by itself."""
+    if connection.dialect.name != "sqlite":
+        return 0
+
+    def free_pages() -> int:
+        return int(connection.exec_driver_sql("PRAGMA freelist_count").scalar_one())
+
+    before = free_pages()
+    driver = connection.connection.cursor()
+    for _ in range(min(before, VACUUM_STEP_PAGES)):
+        driver.execute("PRAGMA incremental_vacuum(1)")  # the driver steps it only once, whatever the count
+    driver.close()
+    return before - free_pages()
+
+
+def copy_tables(source: Connection, target: Connection) -> None:
+    """Copies one snapshot into an empty database, of the same kind or the other."""
+    for table in tables.metadata.sorted_tables:
+        if target.execute(select(table).limit(1)).first() is not None:
+            raise StorageError(f"the target database is not empty: it has {table.name}")
+        # The target numbers the bans itself, or PostgreSQL's sequence would hand out taken ids.
+        columns = [column for column in table.c if column is not bans.c.id]
+        query = select(*columns).order_by(*table.primary_key).execution_options(yield_per=COPY_BATCH_ROWS)
+        for rows in source.execute(query).mappings().partitions():
+            target.execute(insert(table), [dict(row) for row in rows])
