@@ -1,5 +1,6 @@
 """The searchable index of matches, their seats and their verdicts."""
 
+import re
 import secrets
 from collections.abc import Sequence
 
@@ -52,6 +53,10 @@ class MatchFilter(Row, frozen=True, kw_only=True):
 def new_match_id(started: int) -> str:
     """Begins with the date, so every index that holds the id is also in date order."""
     return id_floor(started) + secrets.token_hex(4)
+
+
+def is_match_id(text: str) -> bool:
+    return re.fullmatch("[0-9a-f]{19}", text) is not None
 
 
 def id_floor(date: int) -> str:

@@ -48,6 +48,10 @@ def players_by_id(connection: Connection, ids: list[str]) -> list[Player]:
     return fetch(connection, Player, select_as(Player, players, players.c.id.in_(ids)))
 
 
+def players_named(connection: Connection, name: str) -> list[Player]:
+    return fetch(connection, Player, select_as(Player, players, players.c.name == name).limit(10))
+
+
 def list_players(connection: Connection, *, name: str | None = None, limit: int = 100) -> list[Player]:
     """Newest first. `name` matches any part of a name."""
     query = select_as(Player, players).order_by(players.c.created.desc()).limit(limit)

@@ -5,16 +5,17 @@ from collections.abc import Awaitable, Callable
 from starlette.requests import Request
 from starlette.routing import Route
 
-from referee.api.desk import Judgement, find_case, rule
+from referee.api.desk import Judgement, rule
 from referee.api.http import bearer, body, download, query, route
 from referee.api.listing import DisputeQuery, MatchQuery, dispute_page, match_page
 from referee.api.office import Office
 from referee.api.players import export_download
 from referee.audit.batch import audit_target
-from referee.audit.integrity import Trust
 from referee.audit.report import Check
+from referee.audit.trust import Trust
 from referee.audit.viewing import battle_view, match_view
 from referee.protocol.errors import Code, RefusalError
+from referee.record.disputes import find_case
 from referee.record.dossier import no_such_match
 from storage.auditors import auditor_by_token
 from storage.blobs import get_blob

@@ -1,6 +1,5 @@
 """Filing disputes and ruling on them."""
 
-from contextlib import suppress
 from typing import Annotated
 
 import msgspec
@@ -11,7 +10,7 @@ from referee.audit.examination import examine_dispute
 from referee.protocol.dispute import Dispute, DisputeFiled, Note
 from referee.protocol.errors import Code, RefusalError
 from referee.record.chain import Chain
-from referee.record.disputes import Case, Decision, Docket, Filing, Ruling
+from referee.record.disputes import Case, Decision, Docket, Filing, Ruling, find_case, read_docket
 from referee.record.dossier import no_such_match
 from referee.record.errors import RecordError
 from storage import disputes
@@ -73,7 +72,9 @@ def _filed_before(connection: Connection, player: str, dispute: Dispute) -> Case
     """Also refuses a player who may not file."""
     require_seat(connection, dispute.match_id, player)
     own = [
-        case for case in _docket(connection, dispute.match_id).cases.values() if case.filing.player == player
+        case
+        for case in read_docket(connection, dispute.match_id).cases.values()
+        if case.filing.player == player
     ]
     asked = dispute.subject, dispute.round, dispute.note, dispute.claimed
     for case in own:
@@ -98,7 +99,7 @@ async def rule(office: Office, auditor: str, dispute: str, judgement: Judgement)
 
     def store(connection: Connection) -> Case:
         docket = _locked_docket(connection, office, find_case(connection, dispute).match)
-        case = _case_in(docket, dispute)
+        case = docket.case(dispute)
         if len(case.rulings) >= MAX_RULINGS:
             raise RefusalError(Code.LIMIT, f"a dispute may have {MAX_RULINGS} rulings")
         ruling = Ruling(
@@ -114,44 +115,8 @@ async def rule(office: Office, auditor: str, dispute: str, judgement: Judgement)
     return await office.write(store)
 
 
-def find_case(connection: Connection, dispute: str) -> Case:
-    return _case_in(_docket(connection, dispute.partition("-")[0]), dispute)
-
-
-def cases_of(connection: Connection, rows: list[disputes.DisputeRow]) -> list[Case]:
-    """A damaged chain is left out, so that it cannot hide the others; the audit of its match reports it."""
-    cases: dict[tuple[str, int], Case] = {}
-    for match in {row.match for row in rows}:
-        with suppress(DamagedError, RecordError):
-            cases |= {(match, seq): case for seq, case in _docket(connection, match).cases.items()}
-    return [cases[row.match, row.seq] for row in rows if (row.match, row.seq) in cases]
-
-
-def as_filed(case: Case) -> Dispute:
-    filing = case.filing
-    return Dispute(
-        match_id=case.match,
-        subject=filing.subject,
-        round=filing.round,
-        battle_id=filing.battle_id,
-        note=filing.note,
-        claimed=filing.claimed,
-    )
-
-
-def _case_in(docket: Docket, dispute: str) -> Case:
-    for case in docket.cases.values():
-        if case.id == dispute:
-            return case
-    raise RefusalError(Code.NOT_FOUND, f"there is no dispute {dispute!r}")
-
-
-def _docket(connection: Connection, match: str) -> Docket:
-    return Docket(match, disputes.read_disputes(connection, match))
-
-
 def _locked_docket(connection: Connection, office: Office, match: str) -> Docket:
     if not disputes.lock_match(connection, match):
         raise no_such_match(match)
     office.keyring.open(connection)
-    return _docket(connection, match)
+    return read_docket(connection, match)

@@ -6,12 +6,13 @@ import msgspec
 from msgspec import Meta
 from sqlalchemy import Connection
 
-from referee.api.desk import cases_of
 from referee.protocol.battle import VerdictKind
-from referee.record.disputes import Case
+from referee.protocol.errors import Code, RefusalError
+from referee.record.disputes import Case, cases_of
 from referee.record.entries import Seat
 from storage import matches
 from storage.disputes import list_disputes
+from storage.players import player_by_id, players_named
 
 MAX_PAGE = 1000
 
@@ -51,6 +52,27 @@ def match_page(connection: Connection, query: MatchQuery) -> list[MatchLine]:
     return match_lines(
         connection, matches.search_matches(connection, matches.MatchFilter(**msgspec.to_builtins(query)))
     )
+
+
+def many_matches(connection: Connection, query: MatchQuery, most: int | None) -> list[MatchLine]:
+    """Page after page, up to `most`."""
+    lines: list[MatchLine] = []
+    while True:
+        limit = MAX_PAGE if most is None else min(MAX_PAGE, most - len(lines))
+        page = match_page(connection, msgspec.structs.replace(query, limit=limit))
+        lines += page
+        if len(page) < MAX_PAGE:
+            return lines
+        query = msgspec.structs.replace(query, before=page[-1].id)
+
+
+def player_named(connection: Connection, given: str) -> str:
+    """The id of the one player with this name. Anything else is taken for an id."""
+    named = [] if player_by_id(connection, given) else players_named(connection, given)
+    if len(named) > 1:
+        ids = ", ".join(player.id for player in named)
+        raise RefusalError(Code.BAD_TARGET, f"several players are named {given!r}; give one of {ids}")
+    return named[0].id if named else given
 
 
 def match_lines(connection: Connection, rows: list[matches.MatchRow]) -> list[MatchLine]:

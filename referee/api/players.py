@@ -1,4 +1,4 @@
-"""What a player can fetch and file with the token from `welcome`, long after the match. Bans do not stop it."""
+"""What a player can fetch and file with the token from `welcome`, at any time, banned or not."""
 
 from msgspec.structs import replace
 from starlette.requests import Request

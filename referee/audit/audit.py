@@ -5,10 +5,11 @@ from collections import Counter
 from msgspec.structs import replace
 
 from referee.audit.battles import BattleAudit
-from referee.audit.integrity import Integrity, Trust
+from referee.audit.integrity import Integrity
 from referee.audit.report import Check, Report
 from referee.audit.reruns import Reruns
 from referee.audit.story import Story
+from referee.audit.trust import Trust
 from referee.audit.workshop import Workshop
 from referee.record.dossier import Dossier
 from referee.record.entries import Ending, Header, Receipt, read_header
@@ -81,8 +82,8 @@ def _check_battles(reruns: Reruns, report: Report) -> None:
         coverage.battles += 1
         coverage.starts_rebuilt += checked.rebuilt
         coverage.battles_rerun += checked.rerun
-        if checked.rerun:
-            coverage.on_stored_kernel += battle.attempts[-1].release.sim_id != reruns.workshop.sim_id
+        if checked.rerun and checked.decisive:
+            coverage.on_stored_kernel += checked.decisive.attempt.release.sim_id != reruns.workshop.sim_id
         elif not checked.findings:
             report.notes.append(f"The referee could not run battle {battle.id}, and voided it.")
 
@@ -97,6 +98,6 @@ def _what_was_rederived(story: Story, report: Report) -> str:
             f"{story.diverged.seq}; later shop rolls and settlements are checked by chain and seal only."
         )
     return (
-        f"The match was played on other rules or another kernel. {rules} {coverage.battles_rerun} battles were "
-        f"re-run from their logged starting records, {coverage.on_stored_kernel} of them on the stored kernel."
+        f"The match was played on other rules or another kernel. {rules} {coverage.battles_rerun} battles "
+        f"were re-run from their logged starting records, {coverage.on_stored_kernel} on the stored kernel."
     )

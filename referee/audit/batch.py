@@ -15,8 +15,8 @@ from typing import NoReturn
 from sqlalchemy import URL
 
 from referee.audit.audit import audit
-from referee.audit.integrity import Trust
 from referee.audit.report import Check, Finding, Report
+from referee.audit.trust import Trust
 from referee.audit.workshop import Workshop
 from referee.protocol.errors import RefusalError
 from referee.record.dossier import Dossier, load_dossier

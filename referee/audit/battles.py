@@ -43,6 +43,7 @@ class BattleAudit:
         self._story = reruns.story
         self._layout = lambda rerun: reruns.dossier.blobs[rerun.attempt.release.layout]
         self._reruns = reruns.of(battle)
+        self.decisive = reruns.decisive(battle)
         self._bounds = reruns.story.header.verify is VerifyMode.BOUNDS
         try:
             self._check()
@@ -64,7 +65,7 @@ class BattleAudit:
         if self._story.exact and self._battle.field is None and self._story.diverged is None:
             self._fault(Check.BATTLE, self._first_seq, "the match never opened it")
             return
-        if self._reruns and not self._check_start(self._reruns[-1]):
+        if not all(map(self._check_start, self._reruns)):
             return
         reports = weigh_reports(self._reruns)
         lied = self._check_credit(reports)
@@ -97,15 +98,15 @@ class BattleAudit:
         for seq, entry, differences in reports:
             if differences and not entry.failed and entry.seat not in named:
                 named.add(entry.seat)
-                claim = f"seat {entry.seat} was believed at tick {entry.report.tick}, but {describe(differences[0])}"
+                claim = f"a report of tick {entry.report.tick} was believed, but {describe(differences[0])}"
                 self._fault(Check.LIE, seq, claim, entry.seat)
         return len(named) > caught
 
     def _check_outcome(self, seq: int, logged: BattleResult, lied: bool) -> None:
-        if not self._reruns:
+        if self.decisive is None:
             self._check_unstarted(seq, logged)
             return
-        actual = self._reruns[-1].timeline.result
+        actual = self.decisive.timeline.result
         self.rerun = True
         if self._bounds and self._battle.outcome and isinstance(self._battle.outcome.entry, BossOutcome):
             # Credit lags behind the reports, so an honest field may be owed some.

@@ -1,20 +1,19 @@
 """Replays what a player disputes, and sets their claims against what happened."""
 
-from rules.match.match import Match
-from rules.match.showing import private_view
-
 from referee.audit.battles import BattleAudit, describe, weigh_reports
 from referee.audit.reruns import RUN_ERRORS, Reruns
 from referee.audit.story import Fought, Story
 from referee.audit.workshop import Workshop
 from referee.fields.track import claimed_counters
-from referee.protocol.battle import Discrepancy
+from referee.protocol.battle import Discrepancy, Result
 from referee.protocol.dispute import Dispute, Subject
 from referee.protocol.errors import Code, RefusalError
 from referee.record.disputes import Examination
 from referee.record.dossier import Dossier, no_such_match
 from referee.record.entries import Header, read_header
 from rules.match.events import Phase, Step
+from rules.match.match import Match
+from rules.match.showing import private_view
 from sim.result import Counters
 from storage.logs import Record
 
@@ -109,13 +108,13 @@ def _examine_battle(reruns: Reruns, battle: Fought, seat: int, dispute: Dispute)
     claimed, actual, differences = dict(dispute.claimed), Facts(), tuple[Discrepancy, ...]()
     try:
         reports = [each for each in weigh_reports(reruns.of(battle)) if each.entry.seat == seat]
-        result = reruns.of(battle)[-1].timeline.result if battle.attempts else None
+        result = decisive.timeline.result if (decisive := reruns.decisive(battle)) else None
     except RUN_ERRORS:
         reports, result = [], None
     if result is not None:
         actual = _figures(result.tick, result.counters)
         differences = next((each.differences for each in reports if each.differences), ())
-        final = [each.entry.report for each in reports if hasattr(each.entry.report, "result")]
+        final = [each.entry.report for each in reports if isinstance(each.entry.report, Result)]
         if final:
             claimed = _figures(final[-1].tick, claimed_counters(final[-1], result.counters)) | claimed
     return _conclude(f"battle of round {battle.round}", _facts(claimed, actual), faults, differences)

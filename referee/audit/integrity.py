@@ -3,6 +3,7 @@
 import msgspec
 
 from referee.audit.report import Check, Report
+from referee.audit.trust import Trust
 from referee.record import index
 from referee.record.chain import Chain
 from referee.record.disputes import Docket
@@ -11,13 +12,6 @@ from referee.record.entries import Header, Kind, Receipt, read_entry
 from referee.record.errors import RecordError
 from referee.record.keys import Purpose, Signature
 from storage.blobs import blob_hash
-
-
-class Trust(msgspec.Struct, frozen=True):
-    """What the auditor knows from outside the record."""
-
-    keys: frozenset[str] = frozenset()  # if any, the only ones that may have signed
-    receipts: tuple[Receipt, ...] = ()
 
 
 class Integrity:

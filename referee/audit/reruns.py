@@ -2,10 +2,6 @@
 
 from functools import cached_property
 
-from rules.run_battles import run_boss_fields
-from sim.battle import Engine, KernelError, run
-from sim.start import expand, starting_record
-
 from referee.audit.story import Attempt, Fought, Story
 from referee.audit.workshop import Workshop
 from referee.fields.actions import VerifyMode
@@ -13,7 +9,11 @@ from referee.fields.track import Track, compare, past_cut
 from referee.protocol.battle import Claim, Discrepancy, Result
 from referee.record.dossier import Dossier
 from rules.battles import TICKS_PER_REAL_SECOND
+from rules.run_battles import run_boss_fields
+from sim.battle import KernelError, run
+from sim.engine import Engine
 from sim.result import Ending, Timeline
+from sim.start import expand, starting_record
 
 LONGEST_BATTLE = 30 * 60 * TICKS_PER_REAL_SECOND  # boss fields have no limit of their own
 OVERRUN = 10 * TICKS_PER_REAL_SECOND  # how far past a cut a logged report can lie
@@ -68,7 +68,7 @@ class Rerun:
 
     def _until(self) -> int:
         battle = self.battle
-        if battle.outcome is None or self.attempt is not battle.attempts[-1]:
+        if battle.outcome is None:
             return self._heard_until()
         by_the_rules = self._reruns.story.exact and battle.battles is not None and not battle.battles.boss
         cut = battle.cut if by_the_rules else battle.logged_cut
@@ -101,17 +101,23 @@ class Reruns:
     def of(self, battle: Fought) -> list[Rerun]:
         return self._of[battle.id]
 
+    def decisive(self, battle: Fought) -> Rerun | None:
+        """The attempt that gave the outcome, or that will."""
+        before = [
+            each for each in self.of(battle) if not battle.outcome or each.attempt.seq < battle.outcome.seq
+        ]
+        return before[-1] if before else None
+
     def together(self, rerun: Rerun) -> Timeline | None:
-        """A boss field stepped with its partners, so that the round's last tick is derived and not believed."""
+        """A boss field stepped with its partners, so that the round's end is derived, not believed."""
         battle = rerun.battle
         if not (battle.outcome and battle.battles and battle.battles.boss and self.story.exact):
             return None
-        if self.story.header.verify is not VerifyMode.REPLAY or rerun is not self.of(battle)[-1]:
+        if self.story.header.verify is not VerifyMode.REPLAY or rerun is not self.decisive(battle):
             return None
         if battle.id not in self._together:
-            fields = [
-                self._of[each.battle_id][-1] for each in battle.battles.fields if self._of[each.battle_id]
-            ]
+            partners = (self.story.battles[field.battle_id] for field in battle.battles.fields)
+            fields = [each for partner in partners if (each := self.decisive(partner))]
             engine = next((each for each in fields if not each.rebuilt), rerun).engine
             timelines = run_boss_fields(engine, battle.battles.boss, [each.record for each in fields])
             self._together |= {each.battle.id: line for each, line in zip(fields, timelines, strict=True)}

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
 import msgspec
-from rules.match.match import Match
 
 from referee.audit.workshop import Workshop
 from referee.fields.actions import Outcome, Reported, Started, Testified
@@ -17,6 +16,7 @@ from referee.record.version import rules_version
 from rules.battles import BattleRound, Field
 from rules.match.events import BattlesOpened, FieldCut, Step
 from rules.match.inputs import FieldOutcome
+from rules.match.match import Match
 from rules.pack.load import PackError
 from sim.result import BattleResult, Ending
 from storage.logs import Record

@@ -3,9 +3,6 @@
 from typing import Any
 
 import msgspec
-from rules.match.match import Match
-from rules.match.results import result_view
-from rules.match.showing import public_view
 
 from referee.audit.battles import weigh_reports
 from referee.audit.reruns import RUN_ERRORS, Reruns
@@ -19,6 +16,9 @@ from referee.record.entries import Header, Kind, Receipt, read_entry, read_heade
 from referee.record.errors import RecordError
 from rules.battles import Live
 from rules.match.events import Step
+from rules.match.match import Match
+from rules.match.public import public_view
+from rules.match.results import result_view
 from rules.match.views import ResultView
 from sim.result import BattleResult, Counters
 from sim.spec import BattleSpec
@@ -130,12 +130,12 @@ def match_view(dossier: Dossier, workshop: Workshop) -> MatchView:
 def battle_view(dossier: Dossier, battle_id: str, workshop: Workshop) -> BattleView:
     story = Story(dossier, read_header(dossier.log), workshop)
     battle = story.battles.get(battle_id)
-    if battle is None or battle.outcome is None or not battle.attempts:
+    reruns = Reruns(dossier, story, workshop)
+    if battle is None or battle.outcome is None or (rerun := reruns.decisive(battle)) is None:
         raise RefusalError(Code.NOT_FOUND, f"match {dossier.match} has no finished battle {battle_id!r}")
-    reruns = Reruns(dossier, story, workshop).of(battle)
-    rerun, release = reruns[-1], reruns[-1].attempt.release
+    release = rerun.attempt.release
     try:
-        timeline, reports = rerun.timeline, weigh_reports(reruns)
+        timeline, reports = rerun.timeline, weigh_reports(reruns.of(battle))
     except RUN_ERRORS as error:
         raise RecordError(rerun.attempt.seq, f"the battle cannot be re-run: {error}") from None
     claimed = [

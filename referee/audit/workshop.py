@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from functools import cached_property, lru_cache
 
-from sim.battle import Engine
-from sim.identity import sim_id
-from sim.wasm import WasmEngine
-
 from referee.record.entries import Release
 from rules.pack.load import pack_from_bytes
 from sim.build import Kernel, load_kernel
+from sim.engine import Engine
+from sim.identity import sim_id
+from sim.wasm import WasmEngine
 
 KEPT = 4  # of each
 

@@ -2,7 +2,20 @@
 
 import typer
 
-from referee.cli import pack, players, rooms, serve
+from referee.cli import (
+    audit,
+    auditors,
+    backup,
+    disputes,
+    export,
+    keys,
+    matches,
+    pack,
+    players,
+    prune,
+    rooms,
+    serve,
+)
 
 app = typer.Typer(
     help="A replay-verifying referee for a co-op auto-chess tower defence.",
@@ -16,6 +29,15 @@ app = typer.Typer(
 app.command()(serve.serve)
 app.add_typer(players.app, name="players")
 app.add_typer(rooms.app, name="rooms")
+app.command()(matches.matches)
+app.command()(audit.audit)
+app.command()(export.export)
+app.add_typer(disputes.app, name="disputes")
+app.add_typer(auditors.app, name="auditors")
+app.add_typer(keys.app, name="keys")
+app.command()(backup.backup)
+app.command()(backup.restore)
+app.command()(prune.prune)
 app.add_typer(pack.app, name="pack")
 
 

@@ -87,25 +87,25 @@ def _discrepancies(claim: Claim, track: Track) -> Iterator[Discrepancy]:
     if point is None:
         return
     if isinstance(claim, Result):
-        yield from _unequal("", track.result, claim.result)
+        yield from unequal("", track.result, claim.result)
     elif point.tick == claim.tick:
-        yield from _unequal("", point.counters, claimed_counters(claim, point.counters))
+        yield from unequal("", point.counters, claimed_counters(claim, point.counters))
     if claim.digest != hex_digest(point.digest):
         yield Discrepancy(field="digest", actual=hex_digest(point.digest), claimed=claim.digest)
 
 
-def _unequal(path: str, actual: object, claimed: object) -> Iterator[Discrepancy]:
+def unequal(path: str, actual: object, claimed: object) -> Iterator[Discrepancy]:
     if actual == claimed:
         return
     block = claimed if actual is None else actual
     if isinstance(block, msgspec.Struct):
         for name, key in zip(block.__struct_fields__, block.__struct_encode_fields__, strict=True):
             inner = f"{path}.{key}" if path else key
-            yield from _unequal(inner, getattr(actual, name, None), getattr(claimed, name, None))
+            yield from unequal(inner, getattr(actual, name, None), getattr(claimed, name, None))
     elif isinstance(block, tuple):
         pairs = zip_longest(*(side if isinstance(side, tuple) else () for side in (actual, claimed)))
         for index, (ours, theirs) in enumerate(pairs):
-            yield from _unequal(f"{path}[{index}]", ours, theirs)
+            yield from unequal(f"{path}[{index}]", ours, theirs)
     else:
         ours, theirs = (int(side) if isinstance(side, int) else None for side in (actual, claimed))
         yield Discrepancy(field=path, actual=ours, claimed=theirs)

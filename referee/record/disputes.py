@@ -1,18 +1,22 @@
 """Disputes and rulings: a second chain beside a match's log, in which every record is signed."""
 
+from contextlib import suppress
 from enum import StrEnum, auto
 
 import msgspec
+from sqlalchemy import Connection
 
 from referee.protocol.battle import Discrepancy
-from referee.protocol.dispute import Subject
+from referee.protocol.dispute import Dispute, Subject
+from referee.protocol.errors import Code, RefusalError
 from referee.record import canonical
 from referee.record.chain import Chain
 from referee.record.entries import read_entry
 from referee.record.errors import RecordError
 from referee.record.keys import Hex32, Keyring, Purpose, Signature
 from sim.model import Model
-from storage.disputes import OPEN, DisputeRow
+from storage.disputes import OPEN, DisputeRow, read_disputes
+from storage.errors import DamagedError
 from storage.logs import Record
 
 DISPUTE = "dispute"
@@ -82,6 +86,18 @@ class Case(msgspec.Struct, rename="camel"):
         return DisputeRow(self.match, self.seq, self.filing.player, self.filed, self.status)
 
     @property
+    def dispute(self) -> Dispute:
+        filing = self.filing
+        return Dispute(
+            match_id=self.match,
+            subject=filing.subject,
+            round=filing.round,
+            battle_id=filing.battle_id,
+            note=filing.note,
+            claimed=filing.claimed,
+        )
+
+    @property
     def standing(self) -> int | None:
         return self.rulings[-1].seq if self.rulings else None
 
@@ -94,6 +110,12 @@ class Docket:
         self.cases: dict[int, Case] = {}
         for record in records:
             self._follow(record)
+
+    def case(self, dispute: str) -> Case:
+        for case in self.cases.values():
+            if case.id == dispute:
+                return case
+        raise RefusalError(Code.NOT_FOUND, f"there is no dispute {dispute!r}")
 
     def add(self, entry: Filing | Ruling, date: int, keyring: Keyring) -> Record:
         kind, data = DISPUTE if isinstance(entry, Filing) else RULING, canonical.encode(entry)
@@ -129,3 +151,20 @@ class Docket:
             raise RecordError(seq, "it is not the next ruling on any dispute before it")
         case.rulings.append(GivenRuling(seq, record.at, ruling, signed.signature))
         case.status = ruling.decision.value
+
+
+def read_docket(connection: Connection, match: str) -> Docket:
+    return Docket(match, read_disputes(connection, match))
+
+
+def find_case(connection: Connection, dispute: str) -> Case:
+    return read_docket(connection, dispute.partition("-")[0]).case(dispute)
+
+
+def cases_of(connection: Connection, rows: list[DisputeRow]) -> list[Case]:
+    """A damaged chain is left out, so that it cannot hide the others; the audit of its match reports it."""
+    cases: dict[tuple[str, int], Case] = {}
+    for match in {row.match for row in rows}:
+        with suppress(DamagedError, RecordError):
+            cases |= {(match, seq): case for seq, case in read_docket(connection, match).cases.items()}
+    return [cases[row.match, row.seq] for row in rows if (row.match, row.seq) in cases]

@@ -1,8 +1,5 @@
 """A match together with its log: the one way in which a served match is moved."""
 
-from rules.match.match import Match
-from rules.match.results import result_view
-
 from referee.fields.actions import Entry, VerifyMode
 from referee.record.content import Content
 from referee.record.entries import FORMAT, Ending, Header, Opening, Receipt, Seat, State
@@ -10,6 +7,8 @@ from referee.record.journal import Journal
 from referee.record.keys import Keyring
 from rules.match.events import PhaseChanged, Step
 from rules.match.inputs import Input, Setup
+from rules.match.match import Match
+from rules.match.results import result_view
 from rules.pack.schema import mode_id
 from rules.rng import seed_commitment
 from storage.writes import Write

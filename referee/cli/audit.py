@@ -1,0 +1,119 @@
+"""`referee audit`: checks stored matches and exports."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from referee.cli.common import (
+    BAD_INPUT,
+    DEFAULT_HOME,
+    FAULT_FOUND,
+    DbOption,
+    HomeOption,
+    JsonOption,
+    error_console,
+    fail,
+    option,
+    print_json,
+)
+from referee.cli.kernel import ready_kernel
+
+if TYPE_CHECKING:
+    from referee.audit.batch import Target
+    from referee.audit.report import Report
+    from referee.audit.trust import Trust
+    from storage.database import Database
+
+FEWEST_FOR_A_POOL = 6  # starting a worker costs about as much as two audits
+
+
+def audit(
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[ID or FILE]...", help="Stored matches, or exports.")
+    ] = None,
+    every: Annotated[bool, option("--all", "Audit every stored match.")] = False,
+    key: Annotated[
+        list[str] | None, option("--key", "Accept only this public key, or those in a saved /api/keys.")
+    ] = None,
+    receipt: Annotated[
+        list[Path] | None, option("--receipt", "A player's receipt to hold against it.")
+    ] = None,
+    jobs: Annotated[int | None, option("--jobs", "Processes to use; by default one a core.", min=1)] = None,
+    home: HomeOption = DEFAULT_HOME,
+    db: DbOption = None,
+    json: JsonOption = False,
+    csv: Annotated[bool, option("--csv", "Print a row for each match.")] = False,
+) -> None:
+    """Check chain and seal, replay rules and battles, and list verdicts. Exits with 1 on a fault."""
+    from referee.audit.report import Check
+    from referee.audit.trust import read_trust
+    from referee.cli.audit_text import print_reports, print_reports_csv
+    from referee.cli.operating import explained
+
+    if json and csv:
+        fail("choose --json or --csv")
+    if every and names:
+        fail("name matches or give --all, not both")
+    with explained(), ExitStack() as stack:
+        trust = read_trust(key or [], receipt or [])
+        names = names or ([] if every else [each.statement.match for each in trust.receipts])
+        if not (names or every):
+            fail("name a match or an export, or give --all")
+        targets, database = _targets(names, every, home, db, stack)
+        reports = _run(targets, database, trust, jobs)
+    if json:
+        print_json(reports)
+    else:
+        print_reports_csv(reports) if csv else print_reports(reports, brief=every)
+    for unmatched in {each.statement.match for each in trust.receipts} - {each.match for each in reports}:
+        fail(f"there is a receipt for match {unmatched}, which is not among those audited", FAULT_FOUND)
+    if any(finding.check is Check.UNREADABLE for report in reports for finding in report.findings):
+        raise typer.Exit(BAD_INPUT)
+    if not all(report.ok for report in reports):
+        raise typer.Exit(FAULT_FOUND)
+
+
+def _targets(
+    names: list[str], every: bool, home: Path, db: str | None, stack: ExitStack
+) -> tuple[list["Target"], "Database | None"]:
+    """Exports alone need no database."""
+    from storage.database import Database, database_url
+    from storage.matches import all_match_ids, is_match_id
+
+    targets: list[Target] = [name if is_match_id(name) else Path(name) for name in names]
+    if names and all(isinstance(target, Path) for target in targets):
+        return targets, None
+    database = stack.enter_context(Database(database_url(home, db)))
+    if every:
+        with database.read() as connection:
+            targets = list(all_match_ids(connection))
+    return targets, database
+
+
+def _run(
+    targets: list["Target"], database: "Database | None", trust: "Trust", jobs: int | None
+) -> list["Report"]:
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from referee.audit.batch import audit_many, audit_target, cores, local_pool
+    from referee.audit.workshop import Workshop
+
+    if not targets:
+        return []
+    kernel = ready_kernel()  # before any worker, so that it is built once and in sight
+    workers = min(jobs or (cores() if len(targets) >= FEWEST_FOR_A_POOL else 1), len(targets))
+    done: Iterator[tuple[int, Report]]
+    if workers > 1:
+        done = audit_many(targets, database.url if database else None, trust, partial(local_pool, workers))
+    else:
+        workshop = Workshop(lambda: kernel)
+        done = enumerate(audit_target(target, database, workshop, trust) for target in targets)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    shown = error_console.is_terminal and len(targets) > 1
+    with Progress(*columns, console=error_console, transient=True, disable=not shown) as progress:
+        reports = dict(progress.track(done, total=len(targets), description="Auditing"))
+    return [reports[position] for position in range(len(targets))]
