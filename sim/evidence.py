@@ -35,6 +35,12 @@ def differences(layout: Layout | bytes, ours: bytes, theirs: bytes) -> list[Diff
     return found[:MOST_DIFFERENCES]
 
 
+def unit_kits(layout: bytes, state: bytes) -> dict[int, int]:
+    """The index of each unit's kit, by slot. The spec's kits come first."""
+    values = _Reader(parse_layout(layout), state).values()
+    return {key.unit: kit for key, kit in values.items() if key.unit is not None and key.path == "kit"}
+
+
 class _Reader:
     """Names each word of a live state. Its outermost tables hold only their used rows."""
 

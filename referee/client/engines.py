@@ -19,6 +19,9 @@ class Engines:
         self._engines: dict[str, Engine] = {}
         self._fetching = asyncio.Lock()
 
+    def __getitem__(self, sim_id: str) -> Engine:
+        return self._engines[sim_id]
+
     async def fetch(self, base_url: str, sim_id: str) -> Engine:
         async with self._fetching:
             if sim_id not in self._engines:

@@ -73,8 +73,8 @@ class Reporter:
     def testify(self, tick: int) -> Evidence | None:
         """Answers a `b.challenge` from a fresh run."""
         battle = self.begin()
-        self.play(battle, tick)
-        digest = hex_digest(battle.advance(tick).digest)
+        battle.play(tick)
+        digest = hex_digest(battle.advance(battle.tick).digest)
         state = compress(battle.live_state())
         return Evidence(battle_id=self.start.battle_id, tick=battle.tick, digest=digest, state=state)
 
@@ -84,9 +84,6 @@ class Reporter:
 
     def begin(self) -> Battle:
         return Battle(self.engine, expand(self.start.state))
-
-    def play(self, battle: Battle, until: int) -> list[Checkpoint]:
-        return battle.play(until)
 
     @property
     def _rate(self) -> float:
@@ -104,7 +101,7 @@ class Reporter:
         if self._result:
             return
         battle = self._battle = self._battle or self.begin()
-        self._ahead += self.play(battle, max(tick, battle.tick) if self._cut is None else self._cut)
+        self._ahead += battle.play(max(tick, battle.tick) if self._cut is None else self._cut)
         if battle.finished or self._cut is not None:
             last = battle.advance(self._cut)
             start = self.start

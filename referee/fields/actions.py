@@ -59,7 +59,7 @@ Outcome = FieldOutcome | BossOutcome
 
 
 class History(NamedTuple):
-    """What the log holds of a round that a restart interrupted. Records of other battles are skipped."""
+    """What the log holds of a round that a restart interrupted. The outcomes must be that round's own."""
 
     entries: Sequence[Entry]
     outcomes: Sequence[Outcome]

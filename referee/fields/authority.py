@@ -178,7 +178,7 @@ class RoundAuthority:
         for station, (state, track) in zip(self._stations, prepared, strict=True):
             station.state, station.track = state, track
             entry = Started(battle_id=station.field.battle_id, sim_id=desk.kernel.sim_id, state=state or b"")
-            if state and entry not in logged and not station.settled:
+            if state and entry not in logged:
                 desk.log(entry)
         if self._history:
             restore_verdicts(self._judge, self._history)

@@ -38,6 +38,7 @@ class CreditJudge(Judge):
     def weigh(self, station: Station, entry: Reported) -> None:
         if fault := station.fault_of(entry.report):
             station.reject(entry, fault)
+            self.revoke(station)
         else:
             self.credit(station, entry)
             station.accept(entry, VerdictKind.BOUNDED)
@@ -46,8 +47,14 @@ class CreditJudge(Judge):
         if isinstance(entry.report, Result):
             station.result = entry.report.result
 
+    def revoke(self, station: Station) -> None:
+        """Take back what a proven cheat was credited."""
+
     def recall(self, station: Station, entry: Reported) -> None:
-        self.credit(station, entry)
+        if entry.failed:
+            self.revoke(station)
+        else:
+            self.credit(station, entry)
 
     def vacant(self, station: Station) -> None:
         station.conclude()
@@ -89,10 +96,14 @@ class PoolJudge(CreditJudge):
         if self.won is None:
             self._claimed[station] = claimed_counters(entry.report, self._claimed[station])
 
+    def revoke(self, station: Station) -> None:
+        if self.won is None:
+            self._claimed[station] = self._credited[station] = NOTHING
+
     def recall(self, station: Station, entry: Reported) -> None:
-        reached = min(max(entry.clock, entry.report.tick), self.desk.now.tick)
+        reached = min(max(entry.clock, 0 if entry.failed else entry.report.tick), self.desk.now.tick)
         self._try_until(reached)
-        self.credit(station, entry)
+        super().recall(station, entry)
         self._try_until(reached)
 
     def counters(self, station: Station) -> Counters:

@@ -1,16 +1,19 @@
 """After a mismatch: find the first checkpoint that can be shown bad, and what was wrong there."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
-from referee.fields.actions import Testified
+from referee.fields.actions import Reported, Testified
 from referee.fields.desk import EVIDENCE_WAIT, NEVER, Desk
-from referee.fields.runs import battle_at
 from referee.fields.track import MOST_DIFFERENCES, Track
-from referee.protocol.battle import Challenge, Claim, Discrepancy, Evidence
-from sim.battle import Engine
-from sim.evidence import differences
+from referee.protocol.battle import Challenge, Discrepancy, Evidence
+from sim.battle import Battle
+from sim.engine import Engine
+from sim.evidence import differences, unit_kits
+from sim.spec import BattleSpec
 from sim.start import expand
+
+_TELLING = ("presence", "health", "stats.")  # of a unit: these come before its timers and bookkeeping
 
 
 class Finding(NamedTuple):
@@ -19,17 +22,37 @@ class Finding(NamedTuple):
     evidence_tick: int | None = None
 
 
-def examine(engine: Engine, layout: bytes, state: bytes, evidence: Evidence) -> tuple[Discrepancy, ...]:
+def examine(
+    engine: Engine, layout: bytes, state: bytes, evidence: Evidence, spec: BattleSpec
+) -> tuple[Discrepancy, ...]:
     """Where a client's live state differs from the referee's. Junk shows nothing."""
-    ours = battle_at(engine, state, evidence.tick, cut=evidence.tick).live_state()
+    battle = Battle(engine, expand(state))
+    battle.play(evidence.tick)
+    ours = battle.live_state()
     try:
         found = differences(layout, ours, expand(evidence.state))
     except ValueError:
         return ()
+    found.sort(key=lambda each: each.unit is None or not each.field.startswith(_TELLING))
+    names = _unit_names(spec, unit_kits(layout, ours))
     return tuple(
-        Discrepancy(unit=each.unit, field=each.field, actual=each.ours, claimed=each.theirs)
+        Discrepancy(
+            unit=None if each.unit is None else names.get(each.unit, f"unit {each.unit}"),
+            field=each.field,
+            actual=each.ours,
+            claimed=each.theirs,
+        )
         for each in found[:MOST_DIFFERENCES]
     )
+
+
+def _unit_names(spec: BattleSpec, kits: dict[int, int]) -> dict[int, str]:
+    """By slot: the players come first, then their units, then whatever the battle brought."""
+    placed = [f"seat {player.seat}" for player in spec.players]
+    placed += [unit.key for player in spec.players for unit in player.units]
+    keys = dict(enumerate(spec.kits))
+    named = {slot: keys[kit] for slot, kit in kits.items() if kit in keys} | dict(enumerate(placed))
+    return {slot: f"{name} (unit {slot})" for slot, name in named.items()}
 
 
 class Inquiry:
@@ -38,18 +61,19 @@ class Inquiry:
     def __init__(
         self,
         desk: Desk,
-        seat: int,
-        claim: Claim,
+        failed: Reported,
         good_tick: int,
+        spec: BattleSpec,
         state: bytes,
         track: Track,
         conclude: Callable[[Finding], None],
     ) -> None:
-        self.seat = seat
+        self.seat = failed.seat
         self.open = True
         self.deadline = NEVER
         self._desk = desk
-        self._claim = claim
+        self._claim = claim = failed.report
+        self._spec = spec
         self._state = state
         self._track = track
         self._conclude = conclude
@@ -80,7 +104,6 @@ class Inquiry:
 
     def stop_asking(self) -> None:
         self._asked, self.deadline = None, NEVER
-        self._bad = self._cleared = 0
         if not self._exhibits:
             self.finish()
             return
@@ -107,7 +130,7 @@ class Inquiry:
             self.stop_asking()
             return
         # The latest first, in case it is the only answer. Then the earliest, as most cheats start there.
-        order: Sequence[int] = (self._bad - 1, self._cleared, (self._cleared + self._bad) // 2)
+        order = (self._bad - 1, self._cleared, (self._cleared + self._bad) // 2)
         self._asked = order[min(self._answers, 2)]
         self.deadline = self._desk.now.seconds + EVIDENCE_WAIT
         self._desk.send(
@@ -118,6 +141,6 @@ class Inquiry:
         """A change to the starting record shows in the digest before it shows in the live state."""
         kernel = self._desk.kernel
         for exhibit in self._exhibits:
-            if found := examine(kernel.engine, kernel.layout, self._state, exhibit.evidence):
+            if found := examine(kernel.engine, kernel.layout, self._state, exhibit.evidence, self._spec):
                 return Finding(self._first_bad, found, exhibit.evidence.tick)
         return Finding(self._first_bad)

@@ -41,7 +41,7 @@ class Judge(ABC):
 
     @abstractmethod
     def recall(self, station: Station, entry: Reported) -> None:
-        """Take back a report that was accepted before a restart."""
+        """Take account of a report that was logged before a restart."""
 
     @abstractmethod
     def counters(self, station: Station) -> Counters:

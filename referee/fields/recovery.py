@@ -12,7 +12,6 @@ _FINAL = (VerdictKind.VERIFIED, VerdictKind.BOUNDED, VerdictKind.SERVER_RUN)
 
 
 def restore_outcomes(judge: Judge, history: History) -> None:
-    """A match has one boss round or two, so a `BossOutcome` in a round's history must be its own."""
     stations = {station.field.battle_id: station for station in judge.stations}
     for outcome in history.outcomes:
         if isinstance(outcome, BossOutcome):
@@ -46,9 +45,8 @@ def restore_verdicts(judge: Judge, history: History) -> None:
 
 
 def _restore_report(judge: Judge, station: Station, entry: Reported) -> None:
-    if not entry.failed:
-        judge.recall(station, entry)
-    elif entry.seat not in station.judged:  # the restart came while it was being asked for evidence
+    judge.recall(station, entry)
+    if entry.failed and entry.seat not in station.judged:  # it was still being asked for evidence
         same_kernel = entry.report.sim_id == judge.desk.kernel.sim_id
         found = compare(entry.report, station.track) if station.track and same_kernel else ()
         station.convict(entry, entry.fault, found)

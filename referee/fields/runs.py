@@ -8,7 +8,8 @@ from referee.fields.bounds import FULL_HEALTH
 from referee.fields.track import Track
 from rules.battles import BattleRound, BossTerms, Field
 from rules.run_battles import run_boss_fields
-from sim.battle import Battle, Engine, run
+from sim.battle import run
+from sim.engine import Engine
 from sim.result import BattleResult, Counters, Ending, PlayerResult, UnitResult
 from sim.spec import MAX_SEATS, BattleSpec
 from sim.start import compress, expand, starting_record
@@ -36,14 +37,6 @@ def prepare(engine: Engine, battles: BattleRound, *, replay: bool) -> list[Prepa
 
 def track_of(engine: Engine, state: bytes, until: int | None) -> Track:
     return Track(run(engine, expand(state), until))
-
-
-def battle_at(engine: Engine, state: bytes, tick: int, cut: int | None = None) -> Battle:
-    """A fresh run, stopped at the first checkpoint from `tick` on."""
-    battle = Battle(engine, expand(state))
-    while battle.tick < tick and not battle.finished:
-        battle.advance(cut)
-    return battle
 
 
 def blank_result(spec: BattleSpec) -> BattleResult:

@@ -142,7 +142,7 @@ class Station:
             return
         conclude = partial(self.convict, entry, None, found)
         self.inquiries.append(
-            Inquiry(self._desk, entry.seat, entry.report, self.good_tick, self.state, self.track, conclude)
+            Inquiry(self._desk, entry, self.good_tick, self.field.spec, self.state, self.track, conclude)
         )
 
     def convict(

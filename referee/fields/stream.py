@@ -2,13 +2,12 @@
 
 from functools import partial
 
-import msgspec
-
 from referee.fields.audience import Audience
 from referee.fields.desk import NEVER, Desk
 from referee.fields.station import Station
 from referee.protocol.battle import Events, Snapshot
-from sim.battle import Battle, Engine
+from sim.battle import Battle
+from sim.engine import Engine
 from sim.spec import TICKS_PER_SECOND
 from sim.start import expand
 
@@ -32,10 +31,9 @@ class Stream:
         battle = self._battle = self._battle or Battle(self._engine, expand(self._state))
         battle.play(max(tick, battle.tick))
         gt = battle.tick / TICKS_PER_SECOND
-        events = tuple(msgspec.to_builtins(battle.events()[-MOST_EVENTS:]))
-        scene = msgspec.to_builtins(battle.snapshot())
+        events = tuple(battle.events()[-MOST_EVENTS:])
         return (
-            Snapshot(battle_id=self._battle_id, gt=gt, scene=scene),
+            Snapshot(battle_id=self._battle_id, gt=gt, scene=battle.snapshot()),
             Events(battle_id=self._battle_id, gt=gt, events=events),
         )
 

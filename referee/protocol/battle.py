@@ -1,13 +1,14 @@
 """Messages of a running battle: its start and end, the client's reports, and the referee's verdicts."""
 
 from enum import StrEnum, auto
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta
 
 from referee.protocol.base import Message
 from sim.model import Model
 from sim.result import BattleResult
+from sim.scene import Event, Scene
 from sim.spec import MAX_SEATS, BattleSpec, FieldKind
 
 Id = Annotated[str, Meta(max_length=96)]
@@ -89,7 +90,7 @@ class Snapshot(Message, frozen=True, kw_only=True, tag="b.snap"):
 
     battle_id: str
     gt: float
-    scene: dict[str, Any]
+    scene: Scene
 
 
 class Events(Message, frozen=True, kw_only=True, tag="b.ev"):
@@ -97,7 +98,7 @@ class Events(Message, frozen=True, kw_only=True, tag="b.ev"):
 
     battle_id: str
     gt: float
-    events: tuple[dict[str, Any], ...]
+    events: tuple[Event, ...]
 
 
 class EndReason(StrEnum):
