@@ -4,6 +4,7 @@ from string import Template
 
 from rules.battles import BattleRound, ticks_in
 from rules.effects.dispatch import Dispatcher
+from rules.effects.registry import Registry
 from rules.match.events import Announce, Event, Phase, PhaseChanged, Ticker
 from rules.match.inputs import Setup
 from rules.match.state import MatchState
@@ -17,7 +18,7 @@ from sim.spec import BattleSpec
 
 
 class Game:
-    def __init__(self, pack: Pack, setup: Setup, seed: bytes, state: MatchState) -> None:
+    def __init__(self, pack: Pack, setup: Setup, seed: bytes, state: MatchState, registry: Registry) -> None:
         self.pack = pack
         self.setup = setup
         self.seed = seed
@@ -33,7 +34,7 @@ class Game:
 
         # These follow from the state, so the digest leaves them out.
         self.rosters = [Roster(pack, player.loadout) for player in state.players]
-        self.effects = Dispatcher(self)
+        self.effects = Dispatcher(self, registry)
         self.battles: BattleRound | None = None  # kept after their outcomes, until the next phase
         self.own_specs: dict[int, BattleSpec] = {}  # of this round's normal fields, by seat
         self.briefs: dict[int, tuple[object, BriefView]] = {}  # the last one built, and from what
@@ -81,9 +82,9 @@ class Game:
         present = [player for player in self.humans() if player.connected]
         return min(present, key=lambda player: player.seat != self.setup.host, default=None)
 
-    def boss_groups(self) -> list[list[int]]:
+    def pair_up(self) -> None:
         seats = [seat for seat in self.state.pairing if self.state.players[seat].alive]
-        return [seats[first : first + 2] for first in range(0, len(seats), 2)]
+        self.state.pairs = [seats[first : first + 2] for first in range(0, len(seats), 2)]
 
     def stream(self, name: str) -> Rng:
         return Rng.stream(self.seed, name)

@@ -12,7 +12,7 @@ import msgspec
 
 from rules.effects import events
 from rules.effects.events import EffectEvent
-from rules.effects.registry import Binding, Registry, installed_registry
+from rules.effects.registry import Binding, Registry
 from rules.pack.roster import EffectUse, Hook, ItemKind
 from rules.player import bonds
 from rules.player.state import Lasting, Piece, PieceKind, Player, Slot
@@ -106,13 +106,13 @@ def _listeners(
 
 
 class Dispatcher:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, registry: Registry) -> None:
         # Imported here because a context's helpers are the rules that raise events in turn.
         from rules.effects.context import Context
 
         self._context = Context
         self.game = game
-        self.registry = installed_registry()
+        self.registry = registry
         self.errors: dict[str, int] = {}  # by handler key
         self._bound = _pack_bindings(game.pack, self.registry)
         self._lasting: dict[Lasting, ByHook] = {}

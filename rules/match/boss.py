@@ -32,7 +32,7 @@ def begin(game: Game) -> None:
     pool, life = pool_size(game), state.boss.life if state.boss else sum(player.life for player in living)
     state.boss = BossFight(life, pool, pool)
     fields = []
-    for number, seats in enumerate(game.boss_groups()):
+    for number, seats in enumerate(state.pairs):
         players, label = [state.players[seat] for seat in seats], f"b{number}"
         wave = specs.round_wave_for(game, players)
         spec = specs.build_spec(game, players, wave, combat.battle_seed(game, label), pool=pool)

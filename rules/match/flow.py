@@ -118,5 +118,6 @@ def _regroup(game: Game) -> None:
     if fight := game.state.boss:
         boss.set_team_life(game, fight, fight.life)
     if game.battles is None:
+        game.pair_up()
         for player in game.living():
             board.evict_illegal(game, player)

@@ -4,6 +4,7 @@ import msgspec
 import xxhash
 
 from rules.battles import BattleRound
+from rules.effects.registry import Registry, installed_registry
 from rules.game import Game
 from rules.match import boss, briefing, combat, flow, presence, routing
 from rules.match.events import Phase, Step
@@ -21,11 +22,12 @@ from sim.spec import MAX_SEATS
 class Match:
     """A pure function of its pack, setup, seed and inputs. Times are match milliseconds from 0."""
 
-    def __init__(self, pack: Pack, setup: Setup, seed: bytes) -> None:
+    def __init__(self, pack: Pack, setup: Setup, seed: bytes, registry: Registry | None = None) -> None:
+        """Without a `registry`, effects have the built-in handlers and those of installed packages."""
         _check_setup(pack, setup)
         self.pack = pack
         self.setup = setup
-        self.game = Game(pack, setup, seed, _first_state(pack, setup, seed))
+        self.game = Game(pack, setup, seed, _first_state(pack, setup, seed), registry or installed_registry())
 
     def start(self) -> Step:
         briefing.begin(self.game)

@@ -17,6 +17,8 @@ def start_round(game: Game) -> None:
     state.round += 1
     state.unite, state.card_draft, state.own_results, game.own_specs = None, None, {}, {}
     game.enter(Phase.ROUND_START)
+    if game.in_boss_round:
+        game.pair_up()
     living = game.living()
     for player in living:
         player.ready, player.round_tally, player.round_counters = False, Tally(), {}

@@ -25,9 +25,7 @@ def field_mates(game: Game, player: Player) -> list[Player]:
     """Those with whom a player starts this round's battle, left to right, the player included."""
     if not game.in_boss_round:
         return [player]
-    return [
-        game.state.players[seat] for group in game.boss_groups() if player.seat in group for seat in group
-    ]
+    return [game.state.players[seat] for group in game.state.pairs if player.seat in group for seat in group]
 
 
 def round_wave_for(game: Game, players: Sequence[Player]) -> Wave:

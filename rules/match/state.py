@@ -78,6 +78,7 @@ class MatchState(msgspec.Struct, kw_only=True):
     results: dict[str, BattleResult] = {}  # of the open battles, by battle id
     own_results: dict[int, BattleResult] = {}  # of this round's normal fields, by seat
     unite: Unite | None = None
+    pairs: list[list[int]] = []  # in a boss round: each field's seats, left to right
     boss: BossFight | None = None
     activated_layers: int = 0  # of the team, as the boss round's prep ended
     leader_beaten: bool = False

@@ -51,7 +51,7 @@ def map_facing(side: Side, facing: Facing) -> Facing:
 def deploy_side(game: Game, player: Player) -> Side:
     if not game.in_boss_round:
         return Side.HOME
-    is_second = any(group[1:] == [player.seat] for group in game.boss_groups())
+    is_second = any(group[1:] == [player.seat] for group in game.state.pairs)
     return Side.BOSS_RIGHT if is_second else Side.BOSS_LEFT
 
 
