@@ -1,6 +1,7 @@
 """Running a battle on either engine, and its chain of digests."""
 
 import struct
+from functools import lru_cache
 from typing import Any, Self
 
 import msgspec
@@ -10,8 +11,9 @@ from sim.engine import Call, Engine
 from sim.layout import WORD, KernelError
 from sim.result import BattleResult, Checkpoint, Counters, Timeline
 from sim.scene import Event, Scene
+from sim.spans import Span, spans
 
-__all__ = ["Battle", "KernelError", "run"]
+__all__ = ["Battle", "Engine", "KernelError", "run"]
 
 NO_LIMIT = 2**31 - 1
 MOST_CHECKPOINTS = 20_000  # an hour on a boss field has 7,200
@@ -30,6 +32,11 @@ def run(engine: Engine, record: bytes, until: int | None = None) -> Timeline:
     if not checkpoints or checkpoints[-1].tick != last.tick:
         checkpoints.append(last)
     return Timeline(tuple(checkpoints), battle.result())
+
+
+@lru_cache(maxsize=4)
+def _state_spans(engine: Engine) -> list[Span]:
+    return spans(engine.layout, "State", 0)
 
 
 class Battle:
@@ -114,8 +121,9 @@ class Battle:
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
         twin._attach(self._engine)
-        size = self._layout.state_size
-        twin._machine.memory[:size] = self._machine.memory[:size]
+        for span in _state_spans(self._engine):
+            end = span.offset + span.size + span.row_size * self._words[span.offset // WORD]
+            twin._machine.memory[span.offset : end] = self._machine.memory[span.offset : end]
         return twin
 
     def snapshot(self) -> Scene:

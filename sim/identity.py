@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 # The build's other files decide only where the results are kept.
-_BUILD_SOURCES = ("describe.py", "pointers.py", "frontend.py", "exports.py", "backend.py")
+_BUILD_SOURCES = ("describe.py", "pointers.py", "frontend.py", "exports.py", "backend.py", "../spans.py")
 
 
 @cache

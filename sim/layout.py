@@ -94,9 +94,11 @@ def parse_layout(document: bytes) -> Layout:
             for name, shape in layout.records.items()
             if name not in sound and _fits(layout, shape, sound)
         }
-    if unsound := sorted({*layout.records, "Live", "Report", "Scene", "Event", "View"} - sound):
+    if unsound := sorted({*layout.records, "State", "Live", "Report", "Scene", "Event", "View"} - sound):
         raise KernelError(f"the kernel's layout has no sound record {unsound[0]}")
-    for name, record in (("report", "Report"), ("view", "View"), ("scene", "Scene")):
+    if layout.size_of("State") != layout.state_size:
+        raise KernelError("the kernel's layout gives two sizes for its state")
+    for name, record in (("live", "Live"), ("report", "Report"), ("view", "View"), ("scene", "Scene")):
         if layout.offsets.get(name, LARGEST_MEMORY) + layout.size_of(record) > layout.state_size:
             raise KernelError(f"the kernel's layout puts its {name} outside the state")
     return layout

@@ -27,7 +27,7 @@ from sim.spec import BattleSpec, Carried, UnitSpec
 
 __all__ = ["SpecError", "compress", "expand", "starting_record"]
 
-LARGEST_EXPANSION = 2 << 20  # bytes; above any starting record or live state
+LARGEST_EXPANSION = 4 << 20  # bytes; above any starting record or live state
 
 Key = TypeVar("Key", bound=Hashable)
 

@@ -40,16 +40,20 @@ class Kernel:
     engine: Engine  # native
 
 
-def load_kernel(on_progress: Progress | None = None) -> Kernel:
-    """Builds it on first use, and only then calls `on_progress`. A damaged cache file is built again."""
+def cache_path() -> Path:
     folder = Path(os.environ.get("REFEREE_CACHE") or user_cache_path("stronghold-referee"))
     # The machine code is for the architecture's baseline, so it suits every CPU of that kind.
-    path = folder.absolute() / f"kernel-{sim_id()}-{sys.platform}-{platform.machine()}.bin"
+    return folder.absolute() / f"kernel-{sim_id()}-{sys.platform}-{platform.machine()}.bin"
+
+
+def load_kernel(on_progress: Progress | None = None) -> Kernel:
+    """Builds it on first use, and only then calls `on_progress`. A damaged cache file is built again."""
+    path = cache_path()
     try:
         return _started(_read(path) or _build(path, on_progress or (lambda share, doing: None)))
     except OSError as error:
         raise KernelError(
-            f"cannot keep the kernel in {folder}: {error}; REFEREE_CACHE names another folder"
+            f"cannot keep the kernel in {path.parent}: {error}; REFEREE_CACHE names another folder"
         ) from error
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -19,9 +19,10 @@ TAPE_BYTES = 1 << 20  # `play` returns once it has written this much
 
 @cache
 def dtype_of(item: type) -> np.dtype[Any]:
-    if not issubclass(item, Record):
-        return np.dtype("<i8")
-    return np.dtype([(field.name, _field_dtype(field)) for field in fields_of(item)])
+    fields = (
+        [(field.name, _field_dtype(field)) for field in fields_of(item)] if Record in item.__mro__ else None
+    )
+    return np.dtype(fields or "<i8")
 
 
 def _field_dtype(field: Declared) -> np.dtype[Any]:
@@ -32,7 +33,8 @@ def _field_dtype(field: Declared) -> np.dtype[Any]:
 
 
 def offset_of(record: type, name: str) -> int:
-    return int((dtype_of(record).fields or {})[name][1])
+    fields: Any = dtype_of(record).fields
+    return int(fields[name][1])
 
 
 def _camel(name: str) -> str:
@@ -81,37 +83,3 @@ def describe() -> Layout:
         records=records,
         enums={enum.__name__: tuple(member.name.lower() for member in enum) for enum in enums if len(enum)},
     )
-
-
-class Span(NamedTuple):
-    """Plain bytes, or a table: its count, which `size` covers, and then up to `capacity` rows."""
-
-    offset: int
-    size: int
-    row_size: int = 0
-    capacity: int = 0
-
-
-def spans(layout: Layout, record: str, offset: int, digested_only: bool = False) -> list[Span]:
-    """A record in its packed form. Tables inside a row or an array are plain bytes."""
-    found: list[Span] = []
-    for field in layout.records[record].fields:
-        at = offset + field.offset
-        if field.sequence == "table":
-            found.append(Span(at, WORD, layout.size_of(field.type), field.capacity))
-        elif field.sequence is None and field.type != INTEGER:
-            found += spans(layout, field.type, at, digested_only)
-        elif not (digested_only and field.undigested):
-            found.append(Span(at, layout.size_of(field.type) * field.capacity))
-    return _joined(found)
-
-
-def _joined(pieces: list[Span]) -> list[Span]:
-    joined: list[Span] = []
-    for piece in pieces:
-        last = joined[-1] if joined else None
-        if last and not last.capacity and not piece.capacity and last.offset + last.size == piece.offset:
-            joined[-1] = Span(last.offset, last.size + piece.size)
-        else:
-            joined.append(piece)
-    return joined

@@ -3,9 +3,10 @@
 Each is `i32 call(ptr state, i32 argument)` and returns -1 on failure. The buffer follows the state.
 """
 
-from sim.build.describe import TAPE_BYTES, Span, spans
+from sim.build.describe import TAPE_BYTES
 from sim.kernel.battle import AT_CHECKPOINT, STOPPED
 from sim.layout import WORD, Layout
+from sim.spans import Span, spans
 
 _HELPERS = """
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)

@@ -3,7 +3,7 @@
 `numba.njit` would also make wrappers and machine code for each, and optimise every callee again in each of
 its callers. Here a call is a plain external call, and the whole kernel is optimised once it is linked.
 """
-# mypy: allow-subclassing-any, allow-untyped-decorators
+# mypy: allow-subclassing-any, allow-untyped-decorators, disable-error-code="attr-defined"
 
 import importlib
 import pkgutil

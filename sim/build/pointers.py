@@ -2,7 +2,7 @@
 
 numba's own arrays carry a shape and strides through each call, which makes for ten times the code.
 """
-# mypy: allow-subclassing-any, allow-untyped-decorators
+# mypy: allow-subclassing-any, allow-untyped-decorators, disable-error-code="attr-defined, name-defined"
 
 import operator
 from typing import Any

@@ -110,8 +110,12 @@ class Field(NamedTuple):
         return cls(name, item, get_origin(inner), len(extra), extra)
 
 
-@cache
 def fields_of(record: type) -> tuple[Field, ...]:
+    return _parsed(record)
+
+
+@cache
+def _parsed(record: type) -> tuple[Field, ...]:
     return tuple(Field.parse(*entry) for entry in get_type_hints(record, include_extras=True).items())
 
 

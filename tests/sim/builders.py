@@ -84,3 +84,32 @@ def skirmish(seed=1):
     walker = kit(weapon=Attack(), health=1200, attack=120, move_speed=2)
     foes = [foe(walker, tick=60 * n) for n in range(10)]
     return spec([unit(blocker, (9, 4)), unit(archer, (11, 3))], foes, seed=seed)
+
+
+def dummy(tile=(9, 8), *abilities, **fields):
+    """An enemy that stands still, with 10,000 health."""
+    return foe(kit(*abilities, **{"health": 10_000} | fields), tile)
+
+
+def striker(*abilities, tile=(10, 5), **fields):
+    """An operator that deals 100 anywhere on ticks 0, 30, 60 and so on."""
+    return unit(kit(*abilities, **{"weapon": reaching(), "attack": 100} | fields), tile)
+
+
+def gunner(tile=(9, 8), *abilities, **fields):
+    """A dummy that deals 100 anywhere on ticks 0, 30, 60 and so on."""
+    return dummy(tile, *abilities, **{"weapon": Attack(radius=20), "attack": 100} | fields)
+
+
+def coin(on, **fields):
+    """Counts a trigger in the player's coins."""
+    return ability("coins", on=on, amount=1, **fields)
+
+
+def flat(effect, amount, **fields):
+    return ability(effect, amount=amount, basis="flat", **{"damage": "true"} | fields)
+
+
+def afflict(status, seconds=2, **fields):
+    """Puts a status on its holder as it deploys."""
+    return ability("status", on="deploy", status=status, seconds=seconds, **fields)

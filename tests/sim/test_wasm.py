@@ -1,0 +1,75 @@
+"""The module as clients get it, and the limits on one that came in a file."""
+
+import json
+
+import pytest
+import wasmtime
+
+from sim import wasm as wasm_module
+from sim.battle import KernelError, run
+from sim.engine import CALLS
+from sim.start import starting_record
+from sim.wasm import WasmEngine
+from tests.sim.builders import skirmish
+
+RECORD = starting_record(skirmish())
+
+
+def module(body, imports=""):
+    functions = "".join(f'(func (export "{name}") (param i32 i32) (result i32) {body})' for name in CALLS)
+    return bytes(
+        wasmtime.wat2wasm(f'(module (import "env" "__linear_memory" (memory 1)) {imports} {functions})')
+    )
+
+
+def test_the_module_needs_only_a_memory_and_a_stack_pointer(wasm):
+    assert [(item.module, item.name) for item in wasm.module.imports] == [
+        ("env", "__linear_memory"),
+        ("env", "__stack_pointer"),
+    ]
+    assert {item.name for item in wasm.module.exports} == set(CALLS)
+
+
+def test_an_untrusted_kernel_gives_the_same_timeline(kernel):
+    assert run(WasmEngine(kernel.wasm, kernel.layout, untrusted=True), RECORD) == run(kernel.engine, RECORD)
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        (b"(module)", "not a WebAssembly module"),
+        (b"\0asm junk", "invalid"),
+        (module("i32.const 0", '(import "wasi" "fd_write" (func))'), "asks for 'fd_write'"),
+        (module("i32.const 0", "(memory 5000)"), "does not start"),
+        (bytes(wasmtime.wat2wasm("(module)")), "no function begin"),
+        (module("(loop br 0) i32.const 0"), "fuel"),
+        (module("unreachable"), "stopped in begin"),
+        (module("i32.const 0"), "malformed live state"),
+    ],
+    ids=["text", "junk", "import", "greedy", "empty", "endless", "trap", "idle"],
+)
+def test_a_bad_module_is_an_error(kernel, monkeypatch, code, cause):
+    monkeypatch.setattr(wasm_module, "FUEL", 10**6)
+    with pytest.raises(KernelError, match=cause):
+        run(WasmEngine(code, kernel.layout, untrusted=True), RECORD)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda layout: layout.update(format=2),
+        lambda layout: layout.update(memoryPages=1),
+        lambda layout: layout.update(memoryPages=60_000),
+        lambda layout: layout.update(stateSize=8),
+        lambda layout: layout["offsets"].pop("report"),
+        lambda layout: layout["records"].pop("Leak"),
+        lambda layout: layout["records"]["Leak"]["fields"][0].update(type="Leak"),
+        lambda layout: layout["records"]["Leak"]["fields"][0].update(name="other"),
+        lambda layout: layout["records"]["Counters"]["fields"][3].update(capacity=10**6),
+    ],
+)
+def test_a_bad_layout_is_an_error(kernel, spoil):
+    layout = json.loads(kernel.layout)
+    spoil(layout)
+    with pytest.raises(KernelError):
+        run(WasmEngine(kernel.wasm, json.dumps(layout).encode(), untrusted=True), RECORD)
