@@ -17,6 +17,7 @@ class Settings:
     verify: VerifyMode = VerifyMode.REPLAY
     time_scale: float = 1.0
     seed: int | None = None  # for demos and tests only: it makes every match predictable
+    recover: bool = True  # the demo leaves stored rooms alone, as its fast clock would ruin their matches
 
     trusted_proxies: tuple[str, ...] = ()
     allow_origins: tuple[str, ...] = ()

@@ -146,11 +146,13 @@ class BattleAudit:
         return any(verdict.evidence == shown for shown in self._shown(verdict))
 
     def _shown(self, verdict: Verdict) -> Iterator[tuple[Discrepancy, ...]]:
+        field = self._battle.field
         for rerun in self._reruns:
             for _, exhibit in rerun.attempt.evidence:
                 tick = exhibit.evidence.tick
-                if (exhibit.seat, tick) == (verdict.seat, verdict.evidence_tick):
-                    yield examine(rerun.engine, self._layout(rerun), rerun.attempt.state, exhibit.evidence)
+                if field and (exhibit.seat, tick) == (verdict.seat, verdict.evidence_tick):
+                    layout, state = self._layout(rerun), rerun.attempt.state
+                    yield examine(rerun.engine, layout, state, exhibit.evidence, field.spec)
 
 
 def _unbroken(verdict: Verdict, failed: list[Weighed], reports: list[Weighed]) -> str | None:

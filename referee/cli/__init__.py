@@ -6,6 +6,7 @@ from referee.cli import (
     audit,
     auditors,
     backup,
+    demo,
     disputes,
     export,
     keys,
@@ -26,6 +27,7 @@ app = typer.Typer(
 )
 
 
+app.command()(demo.demo)
 app.command()(serve.serve)
 app.add_typer(players.app, name="players")
 app.add_typer(rooms.app, name="rooms")

@@ -36,7 +36,7 @@ def lying(alter: Callable[[Claim, Start], Claim | None]) -> ReporterFactory:
 
 
 def skewing(factor: float = 1, head_start: float = 0) -> ReporterFactory:
-    """Reports the truth by a clock that runs `factor` times too fast, from `head_start` game seconds ahead."""
+    """Reports the truth by a clock that runs `factor` times as fast, `head_start` game seconds ahead."""
 
     class Skewed(Reporter):
         def restart(self, start: Start, now: float) -> None:

@@ -56,7 +56,7 @@ class Client:
         return next((player.seat for player in players if player.player_id == self.player_id), None)
 
     async def request(self, message: ClientMessage) -> None:
-        """Returns once it has taken effect, exactly once, through any disconnection. Raises `RefusedError`."""
+        """Returns when it has taken effect, exactly once despite disconnections. Raises `RefusedError`."""
         await self.link.request(message)
 
     async def ask(self, message: ClientMessage, reply: type[M]) -> M:

@@ -10,11 +10,12 @@ from typing import Any
 from referee.client.cheating import boosted, doctoring, lying, only, skewing, with_stats
 from referee.client.client import Client
 from referee.protocol.battle import Verdict
-from referee.protocol.room import Difficulty, RoomAddBot, RoomCreate, RoomJoin, RoomReady, RoomStart
+from referee.protocol.room import RoomAddBot, RoomCreate, RoomJoin, RoomReady, RoomStart
 from referee.server import Server, running
 from referee.settings import Settings
 from rules.match.intents import Autoplay
 from rules.pack.settings import GameMode
+from rules.pack.world import Difficulty
 from sim.build import Kernel
 from sim.spec import FieldKind
 
@@ -47,7 +48,7 @@ async def start_match(
     *,
     bots: int = 0,
     mode: GameMode = GameMode.COOP,
-    difficulty: Difficulty = "FUNNY",
+    difficulty: Difficulty = Difficulty.FUNNY,
 ) -> str:
     """Seats the clients in this order, then the bots, and returns the id of their match."""
     host, *guests = clients

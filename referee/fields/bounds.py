@@ -8,7 +8,7 @@ from itertools import accumulate
 from msgspec.structs import replace
 
 from referee.fields.actions import Fault
-from referee.fields.track import NOTHING, claimed_counters
+from referee.fields.track import claimed_counters
 from referee.fields.yields import brood, may_expire, most_gained
 from referee.protocol.battle import Claim, Result
 from sim.abilities import Effect
@@ -42,7 +42,7 @@ class Limits:
         for spawn, size in zip(spawns, sizes, strict=True):
             self._most_billed[spawn.source] += size
 
-    def check(self, claim: Claim, before: Counters = NOTHING, cut: int | None = None) -> Fault | None:
+    def check(self, claim: Claim, before: Counters, cut: int | None = None) -> Fault | None:
         """The first bound that a report breaks, given its sender's last counters and the tick of any cut."""
         return next(self._faults(claim, before, cut), None)
 

@@ -10,7 +10,7 @@ from referee.fields.bounds import rebuilt
 from referee.fields.desk import Desk
 from referee.fields.judge import Judge
 from referee.fields.station import Station
-from referee.fields.track import NOTHING, claimed_counters
+from referee.fields.track import claimed_counters
 from referee.protocol.battle import Result, VerdictKind
 from rules.battles import BossTerms
 from sim.kernel.limits import BOSS_CHECKPOINT_TICKS
@@ -77,8 +77,8 @@ class PoolJudge(CreditJudge):
     def __init__(self, desk: Desk, stations: Sequence[Station], audience: Audience, terms: BossTerms) -> None:
         super().__init__(desk, stations, audience)
         self._terms = terms
-        self._claimed = dict.fromkeys(stations, NOTHING)
-        self._credited = dict.fromkeys(stations, NOTHING)
+        self._claimed = {station: station.opening for station in stations}
+        self._credited = {station: station.opening for station in stations}
         self._tick = 0  # up to which the end conditions were tried
 
     def follow_clock(self) -> None:
@@ -98,7 +98,7 @@ class PoolJudge(CreditJudge):
 
     def revoke(self, station: Station) -> None:
         if self.won is None:
-            self._claimed[station] = self._credited[station] = NOTHING
+            self._claimed[station] = self._credited[station] = station.opening
 
     def recall(self, station: Station, entry: Reported) -> None:
         reached = min(max(entry.clock, 0 if entry.failed else entry.report.tick), self.desk.now.tick)

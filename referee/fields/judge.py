@@ -9,7 +9,7 @@ from referee.fields.audience import Audience
 from referee.fields.desk import Desk
 from referee.fields.runs import blank_result, track_of
 from referee.fields.station import Station
-from referee.fields.track import NOTHING, Track
+from referee.fields.track import Track
 from referee.protocol.battle import End, EndReason
 from rules.match.inputs import BossOutcome, FieldOutcome
 from sim.result import BattleResult, Counters
@@ -82,7 +82,7 @@ class Judge(ABC):
 
     def on_track(self, station: Station, tick: int) -> Counters:
         point = station.track.latest(tick) if station.track else None
-        return point.counters if point else NOTHING
+        return point.counters if point else station.opening
 
     def settle_fields(self) -> None:
         for station in self.stations:

@@ -10,7 +10,7 @@ from referee.fields.actions import Fault, Reported
 from referee.fields.bounds import Limits
 from referee.fields.desk import EARLY_TOLERANCE, NEVER, RESULT_WAIT, Desk
 from referee.fields.inquiry import Finding, Inquiry
-from referee.fields.track import NOTHING, Track, claimed_counters, past_cut
+from referee.fields.track import Track, claimed_counters, opening_counters, past_cut
 from referee.protocol.battle import Claim, Discrepancy, End, Progress, Refetch, Result, Verdict, VerdictKind
 from rules.battles import Field
 from sim.result import BattleResult
@@ -22,6 +22,7 @@ class Station:
     def __init__(self, desk: Desk, field: Field, epoch: int) -> None:
         self._desk = desk
         self.field = field
+        self.opening = opening_counters(field.spec)
         self.epoch = epoch
         self.state: bytes | None = None  # the compressed starting record
         self.track: Track | None = None
@@ -34,7 +35,7 @@ class Station:
         self.inquiries: list[Inquiry] = []
 
         self.holder: int | None = None
-        self.counters = NOTHING  # the holder's, as of `good_tick`
+        self.counters = self.opening  # the holder's, as of `good_tick`
         self.good_tick = 0
         self._newest_tick = 0
         self._silent_at = NEVER
@@ -57,7 +58,7 @@ class Station:
         if self.judged:
             self.epoch += 1
         self.holder = seat
-        self.counters, self.good_tick, self._newest_tick = NOTHING, 0, 0
+        self.counters, self.good_tick, self._newest_tick = self.opening, 0, 0
         self.restart_waits()
 
     def restart_silence(self) -> None:

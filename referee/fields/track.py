@@ -9,6 +9,7 @@ import msgspec
 
 from referee.protocol.battle import Claim, Discrepancy, Progress, Result, hex_digest
 from sim.result import Checkpoint, Counters, Ending, Timeline
+from sim.spec import MAX_SEATS, BattleSpec
 
 MOST_DIFFERENCES = 12
 NOTHING = Counters(killed=0, total=0, leaks=0, left=(), boss_dmg=0, by=(), life_lost=0)
@@ -51,6 +52,15 @@ class Track:
     def digest_at(self, tick: int) -> str | None:
         point = self.latest(tick)
         return hex_digest(point.digest) if point and point.tick == tick else None
+
+
+def opening_counters(spec: BattleSpec) -> Counters:
+    """How a battle stands before its first checkpoint."""
+    sources = [
+        spawn.source for spawn in spec.spawns if spawn.kit in spec.kits and spec.kits[spawn.kit].counted
+    ]
+    left = tuple(map(sources.count, range(MAX_SEATS)))
+    return Counters(0, len(sources), 0, left, 0, (0,) * len(spec.players), 0)
 
 
 def past_cut(claim: Claim, cut: int) -> bool:

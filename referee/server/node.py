@@ -75,7 +75,8 @@ class Node:
         return sum(room.game is not None for room in self.directory.rooms.values())
 
     async def start(self) -> None:
-        for stored in await self.ledger.write(partial(claim_all_rooms, node=self.id)):
+        claim = partial(claim_all_rooms, node=self.id)
+        for stored in await self.ledger.write(claim) if self.settings.recover else ():
             try:
                 await self.directory.adopt(stored, reachable=False)
             except StorageError:
