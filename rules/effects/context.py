@@ -172,7 +172,7 @@ class Context(Reader):
     @writes
     def offer(self, kind: PieceKind, keys: Sequence[str], label: str) -> None:
         """Queues a free pick of one."""
-        pieces.offer(self._player, label, kind, [key for key in keys if self._exists(kind, key)])
+        pieces.offer(self._game, self._player, label, kind, [key for key in keys if self._exists(kind, key)])
 
     @writes
     def offer_cards(self, keys: Sequence[str]) -> bool:

@@ -10,6 +10,7 @@ from rules.match.events import Phase
 from rules.match.inputs import BossOutcome
 from rules.match.presence import set_paused
 from rules.match.state import BossFight
+from rules.player.state import Player
 from rules.refusal import Code, RefusedError, require
 from sim.spec import MAX_SEATS, FieldKind
 
@@ -87,6 +88,7 @@ def take_outcome(game: Game, outcome: BossOutcome) -> None:
     fight.pool_left = 0 if outcome.won else max(1, battles.boss.pool_left(counters))
     state.leader_beaten |= outcome.won
     set_team_life(game, fight, battles.boss.life_left(outcome.tick, counters))
+    events: dict[Player, BattleEnd] = {}
     for field, result in ends:
         state.results[field.battle_id] = result
         combat.credit(game, field.spec, result)
@@ -98,7 +100,9 @@ def take_outcome(game: Game, outcome: BossOutcome) -> None:
                 player.count("life_lost", lost)
                 player.rounds_passed += outcome.won
                 settlement.pay_bounties(player, part.coins, bool(result.perfect))
-                game.effects.fire(player, BattleEnd(FieldKind.BOSS, part, lost, bool(result.perfect)))
+                events[player] = BattleEnd(FieldKind.BOSS, part, lost, bool(result.perfect))
+    for player, event in events.items():
+        game.effects.fire(player, event)
     set_paused(game, False)
     game.wait(game.timers.after_combat)
 

@@ -51,14 +51,18 @@ def set_ready(game: Game, player: Player, ready: bool) -> None:
     player.ready = ready
     if not ready:
         for piece in filter(None, player.temp):
-            piece.due = min(piece.due, hand.due_round(game, player))
+            piece.due = game.state.round
+        for offer in player.shop.offers:
+            offer.due = game.state.round
 
 
 def time_out(game: Game) -> None:
+    """Ready comes first, so that what a choice made now grants is kept for the next prep."""
+    for player in game.living():
+        player.ready = True
     for player in game.living():
         if choice := player.choice:
             cards.resolve_choice(game, player, choice.id, game.state.effect_rng.below(len(choice.cards)))
-        player.ready = True
 
 
 def is_over(game: Game) -> bool:
@@ -72,8 +76,7 @@ def end(game: Game) -> None:
     for player in living:
         game.effects.fire(player, PrepEnd())
     for player in living:
-        player.choice = None
-        player.shop.offers.clear()
+        player.shop.offers = [offer for offer in player.shop.offers if offer.due > game.state.round]
         shop.close(player)
         if not (player.band and game.pack.bands[player.band].keeps_funds):
             player.funds = 0

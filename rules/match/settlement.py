@@ -20,10 +20,19 @@ def begin(game: Game) -> None:
         billed = unite.survivors(spec, state.unite.result)
         state.unite.charged = {seat: life_charge(game, billed[seat]) for seat in state.unite.leakers}
         for fielded, part in zip(spec.players, state.unite.result.players, strict=True):
-            state.players[fielded.seat].pending_funds += part.coins
+            if state.players[fielded.seat].alive:
+                state.players[fielded.seat].pending_funds += part.coins
     game.enter(Phase.SETTLE)
-    for player in game.living():
-        _settle(game, player, leaks[player.seat], life_charge(game, billed[player.seat]))
+    # Everyone is charged before any effect runs, or a bounty that an effect adds would lose a battle.
+    ends = {
+        player: _charge(game, player, leaks[player.seat], life_charge(game, billed[player.seat]))
+        for player in game.living()
+    }
+    for player, end in ends.items():
+        gains, player.pending_layers = player.pending_layers, {}
+        for bond, gain in gains.items():
+            bonds.add_layers(game, player, bond, gain, "battle")
+        game.effects.fire(player, end)
     for player in game.living():
         if player.life <= 0:
             eliminate(game, player)
@@ -37,18 +46,15 @@ def life_charge(game: Game, enemies: int) -> int:
     return min(enemies, game.limits.life_loss_per_round)
 
 
-def _settle(game: Game, player: Player, leaks: int, charge: int) -> None:
+def _charge(game: Game, player: Player, leaks: int, charge: int) -> BattleEnd:
     [part] = game.state.own_results[player.seat].players
     player.count("leaks", leaks)
     player.count("perfect_rounds", int(not leaks))
     player.count("life_lost", min(charge, player.life))
     player.life = max(0, player.life - charge)
-    gains, player.pending_layers = player.pending_layers, {}
-    for bond, gain in gains.items():
-        bonds.add_layers(game, player, bond, gain, "battle")
     pay_bounties(player, part.coins, perfect=not leaks)
     helped = game.state.unite is not None and player.seat in game.state.unite.helpers
-    game.effects.fire(player, BattleEnd(FieldKind.NORMAL, part, charge, not leaks, helped))
+    return BattleEnd(FieldKind.NORMAL, part, charge, not leaks, helped)
 
 
 def pay_bounties(player: Player, kill_coins: int, perfect: bool) -> None:

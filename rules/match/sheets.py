@@ -37,11 +37,11 @@ def _sheet(game: Game, player: Player, piece: Piece, deployed: dict[int, Stats])
     if piece.kind is PieceKind.SUMMON:
         owner = player.find(piece.owner)
         kit = roster.summon_kit(piece.id, bool(owner and owner.elite))
+        picture = kit.attack.range
     else:
         kit, entry = roster.kit(piece.id, piece.elite), roster.entry(piece.id)
-        skill = entry.skill
+        skill, picture = entry.skill, roster.deployed_range(piece.id)
         module = entry.module if entry.module != "none" and roster.module(piece.id, piece.elite) else None
-    always_on = kit.skill.attack if kit.skill and kit.skill.kind is SkillKind.PASSIVE else None
     return UnitSheet(
         uid=piece.uid or None,
         id=piece.id,
@@ -51,5 +51,5 @@ def _sheet(game: Game, player: Player, piece: Piece, deployed: dict[int, Stats])
         module=module,
         base=kit.stats,
         deployed=deployed.get(piece.uid),
-        ranges={facing: range_offsets((always_on or kit.attack).range, facing) for facing in Facing},
+        ranges={facing: range_offsets(picture, facing) for facing in Facing},
     )

@@ -40,7 +40,7 @@ def due_round(game: Game, player: Player) -> int:
 
 
 def stow(game: Game, player: Player, piece: Piece) -> None:
-    piece.tile = None
+    piece.tile, piece.due = None, 0
     for slots in (player.hand, player.temp):
         if (index := free_slot(slots)) is not None:
             put(game, player, slots, index, piece)

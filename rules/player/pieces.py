@@ -74,14 +74,15 @@ def _reward_merge(game: Game, player: Player, elite: Piece) -> None:
     player.count("merges")
     tier = min(player.shop.level + 1, len(game.economy.prices))
     keys = stock.draw_different(game, player, player.shop.rng, tier, game.economy.reward_choices)
-    offer(player, "Merge reward", PieceKind.OPERATOR, keys)
+    offer(game, player, "Merge reward", PieceKind.OPERATOR, keys)
     game.events.append(Merged(player.seat))
     game.announce(game.ticker(TickerKind.ELITE, player, game.piece_name(player, elite)))
 
 
-def offer(player: Player, label: str, kind: PieceKind, keys: list[str]) -> None:
+def offer(game: Game, player: Player, label: str, kind: PieceKind, keys: list[str]) -> None:
     if keys:
-        player.shop.offers.append(Offer(label, [Slot(kind, key, price=0) for key in keys]))
+        slots = [Slot(kind, key, price=0) for key in keys]
+        player.shop.offers.append(Offer(label, slots, hand.due_round(game, player)))
 
 
 def promote(game: Game, player: Player, piece: Piece) -> bool:

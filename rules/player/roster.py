@@ -9,7 +9,8 @@ from rules.pack.roster import Fighter, Module, Operator, OperatorSkill, StatBonu
 from rules.pack.schema import Pack
 from rules.player.loadout import Entry, Growth, Loadout
 from sim.abilities import Ability
-from sim.kits import Kit, Skill, Stats
+from sim.grid import RangePicture
+from sim.kits import Kit, Skill, SkillKind, Stats
 from sim.model import Model
 
 M = TypeVar("M", bound=Model)
@@ -85,6 +86,11 @@ class Roster:
 
     def skill(self, key: str) -> OperatorSkill:
         return self.operators[key].skills[self.entry(key).skill]
+
+    def deployed_range(self, key: str) -> RangePicture:
+        """A passive skill's, if it has one."""
+        skill = self.skill(key)
+        return ((skill.kind is SkillKind.PASSIVE and skill.attack) or self.operators[key].attack).range
 
     def module(self, key: str, elite: bool) -> Module | None:
         chosen, modules = self.entry(key).module, self.operators[key].modules

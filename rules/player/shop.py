@@ -153,7 +153,7 @@ def level_up(game: Game, player: Player) -> None:
 
 def sell(game: Game, player: Player, uid: int) -> None:
     piece = hand.owned(player, uid, PieceKind.OPERATOR)
-    freed = sum(each.tile is None for each in (piece, *summons.summons_of(player, piece)))
+    freed = sum(bool(hand.slot_of(player, each)) for each in (piece, *summons.summons_of(player, piece)))
     require(
         len(piece.items) <= hand.room(player) + freed, Code.HAND_FULL, "there is no room for its equipment"
     )

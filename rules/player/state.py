@@ -54,6 +54,7 @@ class Offer(msgspec.Struct):
 
     label: str
     slots: list[Slot]
+    due: int  # the round at whose prep's end it expires
 
 
 class Shop(msgspec.Struct):

@@ -32,11 +32,10 @@ def top_up(game: Game, player: Player, owner: Piece) -> None:
 
 
 def restack(game: Game, player: Player, summon: Piece) -> None:
-    """With no stack and no room, the summon is gone until the next round starts."""
     hand.lift(player, summon)
     if stack := stack_of(player, summon):
         stack.count += summon.count
-    elif hand.room(player):
+    else:
         hand.stow(game, player, summon)
 
 

@@ -138,6 +138,6 @@ def legal_tiles(
     if reach is SummonReach.ANYWHERE:
         return tiles
     (row, column), facing = owner_at or (owner.tile, owner.facing)
-    picture = game.roster(player).operators[owner.id].attack.range
+    picture = game.roster(player).deployed_range(owner.id)
     offsets = _NEIGHBOURS if reach is SummonReach.ADJACENT else range_offsets(picture, facing)
     return tuple(tile for tile in tiles if (tile[0] - row, tile[1] - column) in offsets)

@@ -155,7 +155,7 @@ class Table:
             self.act(intents.InfoReady() if match.phase is Phase.BRIEFING else intents.Ready(), seat)
 
     def fight(self, *plans):
-        """Ends the open normal or unite fields. A plan, for each in order, holds `made_up_result` keywords."""
+        """Ends the open normal or unite fields. Their plans, in order, are `made_up_result` keywords."""
         fields = [field for field in self.match.battles.fields if field.battle_id not in self.state.results]
         for field, plan in zip(fields, (*plans, *[{}] * len(fields)), strict=False):
             self.apply(FieldOutcome(field.battle_id, made_up_result(field.spec, **plan)))
