@@ -8,12 +8,12 @@ from rules.effects.registry import Registry
 from rules.match.events import Announce, Event, Phase, PhaseChanged, Ticker
 from rules.match.inputs import Setup
 from rules.match.state import MatchState
-from rules.match.views import BriefView
 from rules.pack.schema import Pack, mode_id
 from rules.pack.settings import GameMode, TickerKind
+from rules.player.memo import Memo
 from rules.player.roster import Roster
 from rules.player.state import Piece, PieceKind, Player
-from rules.rng import Rng
+from rules.rng import Rng, seed_commitment
 from sim.spec import BattleSpec
 
 
@@ -22,6 +22,7 @@ class Game:
         self.pack = pack
         self.setup = setup
         self.seed = seed
+        self.seed_commitment = seed_commitment(seed)
         self.state = state
         self.mode_id = mode_id(setup.mode, setup.difficulty)
         self.mode = pack.modes[self.mode_id]
@@ -37,7 +38,7 @@ class Game:
         self.effects = Dispatcher(self, registry)
         self.battles: BattleRound | None = None  # kept after their outcomes, until the next phase
         self.own_specs: dict[int, BattleSpec] = {}  # of this round's normal fields, by seat
-        self.briefs: dict[int, tuple[object, BriefView]] = {}  # the last one built, and from what
+        self.memos = [Memo() for _ in state.players]
 
         # What the current input has caused.
         self.events: list[Event] = []

@@ -268,7 +268,7 @@ def _summons(game: Game, player: Player) -> Iterator[str]:
 def _bonds_of(game: Game, player: Player, piece: Piece) -> set[str]:
     pick, worn = player.loadout.picks.get(piece.id), [game.pack.items[item.id] for item in piece.items]
     own = (game.pack.candidates[pick.candidate] if pick else game.pack.operators[piece.id]).bonds
-    borrows = piece.tile and len(worn) > 1 and any(item.lends_bonds for item in worn)
+    borrows = piece.tile and any(item.lends_bonds for item in worn)
     return {*own, *(item.bond for item in worn if borrows and item.bond)}
 
 

@@ -1,6 +1,6 @@
 """The copies of operators and items that all players draw from, and the bans that shape it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import msgspec
 
@@ -14,6 +14,7 @@ class Pool(msgspec.Struct):
 
     operators: dict[str, int]
     items: dict[str, int]
+    banned: tuple[str, ...]
 
 
 def draw_bans(pack: Pack, mode: Mode, rng: Rng) -> tuple[str, ...]:
@@ -26,23 +27,25 @@ def draw_bans(pack: Pack, mode: Mode, rng: Rng) -> tuple[str, ...]:
 def banned_operators(pack: Pack, disabled_bonds: Iterable[str]) -> tuple[str, ...]:
     disabled = set(disabled_bonds)
     return tuple(
-        key for key, each in pack.operators.items() if each.bonds and disabled.issuperset(each.bonds)
+        key
+        for key, each in pack.operators.items()
+        if not each.hidden and each.bonds and disabled.issuperset(each.bonds)
     )
 
 
-def full_pool(pack: Pack, mode: GameMode, banned: Iterable[str]) -> Pool:
+def full_pool(pack: Pack, mode: GameMode, banned: Collection[str]) -> Pool:
     economy = pack.match.economy
     factor = economy.coop_copies_factor if mode is GameMode.COOP else 1
-    left_out = set(banned)
     return Pool(
         operators={
             key: factor * (economy.copies[operator.tier - 1] if operator.copies is None else operator.copies)
             for key, operator in pack.operators.items()
-            if not operator.hidden and key not in left_out
+            if not operator.hidden and key not in banned
         },
         items={
             key: economy.item_stock[item.tier - 1] if item.stock is None else item.stock
             for key, item in pack.items.items()
             if not item.hidden
         },
+        banned=tuple(banned),
     )

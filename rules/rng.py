@@ -1,7 +1,9 @@
 """Random streams that replay identically on every platform and Python version."""
 
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from hashlib import blake2b
+from itertools import accumulate
 from typing import TypeVar
 
 import msgspec
@@ -45,12 +47,12 @@ class Rng(msgspec.Struct):
         return options[self.below(len(options))]
 
     def weighted(self, options: Sequence[T], weights: Sequence[int]) -> T:
-        point = self.below(sum(weights))
-        for option, weight in zip(options, weights, strict=True):
-            point -= weight
-            if point < 0:
-                return option
-        raise AssertionError("the point lies below the sum of the weights")
+        return self.weighted_many(options, weights, 1)[0]
+
+    def weighted_many(self, options: Sequence[T], weights: Iterable[int], number: int) -> list[T]:
+        """With replacement."""
+        totals = list(accumulate(weights))
+        return [options[bisect_right(totals, self.below(totals[-1]))] for _ in range(number)]
 
     def shuffled(self, options: Sequence[T]) -> list[T]:
         order = list(options)

@@ -12,7 +12,7 @@ from rules.effects.reading import Reader
 from rules.match.events import Gifted, Ticker
 from rules.pack.roster import Bounty, EffectUse, Grant, Hook, Item, ItemKind, Operator
 from rules.pack.settings import TickerKind
-from rules.player import board, bonds, equipment, hand, pieces, shop, stock, summons, terrain
+from rules.player import board, bonds, equipment, hand, pieces, shop, stock
 from rules.player.state import Area, Contract, Lasting, Piece, PieceKind, PrivateChoice
 from rules.rng import Rng
 from sim.grid import DeviceKind, Footing, Tile
@@ -135,8 +135,12 @@ class Context(Reader):
             fits = tier in (None, operator.tier) and operator.tier <= (max_tier or operator.tier)
             return fits and (bond is None or bond in operator.bonds) and (where is None or where(operator))
 
-        weights = stock.drawable(self._game, self._player, wanted)
-        shared = {key: n for key, n in weights.items() if key not in excluding and key in self.pack.operators}
+        operators = self.pack.operators
+        shared = {
+            key: copies
+            for key, copies in stock.drawable(self._game, self._player).items()
+            if key in operators and key not in excluding and wanted(operators[key])
+        }
         return stock.draw(self.rng, shared)
 
     def roll_item(
@@ -201,16 +205,10 @@ class Context(Reader):
         """Replaces an operator by another, which takes its tile if it may stand there."""
         if piece.kind is not PieceKind.OPERATOR or not self._exists(piece.kind, key):
             return None
-        tile, game, player = piece.tile, self._game, self._player
-        gained = self.grant_operator(key, require_pool=False) if self.destroy(piece) else None
-        if gained and tile and hand.slot_of(player, gained):
-            has_room = player.at(tile) is None and len(self.board()) < self.deploy_cap
-            if has_room and tile in terrain.legal_tiles(game, player, gained):
-                hand.lift(player, gained)
-                hand.place(player, gained, tile, piece.facing)
-                summons.top_up(game, player, gained)
-                hand.close_gaps(game, player)
-        return gained
+        post = (piece.tile, piece.facing) if piece.tile else None
+        if not self.destroy(piece):
+            return None
+        return pieces.acquire(self._game, self._player, piece.kind, key, "grant", post=post)
 
     @writes
     def equip_directly(self, item: Piece, target: Piece) -> bool:

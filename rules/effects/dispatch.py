@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import StrEnum, auto
 from functools import lru_cache
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -51,7 +52,8 @@ class Listener(msgspec.Struct, frozen=True):
     must_stay: bool = False  # is passed over if an earlier handler has removed its source
 
 
-ByHook = dict[Hook, list[tuple[int, Binding]]]
+Bound = list[tuple[int, Binding]]  # each with its index among its source's effects
+ByHook = dict[Hook, Bound]
 
 # A trait on one of these answers only to its own operator's gain, sale or price.
 _PERSONAL_HOOKS = (Hook.GAIN, Hook.SOLD, Hook.PRICE)
@@ -69,27 +71,33 @@ def _by_hook(
     return table
 
 
+def _source_table(
+    registry: Registry, kind: SourceKind, uses: dict[str, tuple[EffectUse, ...]]
+) -> dict[Hook, list[Listener]]:
+    table: dict[Hook, list[Listener]] = {hook: [] for hook in Hook}
+    for key, effects in uses.items():
+        for hook, bound in _by_hook(registry, effects).items():
+            table[hook] += _listeners(Source(kind, key), bound)
+    return table
+
+
 class _PackBindings:
     """Every effect of a pack, bound once and listed by hook."""
 
     def __init__(self, pack: Pack, registry: Registry) -> None:
-        self.globals = _by_hook(registry, pack.effects)
-        self.bands = {key: _by_hook(registry, band.effects) for key, band in pack.bands.items()}
-        self.bonds: dict[Hook, list[Listener]] = {hook: [] for hook in Hook}
-        self.traits: dict[Hook, dict[tuple[str, bool], list[tuple[int, Binding]]]] = {
-            hook: {} for hook in Hook
-        }
-        self.items: dict[Hook, dict[tuple[str, bool], list[tuple[int, Binding]]]] = {
-            hook: {} for hook in Hook
-        }
-        for key, bond in pack.bonds.items():
-            for hook, bound in _by_hook(registry, bond.effects).items():
-                self.bonds[hook] += _listeners(Source(SourceKind.BOND, key), bound)
+        self.traits: dict[Hook, dict[tuple[str, bool], Bound]] = {hook: {} for hook in Hook}
+        self.items: dict[Hook, dict[tuple[str, bool], Bound]] = {hook: {} for hook in Hook}
+        everyone = _source_table(registry, SourceKind.GLOBAL, {"": pack.effects})
+        of_bonds = _source_table(registry, SourceKind.BOND, {k: v.effects for k, v in pack.bonds.items()})
+        # By band, the listeners that belong to no piece: global, band and bonds.
+        self.standing: dict[str | None, dict[Hook, list[Listener]]] = {}
+        for band in (None, *pack.bands):
+            own = _source_table(registry, SourceKind.BAND, {band: pack.bands[band].effects} if band else {})
+            self.standing[band] = {hook: everyone[hook] + own[hook] + of_bonds[hook] for hook in Hook}
         for elite in (False, True):
             for key, operator in pack.operators.items():
-                for hook, bound in _by_hook(
-                    registry, operator.trait.effects if operator.trait else (), elite
-                ).items():
+                uses = operator.trait.effects if operator.trait else ()
+                for hook, bound in _by_hook(registry, uses, elite).items():
                     self.traits[hook][key, elite] = bound
             for key, item in pack.items.items():
                 for hook, bound in _by_hook(registry, item.effects, elite, _ITEM_HOOK[item.kind]).items():
@@ -119,48 +127,59 @@ class Dispatcher:
         self._depth = 0
 
     def fire(self, player: Player, event: EffectEvent) -> None:
+        own: list[Listener] = []
+        subject = None
         match event:
-            case events.Equipped():
-                listeners = self._own_item(event.item, event.target, event.hook)
-            case events.ArtCast():
-                listeners = self._own_item(event.item, None, event.hook)
-            case events.Destroyed():
-                listeners = self._own_item(event.item, event.holder, event.hook) + self.listeners(
-                    player, event.hook
-                )
-            case events.CardPick():
-                own = _by_hook(self.registry, event.card.effects, default=event.hook).get(event.hook, ())
-                listeners = _listeners(Source(SourceKind.CARD, event.card_id), own) + self.listeners(
-                    player, event.hook
-                )
             case events.Gain() | events.Sold():
-                listeners = self.listeners(player, event.hook, event.piece)
-            case _:
-                listeners = self.listeners(player, event.hook)
-        self.call(player, listeners, event)
+                subject = event.piece
+            case events.Equipped():
+                return self.call(player, self._own_item(event.item, event.target, event.hook), event)
+            case events.ArtCast():
+                return self.call(player, self._own_item(event.item, None, event.hook), event)
+            case events.Destroyed():
+                own = self._own_item(event.item, event.holder, event.hook)
+            case events.CardPick():
+                bound = _by_hook(self.registry, event.card.effects, default=event.hook).get(event.hook, ())
+                own = _listeners(Source(SourceKind.CARD, event.card_id), bound)
+        return self.call(player, chain(own, self._listening(player, event.hook, subject)), event)
 
-    def listeners(self, player: Player, hook: Hook, subject: Piece | None = None) -> list[Listener]:
-        """In dispatch order: global, band, bonds, traits, equipped items, lasting effects."""
+    def prices(self, player: Player, slots: list[Slot]) -> list[int]:
+        """What each costs now. An operator's own trait comes first."""
+        listening = self._listening(player, Hook.PRICE)
+        listeners = [each for each in listening if self._is_due(player, each, pure=True)]
+        traits, quoted = self._bound.traits[Hook.PRICE], []
+        for slot in slots:
+            own = traits.get((slot.id, False)) if slot.kind is PieceKind.OPERATOR else None
+            if not (own or listeners):
+                quoted.append(slot.price)
+                continue
+            event = events.Price(slot, slot.price)
+            self.call(player, _listeners(Source(SourceKind.TRAIT, slot.id), own or ()), event)
+            for listener in listeners:
+                self._call_one(player, listener, event)
+            quoted.append(max(0, event.price))
+        return quoted
+
+    def _listening(self, player: Player, hook: Hook, subject: Piece | None = None) -> Iterator[Listener]:
+        """Global, band, bonds, traits, equipped items, lasting effects: each as it is when its turn comes."""
         bound = self._bound
-        found = _listeners(Source(SourceKind.GLOBAL, ""), bound.globals.get(hook, ()))
-        if player.band:
-            found += _listeners(Source(SourceKind.BAND, player.band), bound.bands[player.band].get(hook, ()))
-        found += bound.bonds[hook]
+        yield from bound.standing[player.band][hook]
         if subject:
-            found += self.trait(player, subject, hook)
+            yield from self.trait(player, subject, hook)
         elif hook not in _PERSONAL_HOOKS and bound.traits[hook]:
-            found += self._owned_traits(player, hook)
+            yield from self._owned_traits(player, hook)
         if hook is not Hook.DESTROY and (items := bound.items[hook]):
-            for holder in player.operators():
-                for item in holder.items:
-                    source = Source(SourceKind.ITEM, item.id, item, holder)
-                    found += _listeners(source, items.get((item.id, item.elite), ()), must_stay=True)
-        for lasting in player.lasting:
+            yield from [
+                Listener(Source(SourceKind.ITEM, item.id, item, holder), binding, index, must_stay=True)
+                for holder in (*player.board, *player.stored())
+                for item in holder.items
+                for index, binding in items.get((item.id, item.elite), ())
+            ]
+        for lasting in player.lasting.copy():
             if lasting not in self._lasting:
                 self._lasting[lasting] = _by_hook(self.registry, lasting.uses)
-            source = Source(SourceKind.LASTING, lasting.id, lasting=lasting)
-            found += _listeners(source, self._lasting[lasting].get(hook, ()), must_stay=True)
-        return found
+            if uses := self._lasting[lasting].get(hook):
+                yield from _listeners(Source(SourceKind.LASTING, lasting.id, lasting=lasting), uses, True)
 
     def trait(
         self, player: Player, piece: Piece, hook: Hook, acting_as: Piece | None = None
@@ -171,14 +190,6 @@ class Dispatcher:
             return []
         listeners = _listeners(Source(SourceKind.TRAIT, piece.id, acting_as or piece), bound)
         return listeners * self._gain_repeats(player) if hook is Hook.GAIN else listeners
-
-    def priced_trait(self, player: Player, slot: Slot) -> list[Listener]:
-        bound = self._bound.traits[Hook.PRICE].get((slot.id, False))
-        return (
-            _listeners(Source(SourceKind.TRAIT, slot.id), bound)
-            if bound and slot.kind is PieceKind.OPERATOR
-            else []
-        )
 
     def objection(self, player: Player, event: events.Equipped | events.ArtCast) -> str | None:
         holder = event.target if isinstance(event, events.Equipped) else None
@@ -195,7 +206,7 @@ class Dispatcher:
                 return "that item's effect failed"
         return None
 
-    def call(self, player: Player, listeners: list[Listener], event: EffectEvent) -> None:
+    def call(self, player: Player, listeners: Iterable[Listener], event: EffectEvent) -> None:
         if self._depth >= self.game.limits.effect_depth:
             return
         self._depth += 1

@@ -15,6 +15,12 @@ from sim.spec import FieldKind
 class EffectEvent(msgspec.Struct):
     hook: ClassVar[Hook]
 
+    def __setattr__(self, name: str, value: object) -> None:
+        """Fails inside the handler that is at fault, before the rules can read a fraction or a None."""
+        if type(value) is not (expected := type(getattr(self, name))):
+            raise TypeError(f"{name} takes {expected.__name__}, not {value!r}")
+        super().__setattr__(name, value)
+
     @property
     def pure(self) -> bool:
         """Raised for views too, so a handler may neither change the match nor draw."""

@@ -6,6 +6,7 @@ from rules.match.inputs import Setup
 from rules.match.state import Vote
 from rules.pack.schema import Pack, mode_id
 from rules.player.loadout import Loadout, check_loadout
+from rules.player.memo import Memo
 from rules.player.roster import Roster
 from rules.player.state import Player
 from rules.pool import Pool, banned_operators, draw_bans, full_pool
@@ -48,6 +49,7 @@ def set_loadout(game: Game, player: Player, loadout: Loadout) -> None:
     check_loadout(game.pack, loadout)
     player.loadout = loadout
     game.rosters[player.seat] = Roster(game.pack, loadout)
+    game.memos[player.seat] = Memo()
     _stock_custom_slots(game, player)
 
 

@@ -12,7 +12,6 @@ from rules.match.state import Draft
 from rules.match.views import Status
 from rules.pack.settings import TickerKind
 from rules.player.state import Player
-from rules.rng import seed_commitment
 from sim.result import Counters
 
 NOTHING_LIVE = Live()
@@ -25,7 +24,7 @@ def public_view(match: Match, live: Live = NOTHING_LIVE) -> views.PublicView:
     lives = {} if team_life is None else boss.life_shares(game, team_life)
     return views.PublicView(
         match_id=game.setup.match_id,
-        seed_commitment=seed_commitment(game.seed),
+        seed_commitment=game.seed_commitment,
         mode=game.setup.mode,
         difficulty=game.setup.difficulty,
         phase=state.phase,
@@ -44,13 +43,7 @@ def public_view(match: Match, live: Live = NOTHING_LIVE) -> views.PublicView:
         sp_round=card_draft.scheduled(game) is not None,
         drawn_disabled_bonds=state.drawn_bans,
         disabled_bonds=game.disabled_bonds,
-        banned_operators=tuple(
-            [
-                key
-                for key, each in game.pack.operators.items()
-                if key not in state.pool.operators and not each.hidden
-            ]
-        ),
+        banned_operators=state.pool.banned,
         players=tuple(
             _player_view(game, player, lives.get(player.seat, player.life), live) for player in state.players
         ),
@@ -120,18 +113,15 @@ def _status(game: Game, player: Player) -> Status:
     state = game.state
     if not player.alive:
         return Status.LEFT if player.left else Status.DEAD
-    draft: Draft | None = {Phase.BAND_DRAFT: state.band_draft, Phase.CARD_DRAFT: state.card_draft}.get(
-        state.phase
-    )
-    if draft:
-        place = draft.order.index(player.seat)
-        return (
-            Status.READY if place < draft.turn else Status.DECIDING if place == draft.turn else Status.ACTING
-        )
-    if state.phase in (Phase.BRIEFING, Phase.PREP):
-        return (
-            Status.READY if player.ready else Status.ACTING if state.phase is Phase.PREP else Status.DECIDING
-        )
+    if state.phase is Phase.PREP:
+        return Status.READY if player.ready else Status.ACTING
+    if state.phase is Phase.BRIEFING:
+        return Status.READY if player.ready else Status.DECIDING
+    if state.phase in (Phase.BAND_DRAFT, Phase.CARD_DRAFT):
+        draft: Draft = (band_draft if state.phase is Phase.BAND_DRAFT else card_draft).current(game)
+        if draft.picker == player.seat:
+            return Status.DECIDING
+        return Status.READY if player.seat in draft.order[: draft.turn] else Status.ACTING
     if any(player.seat in field.seats for field in combat.open_fields(game)):
         return Status.HELPING if state.phase is Phase.UNITE else Status.COMBAT
     return Status.DONE
@@ -143,13 +133,10 @@ def _unite_left(game: Game, player: Player, live: Live) -> int | None:
         return None
     [field] = game.battles.fields
     if plan.result:
-        return unite.survivors(field.spec, plan.result)[player.seat]
-    counters = live.counters.get(field.battle_id)
-    return (
-        counters.left[player.seat]
-        if counters
-        else sum(spawn.source == player.seat for spawn in field.spec.spawns)
-    )
+        return unite.survivors(plan, field.spec, plan.result)[player.seat]
+    if counters := live.counters.get(field.battle_id):
+        return counters.left[player.seat] + plan.stranded[player.seat]
+    return len(game.state.own_results[player.seat].leaked)
 
 
 def _player_view(game: Game, player: Player, life: int, live: Live) -> views.PlayerView:

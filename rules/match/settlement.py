@@ -17,7 +17,7 @@ def begin(game: Game) -> None:
     billed = leaks
     if state.unite and state.unite.result and game.battles:
         spec = game.battles.fields[0].spec
-        billed = unite.survivors(spec, state.unite.result)
+        billed = unite.survivors(state.unite, spec, state.unite.result)
         state.unite.charged = {seat: life_charge(game, billed[seat]) for seat in state.unite.leakers}
         for fielded, part in zip(spec.players, state.unite.result.players, strict=True):
             if state.players[fielded.seat].alive:

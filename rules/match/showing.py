@@ -1,6 +1,9 @@
 """What one player sees of their own game, and what teammates may see of it."""
 
 from collections.abc import Iterable
+from typing import Any
+
+import msgspec
 
 from rules.battles import Field
 from rules.game import Game
@@ -13,6 +16,8 @@ from rules.player.state import Piece, PieceKind, Player, Slot
 from rules.refusal import Code, require
 from rules.waves import preview
 from sim.spec import FieldKind
+
+_encode = msgspec.msgpack.Encoder().encode
 
 
 def piece_view(game: Game, player: Player, piece: Piece) -> views.PieceView:
@@ -43,24 +48,48 @@ def piece_views(game: Game, player: Player, pieces: Iterable[Piece]) -> tuple[vi
     return tuple([piece_view(game, player, piece) for piece in pieces])
 
 
+def _own_piece_views(game: Game, player: Player) -> list[tuple[Any, ...]]:
+    """Of the hand, temp, queue and board. Only those that changed since the last call are built anew."""
+    memo = game.memos[player.seat]
+    known, current = memo.piece_views, {}
+    areas = []
+    for area in (player.hand, player.temp, player.waiting, player.board):
+        shown: list[views.PieceView | None] = []
+        for piece in area:
+            if piece is None:
+                shown.append(None)
+            elif piece.owner:  # a summon's tiles also depend on its owner and on the ground
+                shown.append(piece_view(game, player, piece))
+            else:
+                key = _encode(piece)
+                view = current[key] = known.get(key) or piece_view(game, player, piece)
+                shown.append(view)
+        areas.append(tuple(shown))
+    memo.piece_views = current
+    return areas
+
+
 def bond_views(
     game: Game, player: Player, standings: dict[str, bonds.Standing] | None = None
 ) -> tuple[views.BondView, ...]:
     """Every bond with members or layers, in the pack's order."""
     counted = bonds.standings(game, player) if standings is None else standings
-    return tuple(
-        [
+    memo = game.memos[player.seat]
+    if memo.bond_views[0] != (counted, player.layers, player.pending_layers):
+        shown = [
             views.BondView(
                 id=key,
-                count=standing.members,
-                tier=standing.tier,
+                count=members,
+                tier=tier,
                 layers=bonds.shown_layers(game, player, key),
+                harmony=harmony,
             )
             for key in game.pack.bonds
             if key in counted or key in player.layers
-            for standing in [counted.get(key, bonds.NO_STANDING)]
+            for members, tier, harmony in [counted.get(key, bonds.NO_STANDING)]
         ]
-    )
+        memo.bond_views = (counted, player.layers.copy(), player.pending_layers.copy()), tuple(shown)
+    return memo.bond_views[1]
 
 
 def _slot_view(slot: Slot, price: int) -> views.SlotView:
@@ -69,7 +98,7 @@ def _slot_view(slot: Slot, price: int) -> views.SlotView:
 
 def _shop_view(game: Game, player: Player) -> views.ShopView:
     state = player.shop
-    prices = iter(shop.prices(game, player, [slot for slot in state.slots if slot]))
+    prices = iter(game.effects.prices(player, [slot for slot in state.slots if slot]))
     offer = None
     if state.offers:
         slots = tuple(_slot_view(slot, 0) for slot in state.offers[0].slots)
@@ -117,6 +146,7 @@ def _choice_view(game: Game, player: Player) -> views.ChoiceView | None:
 def private_view(match: Match, seat: int) -> views.PrivateView:
     game, player = match.game, match.player(seat)
     draft = game.state.band_draft
+    hand, temp, waiting, board = _own_piece_views(game, player)
     return views.PrivateView(
         player_id=game.player_id(seat),
         seat=seat,
@@ -128,10 +158,10 @@ def private_view(match: Match, seat: int) -> views.PrivateView:
         funds=player.funds,
         pending_funds=player.pending_funds,
         shop=_shop_view(game, player),
-        hand=tuple([piece_view(game, player, piece) if piece else None for piece in player.hand]),
-        temp=tuple([piece_view(game, player, piece) if piece else None for piece in player.temp]),
-        waiting=piece_views(game, player, player.waiting),
-        board=piece_views(game, player, player.board),
+        hand=hand,
+        temp=temp,
+        waiting=waiting,
+        board=board,
         deploy_cap=player.deploy_cap,
         arts_left=equipment.arts_left(game, player),
         bonds=bond_views(game, player),
@@ -147,13 +177,11 @@ def brief_view(match: Match, seat: int) -> views.BriefView:
     ground = terrain.terrain(game, player)
     bounties = [[contract.bounty for contract in mate.contracts] for mate in mates]
     shown = (state.round, state.revision, ground, player.loadout, bounties)
-    if seat not in game.briefs or game.briefs[seat][0] != shown:
+    memo = game.memos[seat]
+    if memo.brief is None or memo.brief[0] != shown:
         enemies = preview(game.pack, state.opening, specs.round_wave_for(game, mates)) if mates else None
-        game.briefs[seat] = (
-            shown,
-            views.BriefView(loadout=player.loadout, terrain=ground, next_enemies=enemies),
-        )
-    return game.briefs[seat][1]
+        memo.brief = shown, views.BriefView(loadout=player.loadout, terrain=ground, next_enemies=enemies)
+    return memo.brief[1]
 
 
 def scout_view(match: Match, seat: int) -> views.ScoutView:

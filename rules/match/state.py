@@ -41,6 +41,7 @@ class CardDraft(Draft, kw_only=True):
 class Unite(msgspec.Struct):
     helpers: list[int]  # the first takes the right-hand field
     leakers: list[int]
+    stranded: dict[int, int]  # by leaker: enemies that could not come again, and are billed as they are
     result: BattleResult | None = None
     charged: dict[int, int] = {}
 

@@ -10,6 +10,7 @@ from rules.pack.settings import TickerKind
 from rules.player import bonds
 from rules.player.state import Player
 from rules.waves import Escapee, unite_wave
+from sim.kernel.limits import MAX_SPAWNS
 from sim.result import BattleResult, UnitResult
 from sim.spec import BattleSpec, Carried
 
@@ -55,10 +56,11 @@ def begin(game: Game) -> bool:
     if not leakers or not helpers:
         return False
     game.enter(Phase.UNITE)
-    game.state.unite = Unite([player.seat for player in helpers], [player.seat for player in leakers])
-    wave = unite_wave(
-        game.pack, [each for player in leakers for each in _escapees(game, player)], len(helpers)
-    )
+    escapees = [each for player in leakers for each in _escapees(game, player)][:MAX_SPAWNS]
+    sent = Counter(each.source for each in escapees)
+    stranded = {player.seat: len(results[player.seat].leaked) - sent[player.seat] for player in leakers}
+    game.state.unite = Unite([player.seat for player in helpers], list(stranded), stranded)
+    wave = unite_wave(game.pack, escapees, len(helpers))
     carried = {
         uid: Carried(health=end.health, charge=end.charge, skill_running=bool(end.skill_running))
         for player in helpers
@@ -70,6 +72,6 @@ def begin(game: Game) -> bool:
     return True
 
 
-def survivors(spec: BattleSpec, result: BattleResult) -> Counter[int]:
+def survivors(plan: Unite, spec: BattleSpec, result: BattleResult) -> Counter[int]:
     """By the seat that first let them, or their ancestor, through."""
-    return Counter(spec.spawns[leak.spawn].source for leak in result.leaked)
+    return Counter(spec.spawns[leak.spawn].source for leak in result.leaked) + Counter(plan.stranded)

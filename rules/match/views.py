@@ -30,17 +30,18 @@ class PieceView(View, frozen=True, kw_only=True, omit_defaults=True):
     facing: Facing | None = None
     count: int = 1
     owner_uid: int | None = None
-    placement: Placement | None = None  # its key in the private view's `tiles`
+    placement: Placement | None = None  # its key in the terrain's `tiles`
     tiles: tuple[Tile, ...] | None = None  # instead, for a summon that must stay near its owner
     granted_bonds: tuple[str, ...] = ()
     due_round: int | None = None  # in temp: lost at the end of this round's prep
 
 
-class BondView(View, frozen=True, kw_only=True):
+class BondView(View, frozen=True, kw_only=True, omit_defaults=True):
     id: str
     count: int
     tier: int
     layers: int
+    harmony: int = 0  # of the count, what another bond adds
 
 
 class CardView(View, frozen=True, kw_only=True):

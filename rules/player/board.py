@@ -10,6 +10,7 @@ from rules.player.state import Area, Piece, PieceKind, Player
 from rules.player.terrain import legal_tiles
 from rules.refusal import Code, RefusedError, require
 from sim.grid import Facing, Tile
+from sim.kernel.limits import MAX_PLACED
 
 if TYPE_CHECKING:
     from rules.game import Game
@@ -51,6 +52,8 @@ def _deploy(game: Game, player: Player, piece: Piece, tile: Tile, facing: Facing
     occupant = player.at(tile)
     if piece.kind is PieceKind.SUMMON:
         require(occupant is None, Code.BAD_TILE, "that tile is taken")
+        placed, most = len(player.board) - len(player.deployed()), MAX_PLACED - game.limits.most_deployed
+        require(placed < most, Code.BOARD_FULL, f"a board holds at most {most} summons")
         hand.place(player, summons.take_one(game, player, piece), tile, facing)
         return
     swaps = occupant is not None and occupant.kind is PieceKind.OPERATOR

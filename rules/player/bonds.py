@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 class Standing(NamedTuple):
     members: int
     tier: int  # active from 1
+    harmony: int = 0  # of the members, those that another bond adds
 
 
 NO_STANDING = Standing(0, 0)
@@ -25,13 +27,12 @@ NO_STANDING = Standing(0, 0)
 
 def granted_bonds(roster: Roster, piece: Piece) -> tuple[str, ...]:
     """Those that its equipment makes it a member of."""
-    if len(piece.items) < 2:
-        return ()
-    items = [roster.pack.items[item.id] for item in piece.items]
-    if not any(item.lends_bonds for item in items):
-        return ()
-    own = roster.operators[piece.id].bonds
-    return tuple(dict.fromkeys(item.bond for item in items if item.bond and item.bond not in own))
+    items = roster.pack.items
+    for item in piece.items:
+        if items[item.id].lends_bonds:
+            own, lent = roster.operators[piece.id].bonds, [items[each.id].bond for each in piece.items]
+            return tuple(dict.fromkeys(bond for bond in lent if bond and bond not in own))
+    return ()
 
 
 def piece_bonds(roster: Roster, piece: Piece) -> tuple[str, ...]:
@@ -60,44 +61,45 @@ def count_bonds(
             if bonds[key].counting is Counting.BOARD_AND_HAND:
                 members[key].append(piece.id)
 
-    def standing(key: str, extra: int) -> Standing:
-        copies = elites if bonds[key].counting is Counting.ELITES else members.get(key, [])
-        found = _standing(bonds[key], copies, bonus.get(key, 0) + extra)
-        return Standing(found.members, 0) if key in switched_off else found
+    def standing(key: str, bond: Bond, harmony: int = 0) -> Standing:
+        copies = elites if bond.counting is Counting.ELITES else members[key]
+        number, tier = _count(bond, copies, bonus.get(key, 0) + harmony)
+        return Standing(number, 0 if key in switched_off else tier, harmony)
 
     counted = {
-        key: standing(key, 0)
+        key: standing(key, bond)
         for key, bond in bonds.items()
         if key in members or key in bonus or (elites and bond.counting is Counting.ELITES)
     }
-    if harmony := sum(bonds[key].harmony for key, found in counted.items() if found.tier):
-        counted |= {key: standing(key, harmony) for key in counted if bonds[key].core and key in on_board}
+    if harmony := sum([bonds[key].harmony for key, found in counted.items() if found.tier]):
+        counted |= {key: standing(key, bonds[key], harmony) for key in on_board if bonds[key].core}
     return counted
 
 
-def _standing(bond: Bond, copies: list[str], extra: int) -> Standing:
+def _count(bond: Bond, copies: list[str], extra: int) -> tuple[int, int]:
+    """Its members, and the tier that they reach."""
     members = (len(copies) if bond.counting is Counting.ELITES else len(set(copies))) + extra
     if bond.counting is Counting.AT_MOST:
-        return Standing(members, sum(0 < members <= most for most in bond.thresholds))
+        return members, sum(0 < members <= most for most in bond.thresholds)
     if bond.upper_tiers_count_copies and members >= bond.thresholds[0]:
         members = len(copies) + extra
-    return Standing(members, sum(members >= least for least in bond.thresholds))
+    return members, bisect_right(bond.thresholds, members)
 
 
 def standings(game: Game, player: Player) -> dict[str, Standing]:
     """Recounted only when the line-up has changed. Not to be modified."""
-    roster = game.roster(player)
-    board = player.deployed()
-    hand = [piece for piece in player.hand if piece and piece.kind is PieceKind.OPERATOR]
+    roster, memo = game.rosters[player.seat], game.memos[player.seat]
+    # Who is on the board matters, but not where. A piece's id never changes, so the piece stands for it.
     lineup = (
-        [(piece.id, piece.elite, *[item.id for item in piece.items]) for piece in board],
-        [piece.id for piece in hand],
+        {piece: (piece.elite, *piece.items) for piece in player.board},
+        [piece for piece in player.hand if piece and piece.id in roster.counted_in_hand],
         player.bond_bonus.copy(),
     )
-    if roster.counted is None or roster.counted[0] != lineup:
-        roster.counted = lineup, count_bonds(roster, board, hand, player.bond_bonus, game.mode.inactive_bonds)
-    counted: dict[str, Standing] = roster.counted[1]
-    return counted
+    if memo.standings[0] != lineup:
+        hand = [piece for piece in lineup[1] if piece.kind is PieceKind.OPERATOR]
+        counted = count_bonds(roster, player.deployed(), hand, player.bond_bonus, game.mode.inactive_bonds)
+        memo.standings = lineup, counted
+    return memo.standings[1]
 
 
 def active_bonds(game: Game, player: Player) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import insort
 from typing import TYPE_CHECKING
 
 from rules.match.events import Phase
@@ -25,7 +26,7 @@ def owned(player: Player, uid: int, kind: PieceKind | None = None) -> Piece:
 
 def free_slot(slots: list[Piece | None]) -> int | None:
     """Slots fill from the right."""
-    return next((index for index in reversed(range(len(slots))) if slots[index] is None), None)
+    return len(slots) - 1 - slots[::-1].index(None) if None in slots else None
 
 
 def room(player: Player) -> int:
@@ -56,18 +57,25 @@ def put(game: Game, player: Player, slots: list[Piece | None], index: int, piece
 
 def place(player: Player, piece: Piece, tile: Tile, facing: Facing) -> None:
     piece.tile, piece.facing, piece.due = tile, facing, 0
-    player.board.append(piece)
-    player.board.sort(key=deployment_order)
+    insort(player.board, piece, key=deployment_order)
 
 
-def deployment_order(piece: Piece) -> tuple[bool, int, int]:
-    """Operators before summons, top row first, left to right."""
+def tile_order(tile: Tile) -> tuple[int, int]:
+    """Top row first, left to right."""
+    return -tile[0], tile[1]
+
+
+def deployment_order(piece: Piece) -> tuple[bool, tuple[int, int]]:
+    """Operators before summons."""
     assert piece.tile is not None
-    return piece.kind is PieceKind.SUMMON, -piece.tile[0], piece.tile[1]
+    return piece.kind is PieceKind.SUMMON, tile_order(piece.tile)
 
 
 def slot_of(player: Player, piece: Piece) -> tuple[list[Piece | None], int] | None:
-    return next(((slots, slots.index(piece)) for slots in (player.hand, player.temp) if piece in slots), None)
+    for slots in (player.hand, player.temp):
+        if piece in slots:
+            return slots, slots.index(piece)
+    return None
 
 
 def lift(player: Player, piece: Piece) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from rules.effects.events import Gain, Merge
@@ -10,9 +11,12 @@ from rules.pack.settings import TickerKind
 from rules.player import hand, stock, summons
 from rules.player.state import Area, Offer, Piece, PieceKind, Player, Slot
 from rules.player.terrain import legal_tiles
+from sim.grid import Facing, Tile
 
 if TYPE_CHECKING:
     from rules.game import Game
+
+Post = tuple[Tile, Facing]
 
 
 def merge_count(game: Game, player: Player, kind: PieceKind, key: str) -> int:
@@ -31,37 +35,49 @@ def acquire(
     *,
     elite: bool = False,
     on_credit: bool = False,
+    post: Post | None = None,
 ) -> Piece:
-    """Returns what the player ends up with: the new piece, or the elite that it completed."""
+    """Returns what the player ends up with: the new piece, or the elite that it completed.
+
+    `post` is a place on the board that has just been left for it.
+    """
     needed = merge_count(game, player, kind, key)
     piece = Piece(game.next_serial(), kind, key, elite=elite and needed > 0, gained_round=game.state.round)
     stock.take(game, player, piece, needed if piece.elite else 1, on_credit)
-    twins = [each for each in player.pieces() if (each.kind, each.id, each.elite) == (kind, key, False)]
+    twins = [each for each in player.pieces() if each.id == key and each.kind is kind and not each.elite]
+    posts = [post] if post else []
     if not piece.elite and 0 < needed <= len(twins) + 1:
-        piece, source = _merge(game, player, piece, twins[: needed - 1]), "merge"
+        piece, source = _merge(game, player, piece, twins[: needed - 1], posts), "merge"
     else:
-        hand.stow(game, player, piece)
+        _settle_in(game, player, piece, posts)
     game.effects.fire(player, Gain(piece, source))
     return piece
 
 
-def _merge(game: Game, player: Player, incoming: Piece, twins: list[Piece]) -> Piece:
+def _settle_in(
+    game: Game, player: Player, piece: Piece, posts: list[Post], worn: Iterable[Piece] = ()
+) -> None:
+    """On the post that deploys first among those where it may stand, or else in the hand."""
+    usable = [post for post in posts if post[0] in legal_tiles(game, player, piece)]
+    if usable:
+        hand.place(player, piece, *min(usable, key=lambda post: hand.tile_order(post[0])))
+    else:
+        hand.stow(game, player, piece)
+    for item in worn:
+        hand.stow(game, player, item)
+    if usable:
+        summons.top_up(game, player, piece)
+
+
+def _merge(game: Game, player: Player, incoming: Piece, twins: list[Piece], posts: list[Post]) -> Piece:
     consumed = [incoming, *twins]
     elite = Piece(game.next_serial(), incoming.kind, incoming.id, elite=True, gained_round=game.state.round)
     elite.copies = sum(piece.copies for piece in consumed)
-    tiles = legal_tiles(game, player, elite) if elite.kind is PieceKind.OPERATOR else ()
-    posts = [(twin.tile, twin.facing) for twin in twins if twin.tile and twin.tile in tiles]
+    posts = posts + [(twin.tile, twin.facing) for twin in twins if twin.tile]
     for twin in twins:
         summons.dismiss(player, twin)
         hand.lift(player, twin)
-    if posts:
-        hand.place(player, elite, *posts[0])
-    else:
-        hand.stow(game, player, elite)
-    for twin in twins:
-        _unequip(game, player, twin)
-    if posts:
-        summons.top_up(game, player, elite)
+    _settle_in(game, player, elite, posts, [item for twin in twins for item in twin.items])
     hand.close_gaps(game, player)
     if elite.kind is PieceKind.OPERATOR:
         _reward_merge(game, player, elite)
@@ -97,25 +113,19 @@ def promote(game: Game, player: Player, piece: Piece) -> bool:
     return True
 
 
-def discard(game: Game, player: Player, piece: Piece, *, with_items: bool = False) -> None:
+def discard(game: Game, player: Player, piece: Piece) -> None:
     """Its copies return to the pool, and its equipment to the hand."""
-    summons.dismiss(player, piece)
+    if piece.tile:
+        summons.dismiss(player, piece)
     hand.lift(player, piece)
     stock.give_back(game, player, piece)
-    if with_items:
-        while piece.items:
-            stock.give_back(game, player, piece.items.pop())
-    _unequip(game, player, piece)
+    while piece.items:
+        hand.stow(game, player, piece.items.pop(0))
     hand.close_gaps(game, player)
 
 
-def _unequip(game: Game, player: Player, piece: Piece) -> None:
-    while piece.items:
-        hand.stow(game, player, piece.items.pop(0))
-
-
 def surrender_all(game: Game, player: Player) -> None:
-    for piece in list(player.pieces()):
+    for piece in player.pieces():
         stock.give_back(game, player, piece)
     player.final_board, player.board, player.waiting = player.board, [], []
     player.hand = [None] * len(player.hand)

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import asdict, replace
 
-from rules.pack.roster import Fighter, Module, Operator, OperatorSkill, StatBonus, StatScale
+from rules.pack.roster import Counting, Fighter, Module, Operator, OperatorSkill, StatBonus, StatScale
 from rules.pack.schema import Pack
 from rules.player.loadout import Entry, Growth, Loadout
 from sim.abilities import Ability
@@ -54,14 +54,13 @@ class Roster:
         self.operators = pack.operators.copy()
         self.fighters: dict[str, str] = {}  # who fights for an operator or custom slot, if not itself
         self._kits: dict[tuple[str, bool], Kit] = {}
-        self.counted: tuple[object, Any] | None = (
-            None  # the last line-up whose bonds were counted, and the count
-        )
         for key in loadout.not_owned:
             self._put_stand_in(key)
         for key in pack.custom_slots:
             if key in loadout.picks:
                 self._fill_slot(key)
+        from_hand = {key for key, bond in pack.bonds.items() if bond.counting is Counting.BOARD_AND_HAND}
+        self.counted_in_hand = {key for key, each in self.operators.items() if from_hand & {*each.bonds}}
 
     def _put_stand_in(self, key: str) -> None:
         operator = self.pack.operators[key]

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rules.effects.events import Bought, LevelledUp, Price, Refreshed, Sold, Spend
-from rules.pack.roster import Hook
+from rules.effects.events import Bought, LevelledUp, Refreshed, Sold, Spend
 from rules.pack.settings import TickerKind
 from rules.player import hand, pieces, stock, summons
 from rules.player.state import PieceKind, Player, Slot
@@ -25,25 +24,16 @@ def roll(game: Game, player: Player, keep_frozen: bool) -> None:
     """Slots that later levels add come after the item's, so that no slot ever moves."""
     shop, counts = player.shop, game.mode.operator_slots
     item_places = range(counts[0], counts[0] + game.economy.item_slots)
-    weights = stock.drawable(game, player, lambda operator: operator.tier <= shop.level)
-    keys, copies = list(weights), list(weights.values())
     shop.slots += [None] * (counts[shop.level - 1] + len(item_places) - len(shop.slots))
-    for index, slot in enumerate(shop.slots):
-        if keep_frozen and slot and slot.frozen and not slot.sold:
-            continue
-        kind, key = PieceKind.OPERATOR, shop.rng.weighted(keys, copies) if keys else None
-        if index in item_places:
+    places = [place for place, slot in enumerate(shop.slots) if not (keep_frozen and slot and slot.frozen)]
+    drawn = stock.draw_many(shop.rng, stock.drawable(game, player, range(1, shop.level + 1)), len(places))
+    for place, key in zip(places, drawn, strict=True):
+        kind = PieceKind.OPERATOR
+        if place in item_places:
+            # An operator is drawn for it too, which gives items the same odds of each tier.
             tier = game.roster(player).operators[key].tier if key else shop.level
-            kind, key = PieceKind.ITEM, _draw_item(game, player, tier)
-        shop.slots[index] = new_slot(game, player, kind, key) if key else None
-
-
-def _draw_item(game: Game, player: Player, tier: int) -> str | None:
-    """Of the highest tier up to this one that has any stock."""
-    items = game.pack.items
-    stocked = stock.items_in_stock(game, lambda item: item.tier <= tier)
-    best = max((items[key].tier for key in stocked), default=0)
-    return player.shop.rng.pick([key for key in stocked if items[key].tier == best]) if stocked else None
+            kind, key = PieceKind.ITEM, stock.draw_item(game, shop.rng, tier)
+        shop.slots[place] = new_slot(game, player, kind, key) if key else None
 
 
 def set_frozen(player: Player, frozen: bool) -> None:
@@ -63,17 +53,6 @@ def open_round(game: Game, player: Player) -> None:
 
 def close(player: Player) -> None:
     player.shop.slots = [slot if slot and slot.frozen else None for slot in player.shop.slots]
-
-
-def prices(game: Game, player: Player, slots: list[Slot]) -> list[int]:
-    """What each costs now, after effects."""
-    listeners = game.effects.listeners(player, Hook.PRICE)
-    quoted = []
-    for slot in slots:
-        event = Price(slot, slot.price)
-        game.effects.call(player, game.effects.priced_trait(player, slot) + listeners, event)
-        quoted.append(max(0, event.price))
-    return quoted
 
 
 def pay(player: Player, amount: int) -> None:
@@ -101,7 +80,7 @@ def _claimable(game: Game, player: Player, slots: list[Slot | None], index: int)
 
 def buy(game: Game, player: Player, index: int) -> None:
     slot = _claimable(game, player, player.shop.slots, index)
-    [price] = prices(game, player, [slot])
+    [price] = game.effects.prices(player, [slot])
     pay(player, price)
     slot.sold, slot.frozen = True, False
     player.count("buys")

@@ -1,6 +1,5 @@
 """Everything that one player holds. Plain data: the modules beside this one change it."""
 
-from collections.abc import Iterator
 from enum import StrEnum, auto
 
 import msgspec
@@ -25,7 +24,7 @@ class Area(StrEnum):
     EQUIPPED = auto()
 
 
-class Piece(msgspec.Struct, eq=False):
+class Piece(msgspec.Struct, eq=False, array_like=True):
     uid: int
     kind: PieceKind
     id: str
@@ -164,14 +163,21 @@ class Player(msgspec.Struct, kw_only=True, eq=False):
     def operators(self) -> list[Piece]:
         return [piece for piece in (*self.board, *self.stored()) if piece.kind is PieceKind.OPERATOR]
 
-    def pieces(self) -> Iterator[Piece]:
+    def pieces(self) -> list[Piece]:
         """Equipped items included."""
+        found: list[Piece] = []
         for piece in (*self.stored(), *self.board):
-            yield piece
-            yield from piece.items
+            found += (piece, *piece.items)
+        return found
 
     def find(self, uid: int | None) -> Piece | None:
-        return next((piece for piece in self.pieces() if piece.uid == uid), None)
+        for piece in (*self.board, *self.stored()):
+            if piece.uid == uid:
+                return piece
+            for item in piece.items:
+                if item.uid == uid:
+                    return item
+        return None
 
     def at(self, tile: Tile) -> Piece | None:
         return next((piece for piece in self.board if piece.tile == tile), None)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Container, Sequence
 from typing import TYPE_CHECKING
 
-from rules.pack.roster import Item, Operator
+from rules.pack.roster import Item
 from rules.player.state import Piece, PieceKind, Player
 from rules.rng import Rng
 
@@ -39,30 +39,46 @@ def give_back(game: Game, player: Player, piece: Piece) -> None:
         piece.copies = 0
 
 
-def drawable(game: Game, player: Player, wanted: Callable[[Operator], bool]) -> dict[str, int]:
+def drawable(game: Game, player: Player, tiers: Container[int] | None = None) -> dict[str, int]:
     """The operators that could be drawn, with their copies."""
     operators = game.roster(player).operators
-    left = game.state.pool.operators | player.custom_stock
-    return {key: copies for key, copies in left.items() if copies > 0 and wanted(operators[key])}
+    return {
+        key: copies
+        for ledger in (game.state.pool.operators, player.custom_stock)
+        for key, copies in ledger.items()
+        if copies > 0 and (tiers is None or operators[key].tier in tiers)
+    }
+
+
+def draw_many(rng: Rng, weights: dict[str, int], number: int) -> Sequence[str | None]:
+    """A display reserves nothing, so the same one may come again."""
+    return rng.weighted_many(list(weights), weights.values(), number) if weights else [None] * number
 
 
 def draw(rng: Rng, weights: dict[str, int]) -> str | None:
-    return rng.weighted(list(weights), list(weights.values())) if weights else None
+    return draw_many(rng, weights, 1)[0]
 
 
 def draw_different(game: Game, player: Player, rng: Rng, tier: int, number: int) -> list[str]:
     """A tier that runs short is topped up from the one below."""
     drawn: list[str] = []
     for each in range(tier, 0, -1):
-        weights = drawable(game, player, _of_tier(each))
+        weights = drawable(game, player, (each,))
         while len(drawn) < number and (key := draw(rng, weights)):
             drawn.append(key)
             del weights[key]
+        if len(drawn) == number:
+            break
     return drawn
 
 
-def _of_tier(tier: int) -> Callable[[Operator], bool]:
-    return lambda operator: operator.tier == tier
+def draw_item(game: Game, rng: Rng, tier: int) -> str | None:
+    """Of the highest tier up to this one that has any stock."""
+    items, ledger = game.pack.items, game.state.pool.items
+    for each in range(tier, 0, -1):
+        if stocked := [key for key, left in ledger.items() if left > 0 and items[key].tier == each]:
+            return rng.pick(stocked)
+    return None
 
 
 def items_in_stock(
