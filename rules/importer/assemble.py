@@ -67,7 +67,7 @@ def _player_side(source: Source, bundled: Pack) -> dict[str, bytes]:
 
 
 def _enemy_side(pack: Pack, season: str) -> dict[str, bytes]:
-    contents = {
+    contents: dict[str, dict[str, object]] = {
         "waves": {"waves": pack.waves},
         "modes": {"modeWaves": pack.mode_waves},
         "stages": {"stages": pack.stages},
