@@ -1,26 +1,36 @@
 """One seat's automatic player."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable
 
+from rules.bots import drafts
+from rules.bots.focus import Focus
+from rules.bots.prep import Prep
+from rules.bots.reactions import reaction
 from rules.bots.thought import Thought
 from rules.game import Game
 from rules.match import band_draft, card_draft, intents
 from rules.match.events import Event, Phase
 from rules.match.intents import Intent
 from rules.match.match import Match
-from rules.player.state import PieceKind, Player
-from rules.player.terrain import legal_tiles
+from rules.player.state import Player
 from rules.rng import Rng
+
+# In one prep. Past the first it buys no more, and past the second it only clears the way to its ready.
+MOST_SHOPPING_MOVES = 120
+MOST_MOVES = 200
 
 
 class Bot:
+    """It reads only what a player in its seat could know, and changes the match only by its intents."""
+
     def __init__(self, seat: int, seed: bytes) -> None:
         self.seat = seat
         self._rng = Rng.stream(seed, f"bot:{seat}")
-        self._tried: set[tuple[int, Intent]] = set()
+        self._prep: Prep | None = None
+        self._tried: set[tuple[Hashable, Intent]] = set()  # this round, each with the position it was made in
 
     def next_move(self, match: Match) -> Intent | Thought | None:
-        """None while it has nothing to do."""
+        """None while it has nothing to do. A thought must be run before it is asked again."""
         game, player = match.game, match.player(self.seat)
         if not player.alive:
             return None
@@ -28,36 +38,42 @@ class Bot:
             case Phase.BRIEFING if not player.ready and game.state.vote is None:
                 return intents.InfoReady()
             case Phase.BAND_DRAFT if band_draft.current(game).picker == self.seat:
-                return intents.PickBand(self._rng.pick(band_draft.free_bands(game)))
-            case Phase.CARD_DRAFT if (draft := card_draft.current(game)).picker == self.seat:
-                return intents.PickChoice(min(set(range(len(draft.cards))) - set(draft.picks.values())))
+                return drafts.pick_band(game, player, self._rng)
+            case Phase.CARD_DRAFT if card_draft.current(game).picker == self.seat:
+                return drafts.pick_card(self._prep_for(game, player).squad)
             case Phase.PREP if not player.ready:
-                for move in _prep_moves(game, player):
-                    if (match.round, move) not in self._tried:
-                        self._tried.add((match.round, move))
-                        return move
-                return None if any(player.temp) else intents.Ready()
+                return self._prep_move(game, player)
         return None
 
     def react(self, match: Match, event: Event) -> Intent | None:
-        return None
+        """An emote, if this event of the last input calls for one."""
+        return reaction(match.game, match.player(self.seat), event)
+
+    def _prep_for(self, game: Game, player: Player) -> Prep:
+        if self._prep is None or self._prep.round != game.state.round:
+            self._prep = Prep(game, player, self._rng, self._prep.focus if self._prep else Focus())
+            self._tried.clear()
+        return self._prep
+
+    def _prep_move(self, game: Game, player: Player) -> Intent | Thought | None:
+        """Never the same move twice in one position: it was refused, or it leads in a circle."""
+        prep, position, made = self._prep_for(game, player), _position(player), len(self._tried)
+        for move in prep.moves(may_shop=made < MOST_SHOPPING_MOVES) if made < MOST_MOVES else prep.closing():
+            if isinstance(move, Thought):
+                return move
+            if (position, move) not in self._tried:
+                self._tried.add((position, move))
+                return move
+        return None if player.choice or any(player.temp) else intents.Ready()
 
 
-def _prep_moves(game: Game, player: Player) -> Iterator[Intent]:
-    if player.choice:
-        yield intents.PickChoice(0, player.choice.id)
-    if player.shop.offers:
-        yield intents.PickReward(0)
-    for index, slot in enumerate(player.shop.slots):
-        if slot and slot.kind is PieceKind.OPERATOR and not slot.sold and slot.price <= player.funds:
-            yield intents.Buy(index)
-    if player.funds >= player.shop.upgrade_price:
-        yield intents.LevelUp()
-    for piece in player.stored():
-        if piece.kind is PieceKind.OPERATOR and len(player.deployed()) < player.deploy_cap:
-            for row, column in legal_tiles(game, player, piece):
-                if not player.at((row, column)):
-                    yield intents.Move(piece.uid, intents.Destination("board", row, column))
-    for piece in player.stored():
-        if any(player.temp):
-            yield (intents.Destroy if piece.kind is PieceKind.ITEM else intents.Sell)(piece.uid)
+def _position(player: Player) -> Hashable:
+    return (
+        player.funds,
+        player.round_tally.refreshes,
+        player.shop.level,
+        player.shop.frozen,
+        len(player.shop.offers),
+        *[(piece.uid, piece.tile, piece.facing, len(piece.items)) for piece in player.board],
+        *[piece and (piece.uid, len(piece.items)) for piece in (*player.hand, *player.temp)],
+    )

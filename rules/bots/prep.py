@@ -1,0 +1,86 @@
+"""A bot's prep: its concerns in order of urgency, each offering the moves that it wants."""
+
+from collections.abc import Hashable, Iterator
+
+from rules.bots import bench, drafts, gear
+from rules.bots.appraisal import Appraisal
+from rules.bots.arranging import arranging
+from rules.bots.focus import Focus, choose_focus
+from rules.bots.rehearsal import Rehearsal
+from rules.bots.shopping import Shopper
+from rules.bots.squad import Squad
+from rules.bots.thought import Thought
+from rules.game import Game
+from rules.match.intents import Intent
+from rules.player.state import Player
+from rules.player.terrain import terrain
+from rules.rng import Rng
+
+MOST_REHEARSALS = 4  # in one prep, however often the line-up changes
+
+
+class Prep:
+    """One round's. It keeps only what it can work out again, so any input may come between two moves."""
+
+    def __init__(self, game: Game, player: Player, rng: Rng, focus: Focus) -> None:
+        self.round = game.state.round
+        self.focus = choose_focus(game, player, focus)
+        self._game = game
+        self._player = player
+        self._rng = rng
+        self._appraisal = Appraisal(game, player, self.focus)
+        self._holdings = self._present_holdings()
+        self._squad = Squad(self._appraisal, [piece.uid for piece in player.board])
+        self._shopper = Shopper(self._squad)
+        self._done_with: Hashable = None  # the holdings and funds with which it had no more to buy
+        self._rehearsals: dict[Hashable, Rehearsal] = {}
+
+    def _present_holdings(self) -> Hashable:
+        player = self._player
+        operators = [
+            (piece.uid, piece.elite, *[item.uid for item in piece.items]) for piece in player.operators()
+        ]
+        return frozenset(operators), player.deploy_cap, player.shop.level, len(player.waiting)
+
+    @property
+    def squad(self) -> Squad:
+        if (holdings := self._present_holdings()) != self._holdings:
+            self._holdings = holdings
+            self._squad = Squad(self._appraisal, [piece.uid for piece in self._squad.team])
+            self._shopper = Shopper(self._squad)
+        return self._squad
+
+    def moves(self, may_shop: bool) -> Iterator[Intent | Thought]:
+        squad, player = self.squad, self._player
+        yield from drafts.choosing(squad)
+        items = tuple(item.uid for item in gear.loose_items(squad))
+        means = self._holdings, items, player.funds, player.shop.free_refreshes, len(player.shop.offers)
+        if may_shop and means != self._done_with:
+            yield from self._shopper.taking_rewards()
+            yield from gear.equipping(squad)
+            yield from bench.shedding(squad)
+            yield from self._shopper.spending()
+            yield from self._shopper.freezing()
+            self._done_with = means
+        yield from self._deploying(squad)
+        yield from gear.casting(squad)
+        yield from bench.clearing_temp(squad)
+
+    def closing(self) -> Iterator[Intent]:
+        """Only what stands in the way of a ready."""
+        yield from drafts.choosing(self.squad)
+        yield from bench.clearing_temp(self.squad)
+
+    def _deploying(self, squad: Squad) -> Iterator[Intent | Thought]:
+        game, player = self._game, self._player
+        if not squad.team:
+            return
+        ground = terrain(game, player)
+        plan = frozenset((piece.uid, piece.elite) for piece in squad.team), ground.side, ground.devices
+        if plan not in self._rehearsals and len(self._rehearsals) < MOST_REHEARSALS:
+            self._rehearsals[plan] = Rehearsal(squad, self._rng.below(2**32))
+        rehearsal = self._rehearsals.get(plan)
+        if rehearsal and rehearsal.layout is None:
+            yield rehearsal
+        elif rehearsal and rehearsal.layout:
+            yield from arranging(game, player, rehearsal.layout, rehearsal.summons)

@@ -1,0 +1,140 @@
+"""Trying layouts in the real kernel, with a seed of the bot's own, and keeping the best."""
+
+from collections import Counter
+from itertools import count
+
+from msgspec.structs import replace
+
+from rules.bots.field import model_field
+from rules.bots.layout import Layout, Post, Style, Unit, plan_layout
+from rules.bots.squad import Squad
+from rules.bots.thought import Thought
+from rules.bots.units import damage_rate
+from rules.match import boss, specs
+from rules.pack.roster import Placement
+from rules.player import terrain
+from rules.player.state import Piece, PieceKind
+from sim.battle import Battle
+from sim.engine import Engine
+from sim.grid import Tile
+from sim.result import BattleResult
+from sim.spec import TICKS_PER_SECOND, FieldKind
+from sim.start import starting_record
+
+LAYOUTS_REHEARSED = 3
+STYLES = (
+    Style(depth=0.3, leader=2),
+    Style(depth=1.6, leader=0.6),
+    Style(depth=-1.2, leader=5),
+    Style(depth=4, leader=1),
+    Style(depth=-4, leader=10),
+)
+BOSS_TICKS = 130 * TICKS_PER_SECOND  # enough to see whether a line holds
+LEAK_CHECK_TICKS = 20 * TICKS_PER_SECOND
+LIFE_POINT_SHARE = 0.015  # of the damage to a leader, that one life point is worth
+
+
+class Rehearsal(Thought):
+    """Built on the event loop, where it copies what it needs out of the match."""
+
+    def __init__(self, squad: Squad, seed: int) -> None:
+        appraisal = squad.appraisal
+        game, player = appraisal.game, appraisal.player
+        ground = terrain.terrain(game, player)
+        self.layout: Layout | None = None
+        self.summons = _summons(squad)
+        self.rehearsed = 0
+        self._geometry, self._side, self._usable = (
+            game.pack.match.geometry,
+            ground.side,
+            ground.tiles[Placement.ANY],
+        )
+        pieces = [*squad.team, *self.summons]
+        # Each stands on a tile of its own for now, off the map, so that the spec drops none.
+        stand_in = replace(
+            player, board=[replace(piece, tile=(-1 - index, 0)) for index, piece in enumerate(pieces)]
+        )
+        players = [stand_in if mate is player else mate for mate in specs.field_mates(game, player)]
+        pool = boss.pool_size(game) if game.in_boss_round else 0
+        wave = specs.round_wave_for(game, players)
+        self._spec = specs.build_spec(game, players, wave, seed, pool=pool, preview=True)
+        self._place = players.index(stand_in)
+        self._units = [
+            _unit(squad, piece, ground.tiles[terrain.placement_of(game, player, piece)]) for piece in pieces
+        ]
+
+    def run(self, engine: Engine) -> None:
+        field = model_field(self._spec, self._geometry, self._side, self._usable)
+        tried: list[Layout] = []
+        leaky: dict[int, float] = {}
+        least = None
+        for style in STYLES:
+            layout = plan_layout(field, self._units, style._replace(leaky=leaky))
+            if layout in tried:
+                continue
+            tried.append(layout)
+            # Set at once, so that a kernel fault still leaves a layout to play.
+            self.layout = self.layout or layout
+            result = self._play(engine, layout, least)
+            cost = self._cost(result)
+            if least is None or cost < least:
+                least, self.layout = cost, layout
+            if cost == 0 or len(tried) == LAYOUTS_REHEARSED:
+                break
+            for route, leaks in Counter(
+                self._spec.spawns[leak.spawn].route for leak in result.leaked
+            ).items():
+                leaky[route] = leaky.get(route, 1) + 2 * leaks / len(result.leaked)
+        self.rehearsed = len(tried)
+
+    def _cost(self, result: BattleResult) -> float:
+        if self._spec.kind is not FieldKind.BOSS:
+            return len(result.leaked)
+        return -(1 + result.counters.by[self._place]) * (1 - LIFE_POINT_SHARE) ** result.counters.life_lost
+
+    def _play(self, engine: Engine, layout: Layout, to_beat: float | None) -> BattleResult:
+        """Gives up on a layout that has already leaked as much as the best."""
+        players = list(self._spec.players)
+        mine = players[self._place]
+        uids = {unit.uid: unit for unit in mine.units}
+        # In the order of deployment, which decides whom ranged enemies shoot at.
+        order = sorted(layout, key=lambda uid: (uid < 0, -layout[uid].tile[0], layout[uid].tile[1]))
+        units = [
+            replace(
+                uids[uid],
+                tile=terrain.map_tile(self._geometry, self._side, layout[uid].tile),
+                facing=terrain.map_facing(self._side, layout[uid].facing),
+            )
+            for uid in order
+        ]
+        players[self._place] = replace(mine, units=tuple(units))
+        battle = Battle(engine, starting_record(replace(self._spec, players=tuple(players))))
+        if to_beat is None or not self._spec.time_limit:
+            battle.play(self._spec.time_limit or BOSS_TICKS)
+        else:
+            for tick in range(LEAK_CHECK_TICKS, self._spec.time_limit + LEAK_CHECK_TICKS, LEAK_CHECK_TICKS):
+                battle.play(tick)
+                if battle.finished or battle.checkpoint.counters.leaks >= to_beat:
+                    break
+        return battle.result()
+
+
+def _summons(squad: Squad) -> list[Piece]:
+    """Those that the team will have once it is deployed, under uids that no real piece has."""
+    roster, uids = squad.appraisal.roster, count(-1, -1)
+    return [
+        Piece(next(uids), PieceKind.SUMMON, key, owner=owner.uid)
+        for owner in squad.team
+        for key, number in roster.summons(owner.id, owner.elite).items()
+        for _ in range(number)
+    ]
+
+
+def _unit(squad: Squad, piece: Piece, tiles: tuple[Tile, ...]) -> Unit:
+    appraisal, threat = squad.appraisal, squad.appraisal.threat._replace(flying=0)
+    if piece.kind is PieceKind.SUMMON:
+        kit, reach = appraisal.roster.summon_kit(piece.id, False), appraisal.game.pack.summons[piece.id].reach
+        return Unit(piece.uid, kit, damage_rate(kit, threat), tiles, None, piece.owner, reach)
+    kit = appraisal.roster.kit(piece.id, piece.elite)
+    post = Post(piece.tile, piece.facing) if piece.tile else None
+    return Unit(piece.uid, kit, appraisal.boost * damage_rate(kit, threat, appraisal.boost), tiles, post)

@@ -1,0 +1,139 @@
+"""The operators that a bot fields, those that it benches, and what another would add."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from math import exp
+
+from rules.bots.appraisal import FUNDS_PER_STRENGTH, Appraisal, Recruit
+from rules.bots.yields import Yield
+from rules.player import stock
+from rules.player.state import Piece
+
+PLACES_TRIED = 3  # a newcomer is weighed against only the weakest members
+MOST_SWAPS = 3
+WORTH_A_SWAP = 0.3
+MERGE_REWARD = 3.0
+SHOPS_A_ROUND = 3
+
+
+class Squad:
+    """Good for as long as the player's operators stay the same."""
+
+    def __init__(self, appraisal: Appraisal, fielded: Collection[int]) -> None:
+        """Starts from the uids that were `fielded` before, and improves on them."""
+        self.appraisal = appraisal
+        player = appraisal.player
+        owned = [piece for piece in player.operators() if piece not in player.waiting]
+        self.team = [piece for piece in owned if piece.uid in fielded][: player.deploy_cap]
+        self.bench = [piece for piece in owned if piece not in self.team]
+        self.copies = Counter(piece.id for piece in owned if not piece.elite)
+        self._gains: dict[Recruit, tuple[float, int]] = {}
+        self._merge_gains: dict[str, float] = {}
+        self._weigh()
+        for _ in range(player.deploy_cap - len(self.team) + MOST_SWAPS):
+            if not self._improve():
+                break
+
+    def _weigh(self) -> None:
+        self.recruits = [self.appraisal.of_piece(piece) for piece in self.team]
+        self.value = self.appraisal.value(self.recruits)
+        self._gains.clear()
+        self._losses: list[float] = []
+
+    def _improve(self) -> bool:
+        best = max(self.bench, key=lambda piece: self.gain(self.appraisal.of_piece(piece)), default=None)
+        if best is None:
+            return False
+        gain, place = self._best_place(self.appraisal.of_piece(best))
+        if self.is_full and gain < WORTH_A_SWAP:
+            return False
+        self.bench.remove(best)
+        self.bench += self.team[place : place + 1]
+        self.team[place : place + 1] = [best]
+        self._weigh()
+        return True
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.team) >= self.appraisal.player.deploy_cap
+
+    @property
+    def losses(self) -> list[float]:
+        """What the line-up would lose without each member."""
+        if not self._losses:
+            self._losses = [-self._change(place, ()) for place in range(len(self.team))]
+        return self._losses
+
+    def weakest_first(self) -> list[Piece]:
+        return [self.team[place] for place in self._places_by_loss()]
+
+    def _places_by_loss(self) -> list[int]:
+        return sorted(range(len(self.team)), key=self.losses.__getitem__)
+
+    def _change(self, place: int, newcomers: Sequence[Recruit]) -> float:
+        team = self.recruits.copy()
+        team[place : place + 1] = newcomers
+        return self.appraisal.value(team) - self.value
+
+    def _best_place(self, recruit: Recruit) -> tuple[float, int]:
+        if recruit not in self._gains:
+            places = self._places_by_loss()[:PLACES_TRIED] if self.is_full else [len(self.team)]
+            self._gains[recruit] = max((self._change(place, [recruit]), place) for place in places)
+        return self._gains[recruit]
+
+    def gain(self, recruit: Recruit) -> float:
+        """From fielding it, in the place that suits best. Negative if it is worse than all."""
+        return self._best_place(recruit)[0]
+
+    def merge_gain(self, key: str) -> float:
+        """From having this operator as an elite instead of its copies."""
+        if key not in self._merge_gains:
+            elite = self.appraisal.recruit(key, True)
+            places = [place for place, each in enumerate(self.recruits) if each.key == key and not each.elite]
+            gain = self._change(places[0], [elite]) if places else self.gain(elite)
+            self._merge_gains[key] = max(0, gain) + MERGE_REWARD
+        return self._merge_gains[key]
+
+    @cached_property
+    def odds(self) -> dict[str, float]:
+        """How many copies of each operator one shop is expected to show."""
+        game, player = self.appraisal.game, self.appraisal.player
+        copies = stock.drawable(game, player, lambda operator: operator.tier <= player.shop.level)
+        share = game.mode.operator_slots[player.shop.level - 1] / (sum(copies.values()) or 1)
+        return {key: number * share for key, number in copies.items()}
+
+    def merge_hope(self, key: str, held: int) -> float:
+        """The gain from its merge, times the chance that the shops to come show the missing copies."""
+        missing = self.appraisal.roster.merge_count(key) - held
+        if missing <= 0:
+            return self.merge_gain(key)
+        expected = self.odds.get(key, 0) * SHOPS_A_ROUND * (self.appraisal.horizon - 0.5)
+        too_few, term = 0.0, exp(-expected)
+        for seen in range(missing):
+            too_few += term
+            term *= expected / (seen + 1)
+        return (1 - too_few) * self.merge_gain(key) / (1 + missing)
+
+    def strength_value(self, added: float) -> float:
+        """Of this much more worth on one member. It adds to what bonds give, so it counts for less late."""
+        total = sum(recruit.total for recruit in self.recruits)
+        return FUNDS_PER_STRENGTH * added / (200 + total) / self.appraisal.boost**0.5
+
+    def yield_value(self, gained: Yield, own_bonds: Sequence[str] = (), times: float = 1) -> float:
+        layers = [(bond, rate * times) for bond, rate in self.appraisal.layers_by_bond(gained, own_bonds)]
+        of_layers = self.appraisal.value(self.recruits, layers) - self.value if layers else 0
+        return gained.funds * times + of_layers
+
+    def keep_value(self, piece: Piece) -> float:
+        """Of an operator on the bench."""
+        appraisal = self.appraisal
+        recruit = appraisal.of_piece(piece)
+        is_second = any(each.key == piece.id for each in self.recruits)
+        in_focus = appraisal.focus.core in recruit.bonds and not is_second
+        standby = max(0, self.gain(recruit) + 2 + 2 * in_focus + 3 * piece.elite) * bool(
+            appraisal.rounds_left
+        )
+        held = self.copies[piece.id]
+        is_pair = not piece.elite and held > 1
+        return (0 if is_second else standby) + (self.merge_hope(piece.id, held) if is_pair else 0)
