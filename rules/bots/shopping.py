@@ -70,7 +70,7 @@ class Shopper:
 
     def _deals(self) -> list[Deal]:
         slots, roster = self._on_offer(self._player.shop.slots), self._squad.appraisal.roster
-        prices = shop.prices(self._game, self._player, list(slots.values()))
+        prices = self._game.effects.prices(self._player, list(slots.values()))
         return [
             Deal(
                 self._value(slot),

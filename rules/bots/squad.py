@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cached_property
-from math import exp
+from math import exp, sqrt
 
 from rules.bots.appraisal import FUNDS_PER_STRENGTH, Appraisal, Recruit
 from rules.bots.yields import Yield
@@ -99,7 +99,7 @@ class Squad:
     def odds(self) -> dict[str, float]:
         """How many copies of each operator one shop is expected to show."""
         game, player = self.appraisal.game, self.appraisal.player
-        copies = stock.drawable(game, player, lambda operator: operator.tier <= player.shop.level)
+        copies = stock.drawable(game, player, range(1, player.shop.level + 1))
         share = game.mode.operator_slots[player.shop.level - 1] / (sum(copies.values()) or 1)
         return {key: number * share for key, number in copies.items()}
 
@@ -118,7 +118,7 @@ class Squad:
     def strength_value(self, added: float) -> float:
         """Of this much more worth on one member. It adds to what bonds give, so it counts for less late."""
         total = sum(recruit.total for recruit in self.recruits)
-        return FUNDS_PER_STRENGTH * added / (200 + total) / self.appraisal.boost**0.5
+        return FUNDS_PER_STRENGTH * added / (200 + total) / sqrt(self.appraisal.boost)
 
     def yield_value(self, gained: Yield, own_bonds: Sequence[str] = (), times: float = 1) -> float:
         layers = [(bond, rate * times) for bond, rate in self.appraisal.layers_by_bond(gained, own_bonds)]
