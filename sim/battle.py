@@ -16,7 +16,9 @@ from sim.spans import Span, spans
 __all__ = ["Battle", "Engine", "KernelError", "run"]
 
 NO_LIMIT = 2**31 - 1
+# Fuel limits a foreign kernel's own work, and these the work that it can ask of its host.
 MOST_CHECKPOINTS = 20_000  # an hour on a boss field has 7,200
+MOST_DIGESTED = 4 << 30  # bytes
 
 _WORD = struct.Struct("<Q")
 # Every live state opens with the tick, `perfect` and the counters, whose `by` has a row for each player.
@@ -48,7 +50,7 @@ class Battle:
             self._buffer[: len(record)] = record
         if len(record) > len(self._buffer) or self._machine.call("begin", len(record)) < 0:
             raise KernelError("the starting record does not fit this kernel")
-        self._events_read = 0
+        self._events_read = self._checkpoints = self._digested = 0
         self._capture()
         opening = _OPENINGS.get(self._buffer.cast("q")[1 + _BY_ROWS])
         if opening is None:
@@ -78,7 +80,10 @@ class Battle:
 
         Once it has finished, or if it is cut on a checkpoint, that same checkpoint is returned again.
         """
-        self._call("step", self._limit(until))
+        before, limit = self.tick, self._limit(until)
+        self._call("step", limit)
+        if self.tick <= before < limit and not self.finished:
+            raise KernelError("the kernel does not come to an end")
         if self.tick != self.checkpoint.tick:
             self._chain(0, self._capture())
         if until is not None and self.tick >= until:
@@ -93,12 +98,11 @@ class Battle:
             before = self.tick
             written = self._call("play", limit)
             offset = 0
-            while offset < written and len(passed) <= MOST_CHECKPOINTS:
+            while offset < written:
                 length = self._frame_length(offset)
                 passed.append(self._chain(offset, length))
                 offset += WORD + length
-            is_stuck = self.tick <= before or (written == 0 and self.tick < limit)
-            if is_stuck or len(passed) > MOST_CHECKPOINTS:
+            if self.tick <= before or (written == 0 and self.tick < limit):
                 raise KernelError("the kernel does not come to an end")
         return passed
 
@@ -166,6 +170,10 @@ class Battle:
 
     def _chain(self, offset: int, length: int) -> Checkpoint:
         """The digest before takes the place of the frame's length, so one hash covers both."""
+        self._checkpoints += 1
+        self._digested += length
+        if self._checkpoints > MOST_CHECKPOINTS or self._digested > MOST_DIGESTED:
+            raise KernelError("the kernel does not come to an end")
         _WORD.pack_into(self._buffer, offset, self.checkpoint.digest)
         digest = xxh3_64_intdigest(self._buffer[offset : offset + WORD + length])
         self.checkpoint = self._read_checkpoint(offset, digest)

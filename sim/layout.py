@@ -49,7 +49,10 @@ class Layout(Model, frozen=True, kw_only=True):
         return WORD if type == INTEGER else self.records[type].size
 
     def field(self, record: str, name: str) -> Field:
-        return {field.name: field for field in self.records[record].fields}[name]
+        for field in self.records[record].fields:
+            if field.name == name:
+                return field
+        raise KernelError(f"the kernel's {record} has no field {name}")
 
     def read(self, words: memoryview, type: str, offset: int) -> Any:
         """The value at a byte offset, as JSON would hold it."""

@@ -6,8 +6,8 @@ from sim.engine import Call
 from sim.layout import LARGEST_MEMORY, KernelError, Layout, parse_layout
 
 LARGEST_MODULE = 4 << 20  # bytes
-# Instructions for one untrusted battle: a few seconds, and far more than any legal battle needs.
-FUEL = 4_000_000_000
+# Instructions for one untrusted battle: about a second, and far more than any legal battle needs.
+FUEL = 2_000_000_000
 
 _FAULTS = (wasmtime.WasmtimeError, wasmtime.Trap, TypeError)
 

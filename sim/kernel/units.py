@@ -113,6 +113,7 @@ def deploy(state: State, unit: Unit) -> None:
     unit.deployed_tick = now(state)
     unit.change_at = NEVER
     unit.phase = 0
+    unit.provoked = False
     for element in range(len(unit.gauges)):
         unit.gauges[element] = 0
     if unit.role != Role.PLAYER:

@@ -80,3 +80,9 @@ def test_a_shot_keeps_the_skill_that_fired_it(watch):
 def test_intervals_in_a_skill_count_from_its_start_and_stop_with_it(watch):
     pulsing = skill("timed", coin("interval", period=1), cost=9, initial=8, seconds=2, casting=Casting.FULL)
     assert watch(spec([unit(kit(skill=pulsing))], [dummy()]), 300).ticks("coins") == [60, 90]
+
+
+def test_the_blow_that_fells_an_operator_casts_nothing_when_it_returns(watch):
+    ready = skill("instant", cost=1, initial=1, casting=Casting.HURT)
+    field = watch(spec([unit(kit(skill=ready, health=100, redeploy=1))], [gunner(interval=9)]), 100)
+    assert (field.unit().health, field.ticks("skill")) == (100, [])

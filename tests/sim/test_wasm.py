@@ -5,8 +5,9 @@ import json
 import pytest
 import wasmtime
 
+from sim import battle as battle_module
 from sim import wasm as wasm_module
-from sim.battle import KernelError, run
+from sim.battle import Battle, KernelError, run
 from sim.engine import CALLS
 from sim.start import starting_record
 from sim.wasm import WasmEngine
@@ -73,3 +74,21 @@ def test_a_bad_layout_is_an_error(kernel, spoil):
     spoil(layout)
     with pytest.raises(KernelError):
         run(WasmEngine(kernel.wasm, json.dumps(layout).encode(), untrusted=True), RECORD)
+
+
+@pytest.mark.parametrize("tick_gain", [0, 1], ids=["stands still", "crawls"])
+@pytest.mark.parametrize("how", ["play", "advance"])
+def test_a_module_that_never_ends_is_an_error(kernel, monkeypatch, tick_gain, how):
+    monkeypatch.setattr(battle_module, "MOST_CHECKPOINTS", 50)
+    layout = kernel.engine.layout
+    frame = layout.state_address + layout.state_size
+    tick = layout.state_address + layout.offsets["report"] + 8
+    body = f"""
+        (i64.store (i32.const {tick}) (i64.add (i64.load (i32.const {tick})) (i64.const {tick_gain})))
+        (i64.store (i32.const {frame}) (i64.const 200))
+        (i64.store (i32.const {frame + 88}) (i64.const 1))
+        i32.const 208"""
+    battle = Battle(WasmEngine(module(body), kernel.layout, untrusted=True), b"")
+    with pytest.raises(KernelError, match="does not come to an end"):
+        for _ in range(100):
+            getattr(battle, how)()
