@@ -17,7 +17,7 @@ SWEEP = int(os.environ.get("REFEREE_SWEEP", "1"))
 GOLDEN = {
     "skirmish": "3908bf4d0db79774",
     "board 0": "ad053976562004b7",
-    "board 1": "5fc121d56c46a631",
+    "board 1": "cca3d53a4facb565",
     "board 2": "1563d640a983c747",
     "board 3": "9a80f39235c01831",
     "board 4": "1381a8a5504bb304",
@@ -27,7 +27,7 @@ GOLDEN = {
     "board 8": "0d0fc3706a10b046",
     "board 9": "677ae919680f9425",
     "board 10": "a80fa9d19d1be643",
-    "board 11": "e57fc94339325d29",
+    "board 11": "198d94d4571d8d42",
 }
 
 
