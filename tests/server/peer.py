@@ -7,7 +7,7 @@ import cbor2
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
-PATIENCE = 60  # seconds; only so that a broken server fails a test instead of hanging it
+PATIENCE = 40  # seconds; only so that a broken server fails a test instead of hanging it
 
 
 class Peer:

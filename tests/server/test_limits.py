@@ -142,7 +142,7 @@ async def test_junk_in_every_message_is_answered_and_breaks_nothing(site, stage)
             for fields in junk_for(kind, stage, 12, known * 2):
                 vandal.rid += 1
                 await vandal.socket.send(cbor2.dumps(fields | {"rid": vandal.rid}))
-    await vandal.until(lambda frame: frame.get("rid") == vandal.rid)
+    await vandal.do("room.export")
     assert "INTERNAL" not in {error["code"] for error in vandal.all("error")}
     await peer.ping()
     assert not peer.all("room.closed")
