@@ -1,14 +1,13 @@
 """`referee players`: history, bans and invites."""
 
-from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Annotated
 
 import msgspec
 import typer
-from rich.table import Table
 
-from referee.cli.common import DEFAULT_HOME, DbOption, HomeOption, JsonOption, console, option, print_json
+from referee.cli.common import DEFAULT_HOME, DbOption, HomeOption, JsonOption, option, print_json
 from referee.cli.durations import duration_option
+from referee.cli.text import print_table, say, show_counts, show_date
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
@@ -21,16 +20,10 @@ PlayerArgument = Annotated[str, typer.Argument(help="A playerId, as `referee pla
 LimitOption = Annotated[int, option("--limit", "Most rows to show.", min=1, max=100_000)]
 
 
-def _date(ms: int | None, otherwise: str = "") -> str:
-    return otherwise if ms is None else f"{datetime.fromtimestamp(ms / 1000, UTC):%Y-%m-%d %H:%M} UTC"
-
-
-def _ban_text(ban: "Ban") -> str:
-    return f"{ban.reason} ({'for ever' if ban.expires is None else 'until ' + _date(ban.expires)})"
-
-
-def _counts_text(counts: dict[str, int]) -> str:
-    return ", ".join(f"{count} {verdict}" for verdict, count in sorted(counts.items()))
+def _ban_text(ban: "Ban | None") -> str:
+    if ban is None:
+        return ""
+    return f"{ban.reason} ({'for ever' if ban.expires is None else 'until ' + show_date(ban.expires)})"
 
 
 class Standing(msgspec.Struct, rename="camel"):
@@ -62,7 +55,7 @@ def list_players(
     """Without a command, lists players, newest first."""
     if context.invoked_subcommand:
         context.default_map = {context.invoked_subcommand: {"home": home, "db": db, "as_json": as_json}}
-        return None
+        return
     from referee.cli.operating import reading
     from storage import players
 
@@ -70,14 +63,11 @@ def list_players(
         found = [
             _standing(connection, each) for each in players.list_players(connection, name=name, limit=limit)
         ]
-    if as_json:
-        return print_json(found)
-    table = Table("Player", "Name", "First seen", "Verdicts", "Ban", box=None)
-    table.columns[0].no_wrap = True
-    for each in found:
-        ban = _ban_text(each.ban) if each.ban else ""
-        table.add_row(each.player_id, each.name, _date(each.created), _counts_text(each.verdicts), ban)
-    return console.print(table if found else "No players.")
+    rows = [
+        (each.player_id, each.name, show_date(each.created), show_counts(each.verdicts), _ban_text(each.ban))
+        for each in found
+    ]
+    print_json(found) if as_json else print_table(("Player", "Name", "First seen", "Verdicts", "Ban"), rows)
 
 
 @app.command()
@@ -100,18 +90,14 @@ def show(
         history = verdict_history(connection, player, faults_only=faults, limit=limit)
         bans = ban_history(connection, player)
     if as_json:
-        return print_json(msgspec.to_builtins(standing) | {"history": history, "bans": bans})
-    console.print(
-        f"{standing.name} ({standing.player_id}): {_counts_text(standing.verdicts) or 'no verdicts'}"
-    )
+        print_json(msgspec.to_builtins(standing) | {"history": history, "bans": bans})
+        return
+    say(f"{standing.name} ({standing.player_id}): {show_counts(standing.verdicts) or 'no verdicts'}")
     for ban in bans:
-        lifted = "" if ban.lifted is None else f", lifted {_date(ban.lifted)}"
-        console.print(f"Banned {_date(ban.created)}: {_ban_text(ban)}{lifted}")
-    table = Table("Match", "Round", "Verdict", "Detail", box=None)
-    table.columns[0].no_wrap = True
-    for row in history:
-        table.add_row(row.match, str(row.round), row.verdict, row.detail)
-    return console.print(table) if history else None
+        lifted = "" if ban.lifted is None else f", lifted {show_date(ban.lifted)}"
+        say(f"Banned {show_date(ban.created)}: {_ban_text(ban)}{lifted}")
+    rows = [(row.match, row.round, row.verdict, row.detail) for row in history]
+    print_table(("Match", "Round", "Verdict", "Detail"), rows)
 
 
 @app.command()
@@ -128,7 +114,7 @@ def ban(
     from referee.server.operations import BanPlayer
 
     given = operate(BanPlayer(player, reason, length), home, db)
-    print_json(given) if as_json else console.print(f"Banned {player}: {_ban_text(given)}")
+    print_json(given) if as_json else say(f"Banned {player}: {_ban_text(given)}")
 
 
 @app.command()
@@ -141,7 +127,7 @@ def unban(
 
     lifted = operate(UnbanPlayer(player), home, db)
     words = f"Lifted the ban on {player}." if lifted else f"{player} was not banned."
-    print_json({"lifted": lifted}) if as_json else console.print(words)
+    print_json({"lifted": lifted}) if as_json else say(words)
 
 
 @app.command()
@@ -158,7 +144,7 @@ def invite(
     from referee.server.operations import CreateInvite
 
     made = operate(CreateInvite(note, uses, length), home, db)
-    print_json(made) if as_json else console.print(f"Invite {made.invite.id}: {made.code}", soft_wrap=True)
+    print_json(made) if as_json else say(f"Invite {made.invite.id}: {made.code}")
 
 
 @app.command()
@@ -169,12 +155,8 @@ def invites(home: HomeOption = DEFAULT_HOME, db: DbOption = None, as_json: JsonO
 
     with reading(home, db) as connection:
         found = list_invites(connection)
-    if as_json:
-        return print_json(found)
-    table = Table("Invite", "Note", "Uses left", "Expires", box=None)
-    for each in found:
-        table.add_row(each.id, each.note, str(each.uses_left), _date(each.expires, "never"))
-    return console.print(table if found else "No invites.")
+    rows = [(each.id, each.note, each.uses_left, show_date(each.expires) or "never") for each in found]
+    print_json(found) if as_json else print_table(("Invite", "Note", "Uses left", "Expires"), rows)
 
 
 @app.command()
@@ -189,4 +171,4 @@ def revoke(
     from referee.server.operations import RevokeInvite
 
     operate(RevokeInvite(invite), home, db)
-    print_json({"revoked": invite}) if as_json else console.print(f"Revoked invite {invite}.")
+    print_json({"revoked": invite}) if as_json else say(f"Revoked invite {invite}.")

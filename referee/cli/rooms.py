@@ -1,12 +1,15 @@
 """`referee rooms`: list and close rooms."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import msgspec
 import typer
-from rich.table import Table
 
-from referee.cli.common import DEFAULT_HOME, DbOption, HomeOption, JsonOption, console, print_json
+from referee.cli.common import DEFAULT_HOME, DbOption, HomeOption, JsonOption, print_json
+from referee.cli.text import print_table, say
+
+if TYPE_CHECKING:
+    from referee.server.operations import RoomSummary
 
 app = typer.Typer(help="List and close rooms.")
 
@@ -18,29 +21,29 @@ def list_rooms(
     """Without a command, lists the open rooms."""
     if context.invoked_subcommand:
         context.default_map = {context.invoked_subcommand: {"home": home, "db": db, "as_json": as_json}}
-        return None
+        return
     from referee.cli.operating import operate
     from referee.server.operations import ListRooms
 
     found = operate(ListRooms(), home, db)
     if as_json:
-        rows = [msgspec.to_builtins(each.room) | {"phase": each.phase, "round": each.round} for each in found]
-        return print_json([{key: value for key, value in row.items() if key != "t"} for row in rows])
-    table = Table("Code", "Mode", "Stage", "Seats", "Watching", "Match", box=None)
-    table.columns[0].no_wrap = table.columns[-1].no_wrap = True
-    for each in found:
-        room = each.room
-        stage = f"round {each.round}, {each.phase}" if each.phase else "playing" if room.match_id else "lobby"
-        seats = ", ".join(seat.name + ("" if seat.connected else " (away)") for seat in room.seats if seat)
-        table.add_row(
-            room.code,
-            f"{room.mode} {room.difficulty}",
-            stage,
-            seats,
-            str(len(room.spectators)),
-            room.match_id,
-        )
-    return console.print(table if found else "No rooms are open.")
+        print_json([_fields(each) for each in found])
+    else:
+        print_table(("Code", "Mode", "Stage", "Seats", "Watching", "Match"), map(_row, found))
+
+
+def _fields(summary: "RoomSummary") -> dict[str, object]:
+    fields: dict[str, object] = msgspec.to_builtins(summary.room)
+    del fields["t"]
+    return fields | {"phase": summary.phase, "round": summary.round}
+
+
+def _row(summary: "RoomSummary") -> tuple[object, ...]:
+    room = summary.room
+    stage = f"round {summary.round}, {summary.phase}" if summary.phase else "playing"
+    seats = ", ".join(seat.name + ("" if seat.connected else " (away)") for seat in room.seats if seat)
+    mode = f"{room.mode} {room.difficulty}"
+    return room.code, mode, stage if room.match_id else "lobby", seats, len(room.spectators), room.match_id
 
 
 @app.command()
@@ -55,4 +58,4 @@ def close(
     from referee.server.operations import CloseRoom
 
     operate(CloseRoom(code), home, db)
-    print_json({"closed": code}) if as_json else console.print(f"Closed room {code}.")
+    print_json({"closed": code}) if as_json else say(f"Closed room {code}.")

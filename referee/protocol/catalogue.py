@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from referee.protocol import loadout, match, room, session
+from referee.protocol import dispute, loadout, match, room, session
 from referee.protocol.battle import BattleFrame, Report
 from referee.protocol.codec import Decoder
 from rules.match import events, views
@@ -32,6 +32,7 @@ ClientMessage = (
     | Intent
     | match.Watch
     | match.UnitStats
+    | dispute.Dispute
     | Report
 )
 
@@ -45,7 +46,9 @@ ServerMessage = (
     | loadout.LoadoutState
     | loadout.Exported
     | match.ClockState
+    | match.PackInUse
     | match.Sealed
+    | dispute.DisputeFiled
     | views.PublicView
     | views.PrivateView
     | views.BriefView

@@ -28,6 +28,12 @@ class ClockState(Message, frozen=True, kw_only=True, tag="m.clock"):
     server_now: int
 
 
+class PackInUse(Message, frozen=True, kw_only=True, tag="m.pack"):
+    """The match began before the server's pack was changed, and is played to its end with this one."""
+
+    pack_hash: str
+
+
 class Sealed(Message, frozen=True, kw_only=True, tag="m.receipt"):
     """The signed seal of the match's log, sent just before `m.result`. An audit can be checked against it."""
 

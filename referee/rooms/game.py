@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from referee.fields.actions import Entry
 from referee.protocol.battle import Verdict
-from referee.protocol.match import ClockState
+from referee.protocol.match import ClockState, PackInUse
 from referee.record.logged import LoggedMatch
 from referee.rooms.battles import Battles
 from referee.rooms.bots import Bots
@@ -86,6 +86,8 @@ class Game:
         if seat is not None:
             self._set_connected(seat, True)
             self.settle()
+        if self.logged.header.pack != self._services.content.pack_hash:
+            self._outbox.send(link, PackInUse(pack_hash=self.logged.header.pack))
         self._outbox.send(link, self._clock_state())
         self.battles.attend(self.screens.attend(player_id, seat, link))
         if self._reopen and seat is not None:

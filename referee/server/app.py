@@ -1,8 +1,5 @@
 """The routes of a server."""
 
-import gzip
-import hashlib
-
 import msgspec
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.applications import Starlette
@@ -12,14 +9,11 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 
 from referee.api.routes import api_routes
 from referee.protocol.schema import protocol_schema
+from referee.server.files import JSON, FixedFile, PackFiles
 from referee.server.node import Node
 from referee.server.operations import OPERATIONS
 from referee.server.sockets import Sockets
-from rules.pack.load import pack_bytes
 from sim.model import Model
-
-JSON = "application/json"
-FOR_EVER = "public, max-age=31536000, immutable"  # the address names the content
 
 
 class Health(Model, frozen=True, kw_only=True):
@@ -52,29 +46,9 @@ def health_of(node: Node) -> Health:
     )
 
 
-def fixed_file(path: str, data: bytes, media_type: str, caching: str = FOR_EVER) -> Route:
-    """Public, and the same for as long as the server runs, so it is compressed once."""
-    packed = gzip.compress(data, 6)
-    headers = {
-        "cache-control": caching,
-        "etag": f'W/"{hashlib.sha256(data).hexdigest()[:32]}"',
-        "vary": "accept-encoding",
-        "access-control-allow-origin": "*",
-        "x-content-type-options": "nosniff",
-    }
-
-    async def serve(request: Request) -> Response:
-        if request.headers.get("if-none-match") == headers["etag"]:
-            return Response(status_code=304, headers=headers)
-        if "gzip" in request.headers.get("accept-encoding", ""):
-            return Response(packed, headers=headers | {"content-encoding": "gzip"}, media_type=media_type)
-        return Response(data, headers=headers, media_type=media_type)
-
-    return Route(path, serve)
-
-
 def build_app(node: Node, operator_token: str) -> Starlette:
-    kernel, content = node.services.kernel, node.services.content
+    kernel = node.services.kernel
+    schema = FixedFile(protocol_schema(), "application/schema+json", "no-cache")
 
     async def healthz(_: Request) -> Response:
         health = health_of(node)
@@ -87,10 +61,10 @@ def build_app(node: Node, operator_token: str) -> Starlette:
         WebSocketRoute("/ws", Sockets(node)),
         Route("/healthz", healthz),
         Route("/metrics", metrics),
-        fixed_file(f"/sim/{kernel.sim_id}.wasm", kernel.wasm, "application/wasm"),
-        fixed_file(f"/sim/{kernel.sim_id}.json", kernel.layout, JSON),
-        fixed_file(f"/pack/{content.pack_hash}.json", pack_bytes(content.pack), JSON),
-        fixed_file("/protocol.schema.json", protocol_schema(), "application/schema+json", "no-cache"),
+        Route(f"/sim/{kernel.sim_id}.wasm", FixedFile(kernel.wasm, "application/wasm").serve),
+        Route(f"/sim/{kernel.sim_id}.json", FixedFile(kernel.layout, JSON).serve),
+        Route("/pack/{hash}.json", PackFiles(node).serve),
+        Route("/protocol.schema.json", schema.serve),
         *api_routes(node.office, operator_token, OPERATIONS),
     ]
     return Starlette(routes=routes)

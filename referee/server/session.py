@@ -7,9 +7,11 @@ from functools import partial
 
 from msgspec import Struct
 
+from referee.api.desk import file_dispute
 from referee.protocol.battle import Evidence, Progress, Report, Result
 from referee.protocol.catalogue import ClientMessage
 from referee.protocol.codec import Encoding, Frame, encode
+from referee.protocol.dispute import Dispute
 from referee.protocol.errors import Close, Code, RefusalError
 from referee.protocol.room import RoomCreate, RoomJoin, RoomSpectate, RoomStart
 from referee.protocol.session import Error, Hello, Ok, Ping, Pong
@@ -150,6 +152,9 @@ class Session:
             return room.request(player, rid, partial(requests.enter, room, player, message))
         if isinstance(message, Hello):
             raise RefusalError(Code.BAD_MSG, "this connection has already said hello")
+        if isinstance(message, Dispute):
+            await self._dispute(player, message, rid)
+            return None
         if player.room is not None:
             if isinstance(message, RoomStart):
                 self._node.admission.require_headroom()
@@ -158,6 +163,11 @@ class Session:
             raise RefusalError(Code.NOT_IN_ROOM, "you are not in a room")
         self._answer(player, rid, None)
         return None
+
+    async def _dispute(self, player: Player, dispute: Dispute, rid: int | None) -> None:
+        """Its rid commits after it, which is safe: a dispute that is sent again is not filed again."""
+        self._outbox.send(self._link, await file_dispute(self._node.office, player.id, dispute))
+        self._answer(player, rid, None)
 
     def _repeat(self, player: Player, message: ClientMessage | RefusalError, rid: int) -> None:
         answer = player.answers.get(rid)
@@ -169,6 +179,8 @@ class Session:
         self._outbox.flush()
 
     def _answer(self, player: Player, rid: int | None, refusal: RefusalError | None) -> None:
+        if player.link is not self._link:  # replaced during a dispute; the new holder will ask again
+            return
         self._outbox.follow_everything()
         self._outbox.answer(player, rid, refusal)
         self._outbox.flush()

@@ -35,8 +35,9 @@ async def test_proven_faults_lead_to_a_ban_and_silence_does_not(site):
     await liar.send("b.progress", **start, tick=60, digest="0" * 16, killed=0, total=0, leaks=0)
     assert await liar.close_code() == 4003
     assert (await output(site, "players", "show", liar.id, "--faults"))["history"][0]["fault"]
-    await silent.got("b.verdict", verdict="unreported")
-    assert (await output(site, "players", "show", silent.id))["ban"] is None
+    await silent.do("g.leave")
+    standing = await output(site, "players", "show", silent.id)
+    assert (standing["verdicts"], standing["ban"]) == ({"unreported": 1}, None)
 
 
 async def test_an_invite_lets_in_as_many_as_it_says(site):

@@ -144,3 +144,16 @@ async def test_a_failing_bot_does_not_hold_up_an_untimed_match(site, monkeypatch
     await site.start(time_scale=20)
     (peer,) = await site.combat(bots=1)
     assert peer.last["b.start"]["round"] == 1
+
+
+async def test_a_dispute_is_filed_once_in_the_match_or_after_it(site):
+    await site.start(time_scale=20)
+    (peer,) = await site.prep(mode="solo")
+    dispute = {"matchId": peer.room["matchId"], "subject": "shop", "round": 1, "note": "rigged"}
+    await peer.do("g.dispute", **dispute)
+    await peer.do("room.leave")
+    await site.start()
+    again = await site.resume(peer)
+    await again.do("g.dispute", **dispute)
+    assert again.last["m.dispute"] == peer.last["m.dispute"]
+    assert await (await site.player("Stranger")).ask("g.dispute", **dispute) == "NOT_FOUND"
