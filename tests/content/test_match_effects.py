@@ -5,11 +5,11 @@ from msgspec.structs import replace
 
 from rules.match import intents
 from rules.match.specs import preview_spec
-from rules.pack.roster import ItemKind
+from rules.pack.roster import Counting, ItemKind
 from rules.player import bonds, pieces
-from rules.player.state import PieceKind
 from rules.player.terrain import terrain
 from tests.effects.table import PLAIN_BANDS, quiet_pack, sit_down
+from tests.rules.harness import to_tile
 
 PACK = quiet_pack()
 SUBJECT_TILE = (10, 5)
@@ -51,23 +51,17 @@ def standing(me):
 
 
 def set_the_scene(me, table, key, crowded):
-    """The subject among others of its bonds: packed close with a full hand, or alone in its row."""
-    subject_id = key if table == "operators" else "brannock"
-    wanted = [key] if table == "bonds" else getattr(getattr(PACK, table)[key], "bonds", ()) or ("ironclad",)
-    mates = [each for bond in wanted for each, op in PACK.operators.items() if bond in op.bonds][:14]
-    mates = [each for each in dict.fromkeys(mates) if each != subject_id and wanted != ("lone_wolf",)]
+    """Every bond is active. The subject stands between two elites, or alone with an empty hand."""
+    for bond, rule in PACK.bonds.items():
+        if rule.counting is not Counting.AT_MOST:
+            me.context.set_bond_bonus(bond, me.context.bond(bond).members + rule.thresholds[-1])
     if crowded:
-        # Her trait runs on a gain and at a prep's end, and his brings summons.
+        # Her trait runs on a gain and at a prep's end, and he brings summons.
         me.deploy("the_dowager", (10, 6), elite=True)
         me.deploy("cogswell", (10, 4), elite=True)
-        me.place(me.player.stored()[0], (10, 3))
+        me.do(to_tile(me.player.stored()[0], (10, 3)))
         me.operator("hearth")
-    mates = [each for each in mates if "lone_wolf" not in PACK.operators[each].bonds]
-    for place, mate in enumerate(mates[:10]):
-        me.deploy(mate, (12 - place // 5 * 3, 3 + place % 5))
-    for stack in [piece for piece in me.player.stored() if piece.kind is PieceKind.SUMMON]:
-        pieces.discard(me.game, me.player, stack)
-    subject = me.deploy(subject_id, SUBJECT_TILE)
+    subject = me.deploy(key if table == "operators" else "brannock", SUBJECT_TILE)
     me.wear(subject, "tar_pot")
     return subject
 
@@ -75,13 +69,13 @@ def set_the_scene(me, table, key, crowded):
 def use_item(me, key, subject):
     item = me.item(key)
     if PACK.items[key].kind is ItemKind.ART:
-        me.refusal(intents.CastArt(item.uid, *SUBJECT_TILE))
+        me.attempt(intents.CastArt(item.uid, *SUBJECT_TILE))
         yield
         if choice := me.player.choice:
             me.do(intents.PickChoice(0, choice.id))
         me.do(intents.Destroy(me.item(key).uid))
     else:
-        me.refusal(intents.Equip(item.uid, subject.uid))
+        me.attempt(intents.Equip(item.uid, subject.uid))
     yield
 
 
@@ -89,7 +83,7 @@ def busy_prep(me):
     me.player.funds += 60
     for _ in range(8):
         me.do(intents.Refresh())
-    yield
+        yield
     for key in ("adder", "padded_jack", "gaff", "gaff", "gaff"):
         me.buy(key)
         yield
@@ -97,18 +91,22 @@ def busy_prep(me):
     for _ in range(5):
         me.do(intents.Sell(me.operator("ermine").uid))
     for bond in PACK.bonds:
-        me.add_layers(bond, 125)
+        me.context.add_layers(bond, 125)
     yield
 
 
 def play(me, table, key, crowded):
     """Yields what there is to see, after each thing that happens."""
+    if table == "cards" and PACK.cards[key].devices:  # the scene needs open ground
+        me.pick(key)
+        yield standing(me)
+        return
     subject = set_the_scene(me, table, key, crowded)
     if table == "cards":
         me.pick(key)
     steps = [*([use_item(me, key, subject)] if table == "items" else []), busy_prep(me)]
     yield from (standing(me) for step in steps for _ in step)
-    yield [me.price(each) for each in (subject.id, "almanac", "moth", "tuppence", "metronome")]
+    yield [me.price(each) for each in (subject.id, "almanac", "moth", "cogswell", "metronome")]
     me.player.life = 12
     yield preview_spec(me.game, me.player).players
     for leaks in (0, 2):
@@ -116,7 +114,7 @@ def play(me, table, key, crowded):
             pieces.discard(me.game, me.player, piece)
         me.next_round(leaks)
         yield standing(me)
-    me.refusal(intents.Sell(subject.uid))
+    me.attempt(intents.Sell(subject.uid))
     yield standing(me)
 
 
@@ -135,7 +133,7 @@ def test_effect_changes_a_match(table, key, field, index):
     lesser = without(pack, table, key, field, index)
     assert any(
         ours != theirs
-        for crowded in (True, False)
+        for crowded in (False, True)
         for ours, theirs in zip(history(pack, crowded), history(lesser, crowded), strict=True)
     )
 
@@ -172,9 +170,9 @@ def test_special_bonds_and_the_lent_bond_change_the_count():
     stranger = me.deploy("jolt", (10, 4))
     me.wear(stranger, "riveted_gorget")
     me.wear(stranger, "borrowed_face")
-    assert bonds.standings(me.game, me.player)["ironclad"] == (2, 0)
+    assert me.context.bond("ironclad")[:2] == (2, 0)
     me.deploy("pennant", (10, 5))
-    assert bonds.standings(me.game, me.player)["ironclad"] == (3, 1)
+    assert me.context.bond("ironclad")[:2] == (3, 1)
 
 
 @pytest.mark.parametrize(("layers", "gained"), [(0, 2 * 2), (100, 3 * 2)])

@@ -1,10 +1,9 @@
-"""Funds, prices, layers and the conditions and amounts that built-in effects share. Income runs 4, 5, 6, 7."""
+"""Funds, prices, layers, and the conditions and amounts that effects share. Income runs 4, 5, 6, 7."""
 
 import pytest
 
 from rules.effects.registry import BindingError, installed_registry
 from rules.match.intents import LevelUp, Refresh, Sell
-from rules.player import bonds
 from sim.grid import Facing
 from tests.effects.table import effect, quiet_pack, sit_down
 
@@ -74,7 +73,7 @@ def test_measures(params, expected):
     me.place(next(piece for piece in me.player.stored() if piece.id == "pavise"), (11, 4))
     me.wear(wearer, "tar_pot")
     me.wear(wearer, "metronome")
-    me.add_layers("venom", 7)
+    me.context.add_layers("venom", 7)
     me.run(effect("funds", nextRound=True, **params))
     assert me.player.pending_funds == expected
 
@@ -114,7 +113,7 @@ def test_milestones_count_each_multiple_once_and_stop_at_the_cap():
         ("foresight", 5000, 99 * 2),
         ("foresight", 5000, 99 * 2),
     ]:
-        me.add_layers(bond, gain)
+        me.context.add_layers(bond, gain)
         assert me.player.pending_funds == pending
 
 
@@ -151,9 +150,9 @@ def test_a_trait_sets_the_price_and_discounts_stop_at_one():
     assert [me.price(key) for key in ("farthing", "jolt", "almanac", "vesper")] == [1, 2, 3, 4]
     for key in ("almanac", "saltpetre", "sunniva"):
         me.operator(key)
-    me.add_layers("foresight", 60)
+    me.context.add_layers("foresight", 60)
     assert [me.price(key) for key in ("farthing", "jolt", "almanac", "vesper")] == [1, 2, 2, 4]
-    me.add_layers("foresight", 60)
+    me.context.add_layers("foresight", 60)
     assert [me.price(key) for key in ("farthing", "jolt", "almanac", "vesper")] == [1, 1, 1, 3]
 
 
@@ -247,7 +246,7 @@ def test_extra_members_add_up():
     me.deploy("moth", (10, 4))
     me.pick("silent_partner")
     me.pick("silent_partner")
-    assert bonds.standings(me.game, me.player)["night_market"] == (3, 1)
+    assert me.context.bond("night_market")[:2] == (3, 1)
 
 
 def test_a_trait_is_run_again_for_the_operator_in_front():

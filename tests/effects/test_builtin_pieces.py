@@ -1,6 +1,7 @@
 """The built-in effects that hand out, promote, copy and pass on pieces, or change the board."""
 
 import pytest
+from msgspec.structs import replace
 
 from rules.match.intents import CastArt, Destroy, Equip, PickChoice, PickReward, Ready, Refresh, Sell
 from rules.match.specs import preview_spec
@@ -18,9 +19,9 @@ def tiers(keys, table=PACK.operators):
 
 
 def refuses(me, intent):
-    before = me.match.digest()
-    error = me.refusal(intent)
-    assert (error.code, me.match.digest()) == (Code.BAD_TARGET, before)
+    before = me.table.match.digest()
+    error = me.attempt(intent)
+    assert (error.code, me.table.match.digest()) == (Code.BAD_TARGET, before)
     return str(error)
 
 
@@ -38,7 +39,7 @@ def test_a_drawn_operator_is_of_the_shops_tiers_and_the_targets_bonds():
         me = sit_down(seed=seed)
         me.use("carrier_pigeon", me.deploy("marshal_quill", (10, 4)))
         assert me.held() in (["tuppence"], ["anvil_annie"])
-        assert any(text.startswith("Carrier Pigeon gave you") for _, text in me.heard)
+        assert any(text.startswith("Carrier Pigeon gave you") for text, _ in me.table.tickers())
 
 
 def test_a_draw_goes_to_the_nearest_tier_that_has_a_member():
@@ -48,9 +49,12 @@ def test_a_draw_goes_to_the_nearest_tier_that_has_a_member():
 
 
 def test_an_empty_pool_grants_and_offers_nothing():
-    me = sit_down()
-    pool = me.game.state.pool
-    pool.operators, pool.items = dict.fromkeys(pool.operators, 0), dict.fromkeys(pool.items, 0)
+    economy = replace(PACK.match.economy, copies=(0,) * 6, item_stock=(0,) * 6)
+    operators, items = (
+        {key: table[key]} for table, key in ((PACK.operators, "jolt"), (PACK.items, "tar_pot"))
+    )
+    bare = replace(PACK, match=replace(PACK.match, economy=economy), operators=operators, items=items)
+    me = sit_down(pack=bare)
     me.run(*(effect(key) for key in ("grant_operator", "offer_operators", "grant_item", "offer_items")))
     me.run(effect("grant_operator", operator="jolt"), effect("grant_item", items=["tar_pot"]))
     assert (me.held(), me.offered()) == ([], [])
@@ -174,7 +178,7 @@ def test_a_transfer_reaches_the_teammate_with_most_members_next_round():
     me.next_round()
     me.next_round()
     assert (me.seat(1).held(), me.seat(2).held()) == ([], ["jolt*"])
-    assert (2, "Player 0 sent Jolt as a gift.") in me.heard
+    assert ("P0 sent Jolt as a gift.", 2) in me.table.tickers()
 
 
 def test_a_solo_transfer_leaves_no_gift_waiting():
@@ -208,7 +212,7 @@ def test_the_horn_opens_one_private_choice():
     choice = me.player.choice
     assert [PACK.cards[key].deck for key in set(choice.cards)] == ["drills"] * 3
     assert "open choice" in refuses(me, CastArt(me.item("challenge_horn").uid, 10, 4))
-    assert me.refusal(Ready()).code is Code.CHOICE_PENDING
+    assert me.attempt(Ready()).code is Code.CHOICE_PENDING
     me.do(PickChoice(1, choice.id))
     me.next_round()
     assert me.player.funds == 5 + PACK.cards[choice.cards[1]].bounty.coins
@@ -243,7 +247,7 @@ def test_the_deploy_cap_rises_and_a_useless_item_is_refused():
     ],
 )
 def test_devices_change_for_the_board_and_the_battle(change, kinds, high):
-    me, crate = sit_down(), (9, 7)
+    me, crate = sit_down(pack=quiet_pack("crate_yard")), (9, 7)
     assert crate not in terrain(me.game, me.player).tiles[Placement.ANY]
     me.run(change)
     tiles = terrain(me.game, me.player).tiles
@@ -271,4 +275,4 @@ def test_a_battle_bonus_scales_for_its_wearer_or_for_all():
     assert attack_bonuses(me) == [[], []]
     me.buy("adder")
     me.pick("combined_arms")
-    assert attack_bonuses(me) == [[3 * 2, 4 * 2], [4 * 2]]
+    assert attack_bonuses(me) == [[4 * 2, 3 * 2], [4 * 2]]
