@@ -59,6 +59,11 @@ class Table:
             yield given, self.match.apply(at, given)
         raise StalledError(f"the match has not ended after {MOST_INPUTS} inputs")
 
+    def finish(self) -> Match:
+        for _ in self.steps():
+            pass
+        return self.match
+
     def _next_input(self) -> tuple[int, Input]:
         match = self.match
         if match.battles:

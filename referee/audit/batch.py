@@ -1,11 +1,9 @@
 """Audits many matches on any executor. One bad match never stops the rest."""
 
-import multiprocessing
-import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from itertools import islice
@@ -59,15 +57,6 @@ def audit_in_worker(target: Target, url: URL | None, trust: Trust) -> Report:
     except StorageError as error:
         return _failed(target, Check.UNREADABLE, str(error))
     return audit_target(target, database, _worker_workshop(), trust)
-
-
-def local_pool(workers: int) -> Executor:
-    # A forked child would share its parent's database connections.
-    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _leave_interrupts_to_parent)
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def audit_many(
@@ -156,10 +145,6 @@ def _cpu_limit() -> Iterator[None]:
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, before)
-
-
-def _leave_interrupts_to_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 @cache

@@ -6,6 +6,8 @@ from referee.cli import (
     audit,
     auditors,
     backup,
+    balance,
+    bench,
     demo,
     disputes,
     export,
@@ -16,6 +18,7 @@ from referee.cli import (
     prune,
     rooms,
     serve,
+    simulate,
 )
 
 app = typer.Typer(
@@ -40,6 +43,9 @@ app.add_typer(keys.app, name="keys")
 app.command()(backup.backup)
 app.command()(backup.restore)
 app.command()(prune.prune)
+app.command()(simulate.simulate)
+app.command()(balance.balance)
+app.command()(bench.bench)
 app.add_typer(pack.app, name="pack")
 
 

@@ -99,8 +99,9 @@ def _run(
 ) -> list["Report"]:
     from rich.progress import MofNCompleteColumn, Progress
 
-    from referee.audit.batch import audit_many, audit_target, cores, local_pool
+    from referee.audit.batch import audit_many, audit_target
     from referee.audit.workshop import Workshop
+    from referee.workers import cores, local_pool
 
     if not targets:
         return []
