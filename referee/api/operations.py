@@ -1,6 +1,6 @@
 """The operator's commands that write to the record."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
@@ -80,4 +80,4 @@ class Prune(Operation[upkeep.PruneCounts], frozen=True):
         return replace(counts, matches=pruned)
 
 
-OPERATIONS = (AddAuditor, RevokeAuditor, RuleOnDispute, RotateKey, Prune)
+OPERATIONS: tuple[type[Operation[Any]], ...] = (AddAuditor, RevokeAuditor, RuleOnDispute, RotateKey, Prune)

@@ -41,7 +41,7 @@ class BattleAudit:
         self.rebuilt = self.rerun = False
         self._battle = battle
         self._story = reruns.story
-        self._layout = lambda rerun: reruns.dossier.blobs[rerun.attempt.release.layout]
+        self._blobs = reruns.dossier.blobs
         self._reruns = reruns.of(battle)
         self.decisive = reruns.decisive(battle)
         self._bounds = reruns.story.header.verify is VerifyMode.BOUNDS
@@ -150,9 +150,9 @@ class BattleAudit:
         for rerun in self._reruns:
             for _, exhibit in rerun.attempt.evidence:
                 tick = exhibit.evidence.tick
-                if field and (exhibit.seat, tick) == (verdict.seat, verdict.evidence_tick):
-                    layout, state = self._layout(rerun), rerun.attempt.state
-                    yield examine(rerun.engine, layout, state, exhibit.evidence, field.spec)
+                if (exhibit.seat, tick) == (verdict.seat, verdict.evidence_tick):
+                    layout = self._blobs[rerun.attempt.release.layout]
+                    yield examine(rerun.engine, layout, rerun.attempt.state, exhibit.evidence)
 
 
 def _unbroken(verdict: Verdict, failed: list[Weighed], reports: list[Weighed]) -> str | None:

@@ -186,6 +186,7 @@ class _Seed(msgspec.Struct):
 
 def _line(battle: Fought) -> BattleLine:
     verdicts = [verdict for _, verdict in battle.verdicts]
+    kind: str | None
     if battle.field is not None:
         kind, seats = battle.field.spec.kind, list(battle.field.seats)
     else:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cached_property, lru_cache
 
 from referee.record.entries import Release
+from referee.record.errors import UnreadableError
 from rules.pack.load import pack_from_bytes
 from sim.build import Kernel, load_kernel
 from sim.engine import Engine
@@ -22,7 +23,10 @@ class Workshop:
 
     @cached_property
     def kernel(self) -> Kernel:
-        return self._load_kernel()
+        try:
+            return self._load_kernel()
+        except Exception as error:  # our own failure, which must not pass for a fault of the record
+            raise UnreadableError(f"this machine's kernel cannot be built: {error}") from error
 
     def engine(self, release: Release, blobs: dict[str, bytes], *, trusted: bool) -> Engine:
         """Native code checks no bounds, so it runs only starting records that we built from our own data.

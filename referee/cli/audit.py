@@ -105,13 +105,13 @@ def _run(
 
     if not targets:
         return []
-    kernel = ready_kernel()  # before any worker, so that it is built once and in sight
     workers = min(jobs or (cores() if len(targets) >= FEWEST_FOR_A_POOL else 1), len(targets))
     done: Iterator[tuple[int, Report]]
     if workers > 1:
+        ready_kernel()  # before any worker needs it, so that it is built once and in sight
         done = audit_many(targets, database.url if database else None, trust, partial(local_pool, workers))
     else:
-        workshop = Workshop(lambda: kernel)
+        workshop = Workshop(ready_kernel)
         done = enumerate(audit_target(target, database, workshop, trust) for target in targets)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     shown = error_console.is_terminal and len(targets) > 1

@@ -54,8 +54,8 @@ def _lines(report: Report) -> list[tuple[str, str]]:
         ("players", ", ".join(seat.name for seat in report.seats)),
         (
             "checked",
-            f"{done.records} records; {done.inputs_replayed} of {done.inputs} inputs replayed; of {done.battles} "
-            f"battles, {done.starts_rebuilt} rebuilt from the rules and {done.battles_rerun} re-run",
+            f"{done.records} records; {done.inputs_replayed} of {done.inputs} inputs replayed; of "
+            f"{done.battles} battles, {done.starts_rebuilt} rebuilt and {done.battles_rerun} re-run",
         ),
     ]
     if report.key is not None:

@@ -1,0 +1,96 @@
+"""Matches of one release, opened by another."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.record.helpers import answer, command
+from tools.alterations import disputed_match
+from tools.recording import Recording
+
+ROOT = Path(__file__).parents[2]
+FORMAT_1 = Path(__file__).parent / "format1"
+PLACES = {"referee": "referee", "rules": "rules", "sim": "sim", "storage": "storage"}
+PLACES |= {"data": "rules/data", "migrations": "storage/migrations"}
+
+
+@pytest.fixture
+def release(tmp_path):
+    """A copy of the code, to be edited and run."""
+    for source, target in PLACES.items():
+        shutil.copytree(ROOT / source, tmp_path / "release" / target)
+    return tmp_path / "release"
+
+
+def edit(path, pattern, replacement):
+    changed, count = re.subn(pattern, replacement, path.read_text(encoding="utf-8"), flags=re.MULTILINE)
+    assert count, f"{path} has nothing like {pattern}"
+    path.write_text(changed, encoding="utf-8")
+
+
+def run(release, code, *arguments):
+    environment = os.environ | {"PYTHONPATH": str(release)}
+    done = subprocess.run(
+        [sys.executable, "-c", code, *map(str, arguments)], cwd=release, env=environment, capture_output=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_a_match_keeps_its_verdicts_after_kernel_stats_and_rules_change(studio, release):
+    match = disputed_match(studio)
+    (before,) = answer("audit", match, home=studio.home)
+    edit(release / "sim/kernel/limits.py", r"^CHECKPOINT_TICKS = 60", "CHECKPOINT_TICKS = 30")
+    for path in (release / "rules/data/operators").glob("*.toml"):
+        edit(path, r"\battack = (\d+)", r"attack = 1\1")
+    edit(release / "rules/match/match.py", r'f"shop:\{index\}"', 'f"store:{index}"')
+    arguments = "audit", match, "--home", studio.home, "--json"
+    (after,) = json.loads(run(release, "from referee.cli import main; main()", *arguments))
+    assert after["ok"]
+    assert (after["verdicts"], after["accusations"]) == (before["verdicts"], before["accusations"])
+    done = after["coverage"]
+    assert done["onStoredKernel"] == done["battlesRerun"] == before["coverage"]["battles"] > 0
+    assert done["inputsReplayed"] < done["inputs"]
+    assert "chain and seal only" in after["notes"][0]
+
+
+def test_the_rules_version_follows_the_rules_and_not_the_bots(release):
+    def version():
+        return run(release, "from referee.record.version import rules_version; print(rules_version())")
+
+    first = version()
+    edit(release / "rules/bots/bot.py", r"\Z", "CHANGED = 1\n")
+    rng = release / "rules/rng.py"
+    rng.write_bytes(rng.read_bytes().replace(b"\n", b"\r\n"))
+    assert version() == first
+    edit(rng, r"digest_size=16", "digest_size=17")
+    assert version() != first
+
+
+def test_format_1_still_opens_whole(tmp_path):
+    home = shutil.copytree(FORMAT_1, tmp_path / "home")
+    expected = json.loads((FORMAT_1 / "expected.json").read_text())
+    trust = "--key", expected["key"], "--receipt", FORMAT_1 / "receipt.json"
+    reports = answer("audit", expected["match"], FORMAT_1 / "sealed.match", *trust, home=home)
+    for report in reports:
+        assert (report["ok"], report["receiptChecked"], report["disputes"]) == (True, True, 1)
+        assert report["verdicts"] == expected["verdicts"]
+        assert report["coverage"]["battlesRerun"] == expected["battles"]
+    assert [each["ok"] for each in answer("audit", "--all", home=home)] == [True] * 3
+    assert len(answer("matches", home=home)) == 3
+    (case,) = answer("disputes", home=home)
+    assert [each["ruling"]["decision"] for each in case["rulings"]] == ["upheld", "rejected"]
+    assert "contradicts the player" in command("disputes", "replay", case["id"], home=home).stdout
+
+
+def test_a_later_format_is_named_and_not_guessed_at(studio, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("referee.record.logged.FORMAT", 2)
+        match = Recording(studio).rounds(0).seal().id
+    assert "format 2" in command("audit", match, home=studio.home, status=1).stdout
