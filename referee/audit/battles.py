@@ -11,7 +11,9 @@ from referee.fields.inquiry import examine
 from referee.fields.track import unequal
 from referee.protocol.battle import Discrepancy, Verdict, VerdictKind
 from rules.match.inputs import BossOutcome
-from sim.result import BattleResult, Ending
+from rules.run_battles import outcomes
+from sim.result import BattleResult, Ending, Timeline
+from sim.spec import BattleSpec
 
 CLOCK_BOUND = "clock"
 
@@ -114,9 +116,20 @@ class BattleAudit:
             holds = theirs.boss_dmg <= ours.boss_dmg and theirs.life_lost <= ours.life_lost
         else:
             holds = logged == actual
+            self._check_boss_end(seq)
         if not holds:
             cause = "that lie decided its outcome" if lied else "its outcome is not what the battle gives"
             self._fault(Check.LIE if lied else Check.BATTLE, seq, f"{cause}: {_contrast(actual, logged)}")
+
+    def _check_boss_end(self, seq: int) -> None:
+        """Each field checks its own result, and the round's first also checks what they add up to."""
+        battles, logged = self._battle.battles, self._battle.outcome
+        if not (self._story.exact and battles and logged and battles.fields[0] is self._battle.field):
+            return
+        if isinstance(logged.entry, BossOutcome):
+            timelines = [Timeline((), result) for result in logged.entry.results]
+            if outcomes(battles, timelines) != [logged.entry]:
+                self._fault(Check.BATTLE, seq, "the round's end does not follow from its fields' results")
 
     def _check_unstarted(self, seq: int, logged: BattleResult) -> None:
         if not _void(logged):
@@ -141,18 +154,17 @@ class BattleAudit:
 
     def _evidence_holds(self, verdict: Verdict) -> bool:
         """How a difference is worded may change between releases, so only our own release's are compared."""
-        if not (verdict.evidence and self._story.exact):
-            return True
-        return any(verdict.evidence == shown for shown in self._shown(verdict))
-
-    def _shown(self, verdict: Verdict) -> Iterator[tuple[Discrepancy, ...]]:
         field = self._battle.field
+        if not (verdict.evidence and self._story.exact and field):
+            return True
+        return verdict.evidence in self._shown(verdict, field.spec)
+
+    def _shown(self, verdict: Verdict, spec: BattleSpec) -> Iterator[tuple[Discrepancy, ...]]:
         for rerun in self._reruns:
+            state, layout = rerun.attempt.state, self._blobs[rerun.attempt.release.layout]
             for _, exhibit in rerun.attempt.evidence:
-                tick = exhibit.evidence.tick
-                if (exhibit.seat, tick) == (verdict.seat, verdict.evidence_tick):
-                    layout = self._blobs[rerun.attempt.release.layout]
-                    yield examine(rerun.engine, layout, rerun.attempt.state, exhibit.evidence)
+                if (exhibit.seat, exhibit.evidence.tick) == (verdict.seat, verdict.evidence_tick):
+                    yield examine(rerun.engine, layout, state, exhibit.evidence, spec)
 
 
 def _unbroken(verdict: Verdict, failed: list[Weighed], reports: list[Weighed]) -> str | None:

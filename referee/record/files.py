@@ -10,6 +10,7 @@ from referee.record.errors import UnreadableError
 def write_private(path: Path, data: bytes) -> None:
     """Replaces a file in one durable step. Only its owner can read it."""
     try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
         try:
             with os.fdopen(descriptor, "wb") as file:

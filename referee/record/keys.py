@@ -85,10 +85,6 @@ class Keyring:
     def _create(self) -> None:
         private = Ed25519PrivateKey.generate()
         form = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
-        try:
-            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise UnreadableError(f"cannot create {self.path.parent}: {error.strerror}") from None
         write_private(self.path, private.private_bytes(*form))
         self._private = private
 

@@ -103,7 +103,7 @@ async def test_shop_and_settlement_disputes_set_claimed_against_actual(site):
     await site.dispute(ADA, "settlement", 2, claimed={"lpAfter": 999})
     settlement, shop = await site.ask("me/disputes", ADA)
     assert facts(shop)["roll1"] == ("dragon", ", ".join(slot.id for slot in site.shop.slots if slot))
-    assert facts(settlement)["lpAfter"] == (999, site.played.logged.match.player(0).lp)
+    assert facts(settlement)["lpAfter"] == (999, private_view(site.played.logged.match, 0).lp)
 
 
 async def test_a_dispute_must_be_about_something_of_ones_own(site):
@@ -149,7 +149,9 @@ async def test_the_console_can_rerun_a_battle_on_its_own_kernel(site):
     judge = await site.auditor()
     (found,) = await site.ask("audit/matches?verdict=mismatch", judge)
     timeline = await site.ask(f"audit/matches/{found['id']}", judge)
-    assert timeline["phases"][-1]["lp"] == [site.played.logged.match.player(seat).lp for seat in (0, 1)]
+    assert timeline["phases"][-1]["lp"] == [
+        private_view(site.played.logged.match, seat).lp for seat in (0, 1)
+    ]
     assert any(line["input"].get("intent", {}).get("t") == "g.buy" for line in timeline["inputs"])
     battle = await site.ask(f"audit/matches/{site.match}/battles/{site.match}-2-n1", judge)
     module, layout = [await site.ask(f"audit/files/{battle[name]}", judge) for name in ("module", "layout")]

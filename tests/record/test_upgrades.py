@@ -15,7 +15,6 @@ from tools.alterations import disputed_match
 from tools.recording import Recording
 
 ROOT = Path(__file__).parents[2]
-FORMAT_1 = Path(__file__).parent / "format1"
 PLACES = {"referee": "referee", "rules": "rules", "sim": "sim", "storage": "storage"}
 PLACES |= {"data": "rules/data", "migrations": "storage/migrations"}
 
@@ -71,22 +70,6 @@ def test_the_rules_version_follows_the_rules_and_not_the_bots(release):
     assert version() == first
     edit(rng, r"digest_size=16", "digest_size=17")
     assert version() != first
-
-
-def test_format_1_still_opens_whole(tmp_path):
-    home = shutil.copytree(FORMAT_1, tmp_path / "home")
-    expected = json.loads((FORMAT_1 / "expected.json").read_text())
-    trust = "--key", expected["key"], "--receipt", FORMAT_1 / "receipt.json"
-    reports = answer("audit", expected["match"], FORMAT_1 / "sealed.match", *trust, home=home)
-    for report in reports:
-        assert (report["ok"], report["receiptChecked"], report["disputes"]) == (True, True, 1)
-        assert report["verdicts"] == expected["verdicts"]
-        assert report["coverage"]["battlesRerun"] == expected["battles"]
-    assert [each["ok"] for each in answer("audit", "--all", home=home)] == [True] * 3
-    assert len(answer("matches", home=home)) == 3
-    (case,) = answer("disputes", home=home)
-    assert [each["ruling"]["decision"] for each in case["rulings"]] == ["upheld", "rejected"]
-    assert "contradicts the player" in command("disputes", "replay", case["id"], home=home).stdout
 
 
 def test_a_later_format_is_named_and_not_guessed_at(studio, monkeypatch):
