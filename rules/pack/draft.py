@@ -8,7 +8,7 @@ import msgspec
 from rules.pack.files import Tree
 from rules.pack.problems import Finding, Key, suggestion
 from rules.pack.schema import Pack
-from rules.pack.shapes import shape_findings, size_findings
+from rules.pack.shapes import LONGEST_LIST, shape_findings, size_findings
 
 LONGEST_ID = 64
 
@@ -49,7 +49,7 @@ class Draft:
             self.broken.add(name)
             self.findings += [((name,), "is missing from the pack")] if self.tree.whole else []
             return {} if has_entries else None
-        if has_entries and isinstance(value, dict):
+        if has_entries and isinstance(value, dict) and len(value) <= LONGEST_LIST:
             return self._entries(name, value, *get_args(field.type))
         converted = self._converted(value, field.type, (name,))
         return {} if has_entries else converted
@@ -69,6 +69,8 @@ class Draft:
 
     def _converted(self, value: object, wanted: Any, key: Key) -> Any:
         found = dict(size_findings(value, key))
+        if key in found:
+            wanted = Any  # too big or too deep to be worth a walk
         try:
             converted = msgspec.convert(value, wanted)
         except msgspec.ValidationError:

@@ -64,7 +64,7 @@ class Enemy(Kit, frozen=True, kw_only=True):
     text: str = ""
     type: EnemyType = EnemyType.SPECIAL
     power: Amount | None = None  # for the count rule, where it does not follow from the stats
-    effectiveness: Factor = 1  # below 1, it is worse than its stats say, and fewer come
+    effectiveness: Factor = 1  # below 1, it is more dangerous than its stats, and fewer come
 
     @property
     def offspring(self) -> tuple[str, ...]:
