@@ -8,7 +8,7 @@ from rules.match.specs import preview_spec
 from rules.pack.roster import Counting, ItemKind
 from rules.player import bonds, pieces
 from rules.player.terrain import terrain
-from tests.effects.table import PLAIN_BANDS, quiet_pack, sit_down
+from tests.effects.table import PLAIN_BANDS, effect, quiet_pack, sit_down, with_traits
 from tests.rules.harness import to_tile
 
 PACK = quiet_pack()
@@ -91,7 +91,7 @@ def busy_prep(me):
     for _ in range(5):
         me.do(intents.Sell(me.operator("ermine").uid))
     for bond in PACK.bonds:
-        me.context.add_layers(bond, 125)
+        me.context.add_layers(bond, 250)
     yield
 
 
@@ -175,9 +175,9 @@ def test_special_bonds_and_the_lent_bond_change_the_count():
     assert me.context.bond("ironclad")[:2] == (3, 1)
 
 
-@pytest.mark.parametrize(("layers", "gained"), [(0, 2 * 2), (100, 3 * 2)])
+@pytest.mark.parametrize(("layers", "gained"), [(0, 2), (999, 3)])
 def test_patron_repeats_gain_traits(layers, gained):
-    me = sit_down()
+    me = sit_down(pack=with_traits(ptarmigan=[effect("layers", "gain", inactive=True)]))
     for key in ("farthing", "ramrod", "madame_lien"):
         me.operator(key)
     me.player.layers = {"patron": layers}

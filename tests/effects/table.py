@@ -9,7 +9,7 @@ from rules.match import intents
 from rules.match.events import Phase
 from rules.match.inputs import Act
 from rules.pack.load import load_pack
-from rules.pack.roster import Band, Card, EffectUse, Family
+from rules.pack.roster import Band, Card, EffectUse, Family, Trait
 from rules.player import cards, hand, summons
 from rules.player.loadout import Loadout
 from rules.player.state import PieceKind
@@ -39,6 +39,18 @@ def quiet_pack(stage="meadow"):
 
 def effect(key, *on, **params):
     return msgspec.convert({"key": key, "on": on, "params": params}, EffectUse)
+
+
+def with_traits(**traits):
+    """The quiet pack, where these operators have these effects and no other operator or bond has any."""
+    pack = quiet_pack()
+    operators = {
+        key: replace(operator, trait=Trait(text="", effects=tuple(traits.get(key, ()))))
+        for key, operator in pack.operators.items()
+    }
+    return replace(
+        pack, operators=operators, bonds={key: replace(b, effects=()) for key, b in pack.bonds.items()}
+    )
 
 
 class Seat:

@@ -5,7 +5,7 @@ import pytest
 from rules.effects.registry import BindingError, installed_registry
 from rules.match.intents import LevelUp, Refresh, Sell
 from sim.grid import Facing
-from tests.effects.table import effect, quiet_pack, sit_down
+from tests.effects.table import effect, quiet_pack, sit_down, with_traits
 
 
 def test_funds_now_and_next_round():
@@ -59,7 +59,7 @@ def test_a_random_amount_covers_its_range_and_a_chance_sometimes_fails():
     ],
 )
 def test_measures(params, expected):
-    me = sit_down(first_round=3)
+    me = sit_down(pack=with_traits(), first_round=3)
     me.player.funds, me.player.shop.upgrade_price = 20, 5
     me.do(LevelUp())
     me.buy("adder")
@@ -78,18 +78,14 @@ def test_measures(params, expected):
     assert me.player.pending_funds == expected
 
 
-def test_measures_of_the_bearer():
-    me = sit_down()
-    me.deploy("halvard", (10, 4))  # Steadfast: 1 for each of 2 neighbours
-    me.deploy("limpet", (10, 3))
-    me.deploy("sergeant_mantlet", (11, 4))  # Gunsmiths: 1 for each of 3 in her row
-    me.deploy("longacre", (11, 7))
-    me.deploy("fulminate", (11, 8))
-    orrery = me.deploy("dame_orrery", (9, 3))  # Undying: 2, and 2 for her item
-    me.deploy("clinker", (9, 5))
-    me.wear(orrery, "tar_pot")
+@pytest.mark.parametrize(("measure", "expected"), [("neighbours", 2), ("row", 3), ("worn", 1)])
+def test_measures_of_the_bearer(measure, expected):
+    me = sit_down(pack=with_traits(jolt=[effect("funds", "prep_end", per=measure, nextRound=True)]))
+    me.wear(me.deploy("jolt", (10, 4)), "tar_pot")
+    for key, tile in {"limpet": (10, 3), "gaff": (11, 4), "adder": (10, 8), "tinder": (11, 5)}.items():
+        me.deploy(key, tile)
     me.end_prep()
-    assert me.player.layers == {"steadfast": 2, "gunsmiths": 3, "undying": 4}
+    assert me.player.pending_funds == expected
 
 
 def test_life_lost_is_that_of_the_battle():
@@ -102,9 +98,12 @@ def test_life_lost_is_that_of_the_battle():
 
 
 def test_milestones_count_each_multiple_once_and_stop_at_the_cap():
-    me = sit_down()
-    me.operator("almanac")
-    me.operator("saltpetre")
+    me = sit_down(pack=with_traits())
+    me.run(
+        lasting=[
+            effect("funds", "layers", amount=2, per="milestones", step=10, of="foresight", nextRound=True)
+        ]
+    )
     for bond, gain, pending in [
         ("foresight", 9, 0),
         ("foresight", 1, 2),
@@ -146,13 +145,12 @@ def test_free_refreshes_are_used_before_funds():
 
 
 def test_a_trait_sets_the_price_and_discounts_stop_at_one():
-    me = sit_down()
-    assert [me.price(key) for key in ("farthing", "jolt", "almanac", "vesper")] == [1, 2, 3, 4]
-    for key in ("almanac", "saltpetre", "sunniva"):
-        me.operator(key)
-    me.context.add_layers("foresight", 60)
+    me = sit_down(pack=with_traits(farthing=[effect("price", set=1)]))
+    me.run(lasting=[effect("price", change=-1, bond="foresight")])
+    me.run(lasting=[effect("price", change=-1, needs="layers", of="foresight", atLeast=120)])
+    me.context.add_layers("foresight", 119)
     assert [me.price(key) for key in ("farthing", "jolt", "almanac", "vesper")] == [1, 2, 2, 4]
-    me.context.add_layers("foresight", 60)
+    me.context.add_layers("foresight", 1)
     assert [me.price(key) for key in ("farthing", "jolt", "almanac", "vesper")] == [1, 1, 1, 3]
 
 
@@ -163,8 +161,8 @@ def test_a_price_cap_and_an_item_discount():
 
 
 def test_sale_bonus_of_a_band_and_of_the_operator_sold():
-    me = sit_down("flea_market")
-    me.do(Sell(me.operator("doorman_pike", elite=True).uid))
+    me = sit_down("flea_market", pack=with_traits(limpet=[effect("sale_bonus", amount=4)]))
+    me.do(Sell(me.operator("limpet").uid))
     assert me.player.funds == 4 + 1 + 4 + 1
     me.do(Sell(me.operator("jolt").uid))
     assert me.player.funds == 11
@@ -198,7 +196,7 @@ def test_a_lasting_effect_outlives_its_item_and_adds_up():
 
 
 def two_active_bonds():
-    me = sit_down()
+    me = sit_down(pack=with_traits())
     for column, key in enumerate(("limpet", "halvard", "jolt", "ermine"), 3):
         me.deploy(key, (12, column))
     me.player.layers = {"steadfast": 10, "ambush": 5, "venom": 50}
@@ -232,7 +230,7 @@ def test_random_layers_go_to_one_active_bond_at_a_time():
 
 
 def test_layers_of_the_wearer_and_of_the_operator_in_front():
-    me = sit_down()
+    me = sit_down(pack=with_traits(pennant=[effect("layers", "prep_end", bond="front", amount=2)]))
     me.use("dog_tags", me.deploy("jolt", (11, 4)))
     assert me.player.layers == {"stormwrights": 3, "ambush": 3}
     me.deploy("ermine", (12, 8))
@@ -249,21 +247,27 @@ def test_extra_members_add_up():
     assert me.context.bond("night_market")[:2] == (3, 1)
 
 
-def test_a_trait_is_run_again_for_the_operator_in_front():
-    me = sit_down()
-    me.deploy("ptarmigan", (10, 5))
-    me.deploy("snowdrop", (10, 4))
+@pytest.mark.parametrize(("whose", "runs"), [("front", 1), ("neighbours", 2)])
+def test_traits_of_others_are_run_again(whose, runs):
+    gift = [effect("free_refreshes", "gain")]
+    runner = [effect("run_traits", "round_start", whose=whose, hook="gain")]
+    me = sit_down(pack=with_traits(snowdrop=runner, jolt=gift, gaff=gift, adder=gift))
+    for key, tile in {"snowdrop": (10, 4), "jolt": (10, 5), "gaff": (11, 4), "adder": (11, 5)}.items():
+        me.deploy(key, tile)
     me.next_round()
-    assert me.player.layers["marksman"] == 2 + 2
+    assert me.player.shop.free_refreshes == 3 + runs
 
 
 def test_traits_that_run_each_other_do_so_once():
-    me = sit_down()
+    trait = [
+        effect("run_traits", "prep_end", whose="front", hook="prep_end"),
+        effect("free_refreshes", "prep_end"),
+    ]
+    me = sit_down(pack=with_traits(lodestone=trait))
     me.deploy("lodestone", (10, 4))
     me.deploy("lodestone", (10, 5), facing=Facing.LEFT)
-    me.deploy("tinder", (12, 8))
     me.end_prep()
-    assert me.player.layers == {"arcane": 4 * 2}
+    assert me.player.shop.free_refreshes == 2 + 2
 
 
 @pytest.mark.parametrize(
