@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from rules.effects.registry import BindingError, installed_registry
+from rules.pack.check_settings import MOST_SLOTS
 from rules.pack.draft import Draft, within
 from rules.pack.problems import Finding, Key, suggestion
 from rules.pack.roster import Card, EffectUse, Family, Hook, ItemKind
@@ -44,7 +45,7 @@ def _operator_findings(draft: Draft) -> Iterator[Finding]:
         yield from draft.references((*key, "bonds"), operator.bonds, "bonds")
         yield from draft.reference((*key, "standIn"), operator.stand_in, "standIns")
         yield from within((*key, "copies"), operator.copies, 0)
-        yield from within((*key, "mergeCount"), operator.merge_count, 2)
+        yield from within((*key, "mergeCount"), operator.merge_count, 2, MOST_SLOTS)
         if operator.trait:
             yield from _effect_findings(draft, (*key, "trait", "effects"), operator.trait.effects)
     if draft.sound("operators") and not any(one.tier == 1 and not one.hidden for one in operators.values()):

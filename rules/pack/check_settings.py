@@ -12,7 +12,7 @@ from sim.grid import COLUMNS, ROWS
 from sim.kernel.limits import MAX_PLACED, MAX_PLAYERS
 
 MODES = tuple(mode_id(mode, difficulty) for mode, difficulty in product(GameMode, Difficulty))
-MOST_SLOTS = 50  # of a hand, a shop or an offer
+MOST_SLOTS = 50  # of a hand, a shop, an offer or a merge
 _UNSIGNED_TABLES = ("match", "modes", "rewards", "tickers", "trainings")
 _SIGNED_KEYS = ("geometry", "priority")
 
@@ -56,8 +56,8 @@ def _economy_findings(match: MatchRules) -> Iterator[Finding]:
         if len(values) != len(economy.prices):
             yield (*key, name), f"has {len(values)} tiers, but prices has {len(economy.prices)}"
     yield from within((*key, "coopCopiesFactor"), economy.coop_copies_factor, 1)
-    yield from within((*key, "mergeCount"), economy.merge_count, 2)
-    yield from within((*key, "itemMergeCount"), economy.item_merge_count, 2)
+    yield from within((*key, "mergeCount"), economy.merge_count, 2, MOST_SLOTS)
+    yield from within((*key, "itemMergeCount"), economy.item_merge_count, 2, MOST_SLOTS)
     yield from within((*key, "rewardChoices"), economy.reward_choices, 1, MOST_SLOTS)
     yield from within((*key, "itemSlots"), economy.item_slots, 0, MOST_SLOTS)
 
@@ -73,7 +73,7 @@ def _limit_findings(match: MatchRules) -> Iterator[Finding]:
     yield from within((*key, "equipment"), limits.equipment, 1, MOST_SLOTS)
     yield from within((*key, "helpers"), limits.helpers, 0, MAX_PLAYERS)
     yield from within((*key, "effectDepth"), limits.effect_depth, 1, 20)
-    yield from within(("match", "boss", "soloPoolPercent"), match.boss.solo_pool_percent, 1)
+    yield from within(("match", "boss", "soloPoolPercent"), match.boss.solo_pool_percent, 1, 1000)
     # Nothing else ends a boss round in which neither side can hurt the other.
     yield from within(("match", "boss", "overtimeDrain"), match.boss.overtime_drain, 1)
     for mode in GameMode:

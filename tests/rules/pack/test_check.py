@@ -130,6 +130,8 @@ def test_one_error_in_an_added_file(text, expected):
     ("name", "pattern", "replacement", "expected"),
     [
         ("match.toml", r"refreshPrice = \d+", "refreshPrice = -1", "match.economy.refreshPrice: is -1"),
+        ("match.toml", r"mergeCount = 3", "mergeCount = 999", "mergeCount: is 999, but must be from 2 to 50"),
+        ("match.toml", r"soloPoolPercent = \d+", "soloPoolPercent = 5000", "must be from 1 to 1000"),
         (
             "match.toml",
             r"bossRowShift = -7",
