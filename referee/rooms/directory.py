@@ -9,7 +9,6 @@ from weakref import WeakValueDictionary
 
 from referee.protocol.room import RoomCreate
 from referee.rooms import recovery
-from referee.rooms.game import Game
 from referee.rooms.player import Player
 from referee.rooms.room import Room
 from referee.rooms.services import Services
@@ -57,13 +56,12 @@ class Directory:
         """Brings back a room that this server has claimed, from what the database holds."""
         found = await self._services.ledger.read(partial(recovery.load, self._services, stored))
         room = self.rooms[stored.code] = Room(self._services, self, stored.lease, found.state)
-        for member in found.state.members.values():
-            if not member.is_bot:
-                player = room.players[member.id] = self.player(member.id, member.name)
-                player.room = room
+        for row in found.players:
+            player = room.players[row.id] = self.player(row.id, row.name)
+            player.room = room
         room.turn(partial(recovery.restore, room, found))
-        if reachable and room.game is not None:
-            room.turn(room.game.expect_players)
+        if reachable:
+            room.turn(partial(recovery.expect_players, room))
         return room
 
     def drop(self, lease: Lease) -> bool:
@@ -79,10 +77,9 @@ class Directory:
         room.suspend()
         self.room_closed(room)
 
-    def each_game(self, work: Callable[[Game], object]) -> None:
+    def each_room(self, work: Callable[[Room], object]) -> None:
         for room in list(self.rooms.values()):
-            if room.game is not None:
-                room.turn(partial(work, room.game))
+            room.turn(partial(work, room))
 
     def room_closed(self, room: Room) -> None:
         """It stays listed until its last commit, which may yet be refused."""

@@ -5,7 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from referee.fields.actions import Entry
 from referee.protocol.battle import Verdict
@@ -21,11 +21,14 @@ from referee.rooms.services import Services
 from referee.rooms.turns import Turn
 from rules.match.events import Announce, BattlesOpened, FieldCut, PauseChanged, PhaseChanged, Step
 from rules.match.inputs import Act, Connection, Deadline, Input
-from rules.match.intents import Intent
-from rules.refusal import RefusedError
+from rules.match.intents import Intent, Leave
+from rules.refusal import Code, RefusedError
 from storage.clock import now_ms
 
 LATECOMER_SECONDS = 3  # after a restart, once one player is back
+# Of one seat's intents. Without it, a player could swell the log until no audit would open it.
+MAX_LOGGED_BYTES = 10 << 20
+RECORD_BYTES = 100  # beside the intent itself
 
 
 class Game:
@@ -44,6 +47,7 @@ class Game:
         self._reopen: Callable[[], None] | None = None  # set while a recovered match waits for its players
         self._held_until = math.inf
         self._closing = False
+        self._logged_bytes = [0] * len(self.match.setup.seats)
 
     @property
     def at(self) -> int:
@@ -95,17 +99,22 @@ class Game:
             if not self._missing_seats():
                 self._release()
 
-    def depart(self, player_id: str) -> None:
-        viewer = self.screens.viewers.pop(player_id, None)
-        if viewer is not None:
+    def depart(self, player_id: str, seat: int | None) -> None:
+        self.settle()  # they see what they did last
+        if viewer := self.screens.viewers.pop(player_id, None):
             self.battles.depart(viewer)
-            if viewer.seat is not None:
-                self._set_connected(viewer.seat, False)
+        if seat is not None:
+            self._set_connected(seat, False)
 
     def act(self, seat: int, intent: Intent) -> RefusedError | None:
         self._release()
         self._meet_deadline()
-        return self.feed(Act(seat, intent))
+        if self._logged_bytes[seat] > MAX_LOGGED_BYTES and not isinstance(intent, Leave):
+            return RefusedError(Code.LIMIT, "you have sent more intents than one match can hold")
+        refused = self.feed(Act(seat, intent))
+        if refused is None:
+            self._logged_bytes[seat] += RECORD_BYTES + len(msgpack.encode(intent))
+        return refused
 
     def wake(self, now: float) -> None:
         if now >= self._held_until:

@@ -15,6 +15,7 @@ class Presence:
         self.connected: set[str] = set()
         self._settings = settings
         self._state = state
+        self._frozen = False
         self._active = time.monotonic()
         self._away = {each.id: self._active for each in state.members.values() if not each.is_bot}
 
@@ -33,8 +34,16 @@ class Presence:
     def stirred(self) -> None:
         self._active = time.monotonic()
 
+    def set_frozen(self, frozen: bool) -> None:
+        """Nobody can resume during a storage outage, so the windows begin anew after it."""
+        self._frozen = frozen
+        self._active = time.monotonic()
+        self._away = dict.fromkeys(self._away, self._active)
+
     @property
     def wake_at(self) -> float:
+        if self._frozen:
+            return math.inf
         if not self._away:
             return self._idle_at
         return min(self._idle_at, self._host_passes_at, min(self._away.values()) + self._window)

@@ -15,6 +15,7 @@ from referee.rooms.loadouts import fitted
 from referee.rooms.room import Room
 from referee.rooms.services import Services
 from referee.rooms.state import StoredState
+from storage.players import Player, players_by_id
 from storage.rooms import StoredRoom
 
 log = logging.getLogger(__name__)
@@ -22,6 +23,7 @@ log = logging.getLogger(__name__)
 
 class Found(NamedTuple):
     state: StoredState
+    players: list[Player]  # without any who entered another room while this one had no owner
     match: Resumed | Abandoned | None
 
 
@@ -30,7 +32,8 @@ def load(services: Services, stored: StoredRoom, db: Connection) -> Found:
     state = StoredState.from_bytes(stored.state)
     for member in state.members.values():
         member.loadout = fitted(services.content.pack, member.loadout)
-    return Found(state, None if state.match is None else services.recovery.recover(db, state.match))
+    players = [each for each in players_by_id(db, list(state.members)) if each.room == stored.code]
+    return Found(state, players, None if state.match is None else services.recovery.recover(db, state.match))
 
 
 def restore(room: Room, found: Found) -> None:
@@ -48,6 +51,12 @@ def restore(room: Room, found: Found) -> None:
         room.state.match = None
         room.lobby.unready()
         room.changed()
+
+
+def expect_players(room: Room) -> None:
+    """Clients can reach the room from now on."""
+    if room.game is not None:
+        room.game.expect_players()
 
 
 def _reopen_fields(game: Game, resumed: Resumed) -> None:

@@ -124,16 +124,17 @@ class Room:
             self.presence.dropped(player.id)
             self._show_lobby()
             if self.game is not None:
-                self.game.depart(player.id)
+                self.game.depart(player.id, self.state.members[player.id].seat)
 
     def dismiss(self, member: Member, reason: Departure) -> None:
         if self.game is not None and member.seat is not None:
             self.game.act(member.seat, Leave())
-            self.game.settle()
-            if self.game.match.finished:
-                self.outbox.send(self.players[member.id].link, result_view(self.game.match, member.seat))
         if self.game is not None:
-            self.game.depart(member.id)
+            self.game.depart(member.id, member.seat)
+            self._settle_game(self.game)
+        if self.game is not None and self.game.match.finished and (player := self.players.get(member.id)):
+            # They will be gone before the last verdicts let it be sealed.
+            self.outbox.send(player.link, result_view(self.game.match, member.seat))
         self._remove(member, reason)
         if self.state.host == member.id:
             self.lobby.pass_host(self.presence.connected)
@@ -151,9 +152,9 @@ class Room:
         self._show_lobby()
         self.game = Game(self.services, self.outbox, self.turn, logged, 0, self.lease.epoch)
         self.game.begin(step)
-        for member in self.state.members.values():
-            if not member.is_bot and (link := self.players[member.id].link):
-                self.game.attend(member.id, member.seat, link)
+        for player in self.players.values():
+            if player.link is not None:
+                self.game.attend(player.id, self.state.members[player.id].seat, player.link)
         log.info("match started", extra={"match": setup.match_id, "players": list(self.players)})
 
     def close(self, reason: Departure) -> None:
@@ -176,10 +177,16 @@ class Room:
     def drop(self) -> None:
         """The lease is lost, so nothing more may be stored or shown. The clients will find the new owner."""
         self.outbox.void()
-        self.suspend()
         for player in self.players.values():
             if player.holder is not None:
                 player.holder.close(Close.RESTARTING, "the room has moved")
+        self.suspend()
+
+    def sync_clocks(self) -> None:
+        """A storage outage has begun or ended."""
+        self.presence.set_frozen(self.services.ledger.outage is not None)
+        if self.game is not None:
+            self.game.sync_clock()
 
     def _guarded(self, work: Callable[[], object]) -> None:
         try:
@@ -188,20 +195,31 @@ class Room:
         except Exception:
             # The match may be half changed. Its log is whole, and is sealed as it stands.
             log.exception("room failed", extra={"match": self.state.match})
+            self._close_after_failure()
+
+    def _close_after_failure(self) -> None:
+        try:
             if not self.closed:
                 self.close(Departure.ERROR)
+        except Exception:
+            log.exception("room could not be closed, and is left as it was last stored")
+            self._changed, self.game = False, None
+            self.drop()
 
     def _settle(self) -> None:
         if self.game is not None:
-            self.game.settle()
-            if self.game.over:
-                self._end_match(self.game, None)
+            self._settle_game(self.game)
         if self._changed and not self.closed:
             if self.game is None and not self.lobby.people:
                 self.close(Departure.EMPTY)
             else:
                 self._show_lobby()
                 self._save()
+
+    def _settle_game(self, game: Game) -> None:
+        game.settle()
+        if game.over:
+            self._end_match(game, None)
 
     def _end_turn(self) -> None:
         self.outbox.flush()

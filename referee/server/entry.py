@@ -54,6 +54,8 @@ class Entry:
     async def _resume(self, stored: players.Player, hello: Hello) -> Player:
         ledger = self._node.ledger
         name = clean_name(hello.name) if hello.name else stored.name
+        calm = self._node.resumes.take(stored.id, time.monotonic())
+        require(calm, Code.RATE, "you are reconnecting too often; try again shortly")
         player = self._hold(stored.id, stored.name)
         if name != player.name and player.room is None and stored.room is None:
             player.name = name

@@ -20,8 +20,9 @@ from referee.record.content import Content
 from referee.record.keys import Keyring
 from referee.record.recovery import Recovery
 from referee.rooms.directory import Directory
-from referee.rooms.game import Game
 from referee.rooms.ledger import Ledger
+from referee.rooms.recovery import expect_players
+from referee.rooms.room import Room
 from referee.rooms.services import Services
 from referee.server.admission import Admission
 from referee.server.bans import ban_for_faults, ban_notice
@@ -63,6 +64,7 @@ class Node:
         self.admission = Admission(settings, self.directory)
         self.decoder = client_decoder()
         self.new_players = Buckets(rate=settings.max_per_address / 10, burst=settings.max_per_address * 10)
+        self.resumes = Buckets(rate=settings.max_rate / 40, burst=settings.max_rate * 5)
         self.metrics = Metrics()
         self.metrics.rooms.set_function(lambda: len(self.directory.rooms))
         self.metrics.matches.set_function(lambda: self.running_matches)
@@ -83,7 +85,7 @@ class Node:
                 raise
             except Exception:  # it stays in the database, for a release that can read it
                 log.exception("a room could not be recovered")
-        self.directory.each_game(Game.expect_players)
+        self.directory.each_room(expect_players)
         self.spawn(self.admission.watch_lag(self.metrics))
 
     async def stop_rooms(self) -> None:
@@ -127,7 +129,7 @@ class Node:
             log.error("room dropped", extra={"cause": cause})
 
     def outage_changed(self) -> None:
-        self.directory.each_game(Game.sync_clock)
+        self.directory.each_room(Room.sync_clocks)
 
     def _verdict_given(self, player: str | None, verdict: Verdict) -> None:
         self.metrics.verdicts.labels(verdict.verdict).inc()

@@ -26,6 +26,7 @@ from storage.errors import StorageError
 
 log = logging.getLogger(__name__)
 
+WELCOME_SECONDS = 20  # for which a hello waits out a storage outage
 FLOOD_SECONDS = 5  # of messages beyond the limit that a client may send at once before it is closed
 PROGRESS_WEIGHT = 0.2  # towards flooding: an honest client that catches up sends hundreds
 RESERVE_RATE, RESERVE_BURST = 2, 8  # for results and evidence, which a burst of progress must not crowd out
@@ -98,7 +99,7 @@ class Session:
             if not isinstance(message, Hello):
                 raise RefusalError(Code.NO_HELLO, "send hello first")
             await self._welcome(message, rid)
-        except StorageError:
+        except (StorageError, TimeoutError):
             self._turn_away(RefusalError(Code.BUSY, "the server cannot reach its database"), rid)
         except RefusalError as refusal:
             self._turn_away(refusal, rid)
@@ -106,7 +107,8 @@ class Session:
     async def _welcome(self, hello: Hello, rid: int | None) -> None:
         self._hello_timer.cancel()  # storage may be slow, which is not the client's fault
         try:
-            welcome = await self._entry.welcome(hello)
+            async with asyncio.timeout(WELCOME_SECONDS):
+                welcome = await self._entry.welcome(hello)
         except RefusalError:
             self._hello_timer = self._await_hello()
             raise

@@ -5,12 +5,13 @@ from typing import get_args
 
 import cbor2
 import pytest
+from starlette.datastructures import Headers
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from referee.protocol.base import type_of
 from referee.protocol.catalogue import ClientMessage
-from referee.server import transport
-from referee.server.sockets import address_of
+from referee.server import Settings, transport
+from referee.server.sockets import address_of, origin_allowed
 from rules.match.match import Match
 from tests.protocol.junk import junk_for
 from tests.server.site import eventually
@@ -162,3 +163,21 @@ async def test_a_fault_in_one_match_seals_it_and_spares_the_others(site, monkeyp
     await other.do("g.infoReady")
     monkeypatch.undo()
     assert (await site.command("audit", doomed)).exit_code == 0
+
+
+async def test_one_player_cannot_swell_the_log_without_end(site, monkeypatch):
+    monkeypatch.setattr("referee.rooms.game.MAX_LOGGED_BYTES", 1000)
+    await site.start()
+    host, guest = await site.briefing(2)
+    answers = [await guest.ask("g.autoplay", on=False) for _ in range(12)]
+    assert (answers[:8], answers[-1]) == (["ok"] * 8, "LIMIT")
+    await host.do("g.infoReady")
+    await guest.do("g.leave")
+    await host.sees("m.public", lambda public: public["players"][1]["status"] == "left")
+
+
+def test_a_page_whose_name_was_pointed_at_loopback_is_not_our_own():
+    headers = Headers({"origin": "http://games.example:8400", "host": "games.example:8400"})
+    assert not origin_allowed(headers, Settings())
+    assert origin_allowed(headers, Settings(host="0.0.0.0"))
+    assert origin_allowed(headers, Settings(trusted_proxies=("127.0.0.1",)))

@@ -1,5 +1,7 @@
 import json
 
+import jsonschema
+
 from rules.rng import seed_commitment
 from tests.server.site import reach_prep
 
@@ -22,6 +24,9 @@ async def test_a_match_is_played_to_a_sealed_result_and_the_room_plays_again(sit
     assert rounds == set(range(1, max(rounds) + 1))
     audit = await site.command("audit", result["matchId"], "--json")
     assert json.loads(audit.stdout)[0]["ok"], audit.stdout
+    schema = (await site.get("/protocol.schema.json")).json()
+    for frame in host.last.values():
+        jsonschema.Draft202012Validator(schema).validate(frame)
     await guest.do("room.ready", ready=True)
     await host.do("room.start")
     assert host.room["matchId"] not in (None, result["matchId"])
@@ -99,6 +104,9 @@ async def test_the_last_to_leave_abandons_the_match(site):
     await peer.do("g.leave")
     assert peer.last["m.result"]["reason"] == "abandoned"
     assert peer.last["room.closed"]["reason"] == "left"
+    (in_prep,) = await site.prep(bots=1)
+    await in_prep.do("g.leave")
+    assert [frame["t"] for frame in in_prep.frames[-4:]] == ["m.receipt", "m.result", "room.closed", "ok"]
     assert (await watcher.got("room.closed"))["reason"] == "empty"
     assert (await site.command("audit", "--all")).exit_code == 0
 

@@ -4,8 +4,13 @@ from contextlib import closing, contextmanager
 
 import pytest
 
+from referee.client import connect
+from referee.client.testing import autoplay, own_verdict, start_match
+from referee.protocol.battle import Start
+from referee.protocol.match import ClockState
 from referee.server import ListenError, Settings, running
 from rules.pack.load import load_pack
+from rules.pack.settings import GameMode
 from storage.errors import InUseError
 from storage.rooms import claim_room, find_room
 from tests.server.site import eventually
@@ -144,3 +149,31 @@ async def test_a_home_and_a_port_take_one_server(site, tmp_path):
     with pytest.raises(ListenError, match="in use"):
         await running(Settings(home=tmp_path / "other", port=site.server.port), site.kernel).__aenter__()
     assert (await site.command("rooms")).exit_code == 0
+
+
+async def test_an_outage_in_mid_battle_accuses_nobody(site):
+    await site.start(time_scale=10)
+    async with connect(site.server.url, "Ada") as client:
+        await start_match([client], mode=GameMode.SOLO)
+        await autoplay(client)
+        await client.next(Start)
+        with locked(site):
+            # The client plays on for longer than an early report is tolerated, while the field clock stands.
+            marked = asyncio.create_task(autoplay(client))
+            await client.next(ClockState, lambda clock: clock.rate == 0)
+            await asyncio.sleep(2.5)
+        await marked
+        assert (await own_verdict(client)).verdict == "verified"
+
+
+async def test_a_player_who_moved_on_is_not_pulled_back_by_a_late_adoption(site):
+    await site.start(resume_seconds=0.5)
+    host, guest = await site.briefing(2)
+    await site.start(recover=False)
+    moved = await site.resume(guest)
+    await moved.do("room.create")
+    await site.start(resume_seconds=0.5)
+    back, again = await site.resume(host), await site.resume(moved)
+    await back.sees("m.public", lambda public: public["players"][1]["status"] == "left")
+    await again.do("room.addBot")
+    assert again.room["code"] == moved.room["code"]
