@@ -87,11 +87,10 @@ def _filed_before(connection: Connection, player: str, dispute: Dispute) -> Case
     return None
 
 
-def require_seat(connection: Connection, match: str, player: str) -> int:
-    for seat in seats_of(connection, [match]):
-        if seat.player == player:
-            return seat.seat
-    raise no_such_match(match)
+def require_seat(connection: Connection, match: str, player: str) -> None:
+    """A stranger is not told that the match exists."""
+    if all(seat.player != player for seat in seats_of(connection, [match])):
+        raise no_such_match(match)
 
 
 async def rule(office: Office, auditor: str, dispute: str, judgement: Judgement) -> Case:

@@ -9,12 +9,12 @@ from referee.api.desk import file_dispute, require_seat
 from referee.api.http import bearer, body, download, query, route
 from referee.api.listing import DisputeQuery, MatchQuery, dispute_page, match_page
 from referee.api.office import Office
-from referee.audit.viewing import final_result
 from referee.protocol.dispute import Dispute
 from referee.protocol.errors import Code, RefusalError
 from referee.record import canonical
-from referee.record.entries import Receipt
+from referee.record.entries import Receipt, logged_result
 from referee.record.export import SUFFIX, export_bytes
+from storage.errors import DamagedError
 from storage.matches import find_match, verdicts_of
 from storage.players import player_by_token
 
@@ -45,30 +45,29 @@ class PlayerRoutes:
         return await self._office.read(lambda connection: match_page(connection, wanted))
 
     async def result(self, request: Request) -> object:
-        player, match, seat = await self._seated(request)
-        office = self._office
-        result = await office.replay(
-            player, lambda: final_result(office.dossier(match), seat, office.workshop)
-        )
+        player, match = await self._seated(request)
+        result = await self._office.replay(player, lambda: logged_result(self._office.dossier(match).log))
         if result is None:
-            cause = "it is live, was closed early, or was played on rules that have changed"
-            raise RefusalError(Code.WRONG_PHASE, f"this match has no result to show: {cause}")
-        return result
+            raise RefusalError(Code.WRONG_PHASE, f"match {match} is live, or was closed before its end")
+        return result | {"playerId": player}
 
     async def verdicts(self, request: Request) -> object:
-        player, match, _ = await self._seated(request)
+        player, match = await self._seated(request)
         rows = await self._office.read(lambda connection: verdicts_of(connection, match))
         return [row for row in rows if row.player == player]
 
     async def receipt(self, request: Request) -> object:
-        _, match, _ = await self._seated(request)
+        _, match = await self._seated(request)
         row = await self._office.read(lambda connection: find_match(connection, match))
         if row is None or row.receipt is None:
             raise RefusalError(Code.WRONG_PHASE, f"match {match} is not over")
-        return canonical.decode(row.receipt, Receipt)
+        try:
+            return canonical.decode(row.receipt, Receipt)
+        except ValueError as error:
+            raise DamagedError(f"the stored receipt is damaged: {error}") from None
 
     async def export(self, request: Request) -> object:
-        player, match, _ = await self._seated(request)
+        player, match = await self._seated(request)
         return await export_download(self._office, match, player)
 
     async def disputes(self, request: Request) -> object:
@@ -87,10 +86,7 @@ class PlayerRoutes:
             raise RefusalError(Code.BAD_TOKEN, "this is no player's token")
         return player.id
 
-    async def _seated(self, request: Request) -> tuple[str, str, int]:
+    async def _seated(self, request: Request) -> tuple[str, str]:
         player, match = await self._player(request), request.path_params["match"]
-        return (
-            player,
-            match,
-            await self._office.read(lambda connection: require_seat(connection, match, player)),
-        )
+        await self._office.read(lambda connection: require_seat(connection, match, player))
+        return player, match

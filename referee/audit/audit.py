@@ -11,10 +11,13 @@ from referee.audit.reruns import Reruns
 from referee.audit.story import Story
 from referee.audit.trust import Trust
 from referee.audit.workshop import Workshop
+from referee.record import canonical
 from referee.record.dossier import Dossier
-from referee.record.entries import Ending, Header, Receipt, read_header
+from referee.record.entries import Ending, Header, Kind, Receipt, read_header
 from referee.record.errors import RecordError
 from referee.record.logged import ending_of
+from rules.match.results import result_view
+from storage.logs import Record
 
 
 def audit(dossier: Dossier, workshop: Workshop, trust: Trust | None = None) -> Report:
@@ -49,7 +52,7 @@ def _rederive(
     if story.exact and story.diverged and (whole or (story.diverged.seq or 0) < len(dossier.log)):
         report.fault(Check.RULES, story.diverged.seq, str(story.diverged))
     if story.exact and seal is not None:
-        _check_ending(story, seal, report)
+        _check_ending(story, dossier.log, seal, report)
     verdicts = [verdict for battle in story.battles.values() for _, verdict in battle.verdicts]
     report.verdicts = dict(Counter(verdict.verdict.value for verdict in verdicts))
     report.accusations = [verdict for verdict in verdicts if verdict.verdict.accuses]
@@ -59,7 +62,7 @@ def _rederive(
         report.notes.append(_what_was_rederived(story, report))
 
 
-def _check_ending(story: Story, seal: Receipt, report: Report) -> None:
+def _check_ending(story: Story, log: list[Record], seal: Receipt, report: Report) -> None:
     match, sealed = story.match, seal.statement
     if match is None or sealed.ending is Ending.CLOSED:
         return
@@ -70,6 +73,8 @@ def _check_ending(story: Story, seal: Receipt, report: Report) -> None:
     ):
         cause = f"the seal says {sealed.ending} in round {sealed.rounds}, and the replayed match does not"
         report.fault(Check.RULES, sealed.records, cause)
+    elif (log[-2].kind, log[-2].body) != (Kind.RESULT, canonical.encode(result_view(match))):
+        report.fault(Check.RULES, log[-2].seq, "the match's result is not the one that the replay gives")
 
 
 def _check_battles(reruns: Reruns, report: Report) -> None:
@@ -77,6 +82,9 @@ def _check_battles(reruns: Reruns, report: Report) -> None:
     for battle in reruns.story.battles.values():
         checked = BattleAudit(reruns, battle)
         report.findings += checked.findings
+        if checked.kernel_failed and checked.findings:
+            report.notes.append("Later battles were not re-run.")  # each could burn all its fuel
+            return
         if battle.outcome is None:
             continue
         coverage.battles += 1

@@ -40,7 +40,7 @@ def weigh_reports(reruns: list[Rerun]) -> list[Weighed]:
 class BattleAudit:
     def __init__(self, reruns: Reruns, battle: Fought) -> None:
         self.findings: list[Finding] = []
-        self.rebuilt = self.rerun = False
+        self.rebuilt = self.rerun = self.kernel_failed = False
         self._battle = battle
         self._story = reruns.story
         self._blobs = reruns.dossier.blobs
@@ -50,6 +50,7 @@ class BattleAudit:
         try:
             self._check()
         except RUN_ERRORS as error:
+            self.kernel_failed = True
             # The referee voids a field on which its kernel fails, so the same failure here bears it out.
             if battle.result is not None and not _void(battle.result):
                 self._fault(Check.BATTLE, self._first_seq, f"it cannot be re-run: {error}")

@@ -1,8 +1,11 @@
 """Replays what a player disputes, and sets their claims against what happened."""
 
 from referee.audit.battles import BattleAudit, describe, weigh_reports
+from referee.audit.integrity import Integrity
+from referee.audit.report import Check, Report
 from referee.audit.reruns import RUN_ERRORS, Reruns
 from referee.audit.story import Fought, Story
+from referee.audit.trust import Trust
 from referee.audit.workshop import Workshop
 from referee.fields.track import claimed_counters
 from referee.protocol.battle import Discrepancy, Result
@@ -10,7 +13,8 @@ from referee.protocol.dispute import Dispute, Subject
 from referee.protocol.errors import Code, RefusalError
 from referee.record.disputes import Examination
 from referee.record.dossier import Dossier, no_such_match
-from referee.record.entries import Header, read_header
+from referee.record.entries import Header, Kind, read_header
+from referee.record.errors import RecordError
 from rules.match.events import Phase, Step
 from rules.match.match import Match
 from rules.match.showing import private_view
@@ -34,22 +38,24 @@ class RoundWatch:
         self._round = round
 
     def __call__(self, record: Record, match: Match, step: Step) -> None:
-        if self.after or match.round < self._round or not (step.events or step.touched):
+        """`before` and `after` are taken where a state digest has just vouched for the replay."""
+        is_state = record.kind == Kind.STATE
+        if self.after or match.round < self._round or not (is_state or step.touched):
             return
         view = private_view(match, self._seat)
         purse: Facts = {"lp": view.lp, "funds": view.funds, "pendingFunds": view.pending_funds}
-        if match.round == self._round and match.phase in FIGHTING:
+        fighting = match.round == self._round and match.phase in FIGHTING
+        if is_state and fighting and view.alive:
             self.before = self.before or purse
-        elif self.before:
+        elif is_state and self.before and not fighting:
             self.after = purse
-        elif match.round == self._round and view.alive and len(self.rolls) < MOST_ROLLS:
+        elif match.round == self._round and view.alive and not (fighting or self.before):
             roll = ", ".join(slot.id for slot in view.shop.slots if slot is not None)
-            if roll and [roll] != self.rolls[-1:]:
+            if roll and [roll] != self.rolls[-1:] and len(self.rolls) < MOST_ROLLS:
                 self.rolls.append(roll)
 
 
 def seat_of(header: Header, match: str, player: str) -> int:
-    """A stranger is not told that the match exists."""
     for number, seat in enumerate(header.seats):
         if seat.player == player:
             return number
@@ -62,49 +68,60 @@ def examine_dispute(
     """The disputed battle's id, if it is about one, and what the replay shows."""
     header = read_header(dossier.log)
     seat = seat_of(header, dossier.match, player)
+    faults = _integrity_faults(dossier, header)
     watch = RoundWatch(seat, dispute.round)
     story = Story(dossier, header, workshop, watch)
-    reruns = Reruns(dossier, story, workshop)
-    battles = [
-        each for each in story.battles.values() if each.round == dispute.round and _concerns(each, seat)
+    faults += [
+        f"record {each.seq}: {each}" for each in (story.broken, story.exact and story.diverged) if each
     ]
+    reruns = Reruns(dossier, story, workshop)
+    fought = (each for each in story.battles.values() if each.round == dispute.round)
+    battles = [each for each in fought if _concerns(each, seat, player)]
     if dispute.subject is Subject.BATTLE:
         named = [each for each in battles if each.outcome and dispute.battle_id in (None, each.id)]
         if not named:
             raise RefusalError(Code.BAD_TARGET, f"you have no such finished battle in round {dispute.round}")
-        return named[0].id, _examine_battle(reruns, named[0], seat, dispute)
+        return named[0].id, _examine_battle(reruns, named[0], seat, dispute, faults)
     if dispute.subject is Subject.SHOP:
-        facts: Facts = {f"roll{number}": roll for number, roll in enumerate(watch.rolls, 1)}
-        return None, _examine_rules(story, dispute, facts, [])
-    faults = [finding.message for each in battles for finding in BattleAudit(reruns, each).findings]
-    facts = {f"{name}Before": value for name, value in watch.before.items() if watch.after}
-    facts |= {f"{name}After": value for name, value in watch.after.items()}
+        vouched = watch.rolls if watch.before or story.diverged is None else []
+        facts: Facts = {f"roll{number}": roll for number, roll in enumerate(vouched, 1)}
+    else:
+        faults += [finding.message for each in battles for finding in BattleAudit(reruns, each).findings]
+        facts = {f"{name}Before": value for name, value in watch.before.items() if watch.after}
+        facts |= {f"{name}After": value for name, value in watch.after.items()}
     return None, _examine_rules(story, dispute, facts, faults)
 
 
-def _concerns(battle: Fought, seat: int) -> bool:
+def _integrity_faults(dossier: Dossier, header: Header) -> list[str]:
+    report = Report(match=dossier.match)
+    Integrity(dossier, Trust(), report).check(header)
+    if any(finding.check is Check.FILES for finding in report.findings):
+        raise RecordError(0, report.findings[0].message)
+    return [finding.message for finding in report.findings]
+
+
+def _concerns(battle: Fought, seat: int, player: str) -> bool:
     if battle.field is None:
-        return any(verdict.seat == seat for _, verdict in battle.verdicts)
+        return any(each.seat == seat or each.field_id == f"n:{player}" for _, each in battle.verdicts)
     spec = battle.field.spec
     return seat in battle.field.seats or any(spawn.source == seat for spawn in spec.spawns)
 
 
 def _examine_rules(story: Story, dispute: Dispute, actual: Facts, faults: list[str]) -> Examination:
     what = f"{dispute.subject} of round {dispute.round}"
-    if story.diverged is not None and story.exact:
-        faults.append(f"record {story.diverged.seq}: {story.diverged}")
-    elif story.diverged is not None:
-        summary = f"The rules have changed since this match, so the {what} cannot be derived again."
-        return Examination(
-            record_holds=True, summary=summary, facts=_facts(dispute.claimed, {}), differences=()
-        )
-    elif not actual:
+    facts = _facts(dispute.claimed, actual)
+    if actual or faults:
+        return _conclude(what, facts, faults)
+    if story.diverged is None:
         raise RefusalError(Code.BAD_TARGET, f"you have no {what}")
-    return _conclude(what, _facts(dispute.claimed, actual), faults)
+    summary = f"The rules have changed since, so only chain and seal vouch for the {what}."
+    return Examination(record_holds=True, summary=summary, facts=facts, differences=())
 
 
-def _examine_battle(reruns: Reruns, battle: Fought, seat: int, dispute: Dispute) -> Examination:
-    faults = [finding.message for finding in BattleAudit(reruns, battle).findings]
+def _examine_battle(
+    reruns: Reruns, battle: Fought, seat: int, dispute: Dispute, faults: list[str]
+) -> Examination:
+    faults = faults + [finding.message for finding in BattleAudit(reruns, battle).findings]
     claimed, actual, differences = dict(dispute.claimed), Facts(), tuple[Discrepancy, ...]()
     try:
         reports = [each for each in weigh_reports(reruns.of(battle)) if each.entry.seat == seat]

@@ -30,8 +30,9 @@ class Rerun:
         self.attempt = attempt
         self._reruns = reruns
 
-    @cached_property
+    @property
     def record(self) -> bytes:
+        """Not kept, or an export of many small, highly compressed records could fill the memory."""
         return expand(self.attempt.state)
 
     @cached_property

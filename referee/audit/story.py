@@ -77,7 +77,7 @@ class Story:
         self.broken: RecordError | None = None
         self._watcher = watcher
         self._sim_id = workshop.sim_id
-        self._state = At(0, State(phase="", round=0, digest=b""))
+        self._state = At(0, State(phase="", round=0, digest=b"", lp=(), team_lp=None))
         self._replay: Replay | None = None
         self._begin(dossier, workshop)
         try:

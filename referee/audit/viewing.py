@@ -12,17 +12,10 @@ from referee.fields.track import NOTHING, claimed_counters
 from referee.protocol.battle import Discrepancy, Verdict, hex_digest
 from referee.protocol.errors import Code, RefusalError
 from referee.record.dossier import Dossier
-from referee.record.entries import Header, Kind, Receipt, read_entry, read_header
+from referee.record.entries import Header, Kind, Receipt, logged_result, read_entry, read_header
 from referee.record.errors import RecordError
-from rules.battles import Live
-from rules.match.events import Step
-from rules.match.match import Match
-from rules.match.public import public_view
-from rules.match.results import result_view
-from rules.match.views import ResultView
 from sim.result import BattleResult, Counters
 from sim.spec import BattleSpec
-from storage.logs import Record
 
 
 class View(msgspec.Struct, frozen=True, kw_only=True, rename="camel"):
@@ -30,13 +23,13 @@ class View(msgspec.Struct, frozen=True, kw_only=True, rename="camel"):
 
 
 class Moment(View, frozen=True, kw_only=True):
-    """A phase change. Life is known as far as today's rules replay the match."""
+    """A phase change."""
 
     seq: int
     at: int
     round: int
     phase: str
-    lp: list[int] | None  # by seat
+    lp: tuple[int, ...]  # by seat
     team_lp: int | None
 
 
@@ -61,6 +54,7 @@ class MatchView(View, frozen=True, kw_only=True):
     header: Header
     receipt: Receipt | None
     seed: str | None
+    result: dict[str, Any] | None
     phases: list[Moment]
     inputs: list[InputLine]
     battles: list[BattleLine]
@@ -95,23 +89,18 @@ class BattleView(View, frozen=True, kw_only=True):
 
 
 def match_view(dossier: Dossier, workshop: Workshop) -> MatchView:
-    life: dict[int, tuple[list[int], int | None]] = {}  # by the seq of a state record
-
-    def watch(record: Record, match: Match, _: Step) -> None:
-        if record.kind == Kind.STATE:
-            public = public_view(match, Live())
-            life[record.seq] = [player.lp for player in public.players], public.team_lp
-
     header = read_header(dossier.log)
-    story = Story(dossier, header, workshop, watch)
+    story = Story(dossier, header, workshop)
     phases: list[Moment] = []
     inputs: list[InputLine] = []
     for record in dossier.log:
         seq, at = record.seq, record.at
         if record.kind == Kind.STATE:
-            state, (lp, team_lp) = read_entry(record), life.get(seq, (None, None))
+            state = read_entry(record)
             phases.append(
-                Moment(seq=seq, at=at, round=state.round, phase=state.phase, lp=lp, team_lp=team_lp)
+                Moment(
+                    seq=seq, at=at, round=state.round, phase=state.phase, lp=state.lp, team_lp=state.team_lp
+                )
             )
         elif record.kind == Kind.INPUT:
             given = read_entry(record, dict[str, Any])
@@ -121,6 +110,7 @@ def match_view(dossier: Dossier, workshop: Workshop) -> MatchView:
         header=header,
         receipt=read_entry(dossier.log[-1]) if dossier.sealed else None,
         seed=read_entry(dossier.log[1], _Seed).seed.hex() if dossier.sealed else None,
+        result=logged_result(dossier.log),
         phases=phases,
         inputs=inputs,
         battles=[_line(battle) for battle in story.battles.values()],
@@ -168,14 +158,6 @@ def battle_view(dossier: Dossier, battle_id: str, workshop: Workshop) -> BattleV
         claimed=claimed,
         first_divergence=min([*bad, *(each.tick for each in claimed if each.differences)], default=None),
     )
-
-
-def final_result(dossier: Dossier, seat: int, workshop: Workshop) -> ResultView | None:
-    """The `m.result` of a seat, if the match is over and today's rules replay it."""
-    if not dossier.sealed:
-        return None
-    match = Story(dossier, read_header(dossier.log), workshop).match
-    return result_view(match, seat) if match is not None and match.finished else None
 
 
 class _Seed(msgspec.Struct):

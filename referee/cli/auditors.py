@@ -4,7 +4,15 @@ from typing import Annotated
 
 import typer
 
-from referee.cli.common import DEFAULT_HOME, DbOption, HomeOption, JsonOption, error_console, print_json
+from referee.cli.common import (
+    DEFAULT_HOME,
+    DbOption,
+    HomeOption,
+    JsonOption,
+    error_console,
+    handed_down,
+    print_json,
+)
 from referee.cli.text import print_table, say, show_date
 
 app = typer.Typer(help="Issue, list and revoke auditors' tokens.")
@@ -18,7 +26,7 @@ def list_auditors(
     context: typer.Context, home: HomeOption = DEFAULT_HOME, db: DbOption = None, json: JsonOption = False
 ) -> None:
     """List auditors."""
-    if context.invoked_subcommand is not None:
+    if handed_down(context):
         return
     from referee.cli.operating import reading
     from storage import auditors

@@ -37,3 +37,12 @@ def print_json(value: object) -> None:
 def fail(cause: object, status: int = BAD_INPUT) -> NoReturn:
     error_console.print(f"error: {cause}", soft_wrap=True)
     raise typer.Exit(status)
+
+
+def handed_down(context: typer.Context) -> bool:
+    """True if a group's subcommand is about to run. Options given before its name become its defaults."""
+    if context.invoked_subcommand is None:
+        return False
+    given = {name: value for name, value in context.params.items() if value is not None}
+    context.default_map = {context.invoked_subcommand: given}
+    return True

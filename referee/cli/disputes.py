@@ -11,6 +11,7 @@ from referee.cli.common import (
     HomeOption,
     JsonOption,
     fail,
+    handed_down,
     option,
     print_json,
 )
@@ -39,7 +40,7 @@ def list_disputes(
     json: JsonOption = False,
 ) -> None:
     """List disputes, newest first."""
-    if context.invoked_subcommand is not None:
+    if handed_down(context):
         return
     from referee.api.listing import DisputeQuery, dispute_page, player_named
     from referee.cli.operating import reading

@@ -2,7 +2,7 @@
 
 import typer
 
-from referee.cli.common import DEFAULT_HOME, DbOption, HomeOption, JsonOption, print_json
+from referee.cli.common import DEFAULT_HOME, DbOption, HomeOption, JsonOption, handed_down, print_json
 from referee.cli.text import print_table, say, show_date
 
 app = typer.Typer(help="List the public signing keys, or replace the current one.")
@@ -14,7 +14,7 @@ def list_keys(
     context: typer.Context, home: HomeOption = DEFAULT_HOME, db: DbOption = None, json: JsonOption = False
 ) -> None:
     """List public keys, oldest first."""
-    if context.invoked_subcommand is not None:
+    if handed_down(context):
         return
     from referee.cli.operating import reading
     from storage import keys

@@ -9,10 +9,12 @@ from referee.record import canonical
 from referee.record.errors import RecordError
 from referee.record.keys import Hex32, Purpose, Signature
 from rules.match.inputs import BossOutcome, FieldOutcome, Input, Setup
+from rules.match.views import ResultView
 from sim.model import Model
 from storage.logs import Record
 
 FORMAT = 1
+MAX_BODY_BYTES = 1 << 20
 
 
 class Kind(StrEnum):
@@ -26,6 +28,7 @@ class Kind(StrEnum):
     EVIDENCE = auto()
     VERDICT = auto()
     UPGRADE = auto()
+    RESULT = auto()
     SEAL = auto()
 
 
@@ -70,6 +73,8 @@ class State(Model, frozen=True, kw_only=True):
     phase: str
     round: int
     digest: bytes
+    lp: tuple[int, ...]  # by seat; kept so that a timeline needs no rules
+    team_lp: int | None
 
 
 class Ending(StrEnum):
@@ -111,11 +116,13 @@ TYPES: dict[str, Any] = {
     Kind.EVIDENCE: Testified,
     Kind.VERDICT: Verdict,
     Kind.UPGRADE: Release,
+    Kind.RESULT: dict[str, Any],  # the rules of the day shape it
     Kind.SEAL: Receipt,
 }
 _KINDS = {kind: str(name) for name, kind in TYPES.items()} | {
     FieldOutcome: str(Kind.OUTCOME),
     BossOutcome: str(Kind.OUTCOME),
+    ResultView: str(Kind.RESULT),
 }
 FIELD_KINDS = frozenset({Kind.BATTLE, Kind.REPORT, Kind.EVIDENCE, Kind.VERDICT})
 
@@ -134,6 +141,8 @@ def read_entry(record: Record, kind: Any = None) -> Any:
     """A record's body as the type of its kind, or as another type."""
     if kind is None and record.kind not in TYPES:
         raise RecordError(record.seq, f"its kind {record.kind!r} is unknown")
+    if len(record.body) > MAX_BODY_BYTES:
+        raise RecordError(record.seq, f"it is larger than the limit of {MAX_BODY_BYTES:,} bytes")
     try:
         return canonical.decode(record.body, kind or TYPES[record.kind])
     except ValueError as error:
@@ -148,3 +157,8 @@ def read_header(log: list[Record]) -> Header:
         raise RecordError(0, f"the log has format {found!r}, and this release reads format {FORMAT}")
     header: Header = read_entry(log[0])
     return header
+
+
+def logged_result(log: list[Record]) -> dict[str, Any] | None:
+    """The `m.result` of a match that was played to its end."""
+    return next((read_entry(record) for record in log[-2:] if record.kind == Kind.RESULT), None)

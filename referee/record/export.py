@@ -2,9 +2,12 @@
 
 import zlib
 from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta
 
 from referee.protocol.errors import Code, RefusalError
-from referee.record import canonical
 from referee.record.chain import Chain
 from referee.record.dossier import Dossier, Manifest
 from referee.record.errors import UnreadableError
@@ -22,13 +25,15 @@ SUFFIX = ".match"
 MAX_FILE_BYTES = 16 << 20
 MAX_CONTENT_BYTES = 32 << 20
 
+Records = Annotated[list[Record], Meta(max_length=200_000)]
+
 
 class Export(Model, frozen=True, kw_only=True):
     manifest: Manifest
     signature: Signature | None
-    log: list[Record]
-    disputes: list[Record]
-    blobs: dict[str, bytes]
+    log: Records
+    disputes: Records
+    blobs: Annotated[dict[str, bytes], Meta(max_length=64)]
 
 
 def export_bytes(dossier: Dossier, keyring: Keyring) -> bytes:
@@ -57,17 +62,16 @@ def export_bytes(dossier: Dossier, keyring: Keyring) -> bytes:
 
 
 def encode_export(export: Export) -> bytes:
-    return MAGIC + zlib.compress(canonical.encode(export))
+    return MAGIC + zlib.compress(msgspec.msgpack.encode(export))
 
 
 def decode_export(data: bytes) -> Export:
+    """Typed decoding refuses an oversized list before it builds any of it."""
+    content = inflate(data[len(MAGIC) :], MAX_CONTENT_BYTES, "the export")
     try:
-        export: Export = canonical.decode(
-            inflate(data[len(MAGIC) :], MAX_CONTENT_BYTES, "the export"), Export
-        )
+        return msgspec.msgpack.decode(content, type=Export)
     except ValueError as error:
         raise DamagedError(f"the export is damaged: {error}") from None
-    return export
 
 
 def read_export(path: Path) -> Dossier:

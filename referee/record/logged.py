@@ -5,9 +5,11 @@ from referee.record.content import Content
 from referee.record.entries import FORMAT, Ending, Header, Opening, Receipt, Seat, State
 from referee.record.journal import Journal
 from referee.record.keys import Keyring
+from rules.battles import Live
 from rules.match.events import PhaseChanged, Step
 from rules.match.inputs import Input, Setup
 from rules.match.match import Match
+from rules.match.public import public_view
 from rules.match.results import result_view
 from rules.pack.schema import mode_id
 from rules.rng import seed_commitment
@@ -62,6 +64,8 @@ class LoggedMatch:
 
     def seal(self, at: int, keyring: Keyring, ended: int, closed: str | None = None) -> Receipt:
         """Ends the log. `closed` is the reason for stopping a match that has not finished."""
+        if closed is None:
+            self._journal.append(at, result_view(self.match))
         ending, reason = ending_of(self.match) if closed is None else (Ending.CLOSED, closed)
         return self._journal.seal(
             at, keyring, ended=ended, ending=ending, rounds=self.match.round, reason=reason
@@ -84,7 +88,11 @@ def state_after(match: Match, step: Step) -> State | None:
     """The record that must follow a step, if it changed the phase."""
     if PhaseChanged not in map(type, step.events):
         return None
-    return State(phase=match.phase.value, round=match.round, digest=match.digest())
+    shown = public_view(match, Live())
+    lp = tuple(player.lp for player in shown.players)
+    return State(
+        phase=match.phase.value, round=match.round, digest=match.digest(), lp=lp, team_lp=shown.team_lp
+    )
 
 
 def ending_of(match: Match) -> tuple[Ending, str]:

@@ -1,6 +1,7 @@
 """Most forgeries here are made with the real key, so only the replay itself can expose them."""
 
 import pytest
+import wasmtime
 from msgspec.structs import replace
 from sqlalchemy import text
 
@@ -13,6 +14,7 @@ from referee.record.entries import Ending, Kind, read_entry
 from rules.match.inputs import Act, BossOutcome
 from rules.match.intents import Buy, Leave
 from sim.start import compress, expand
+from storage.blobs import blob_hash
 from storage.writes import CloseRoom
 from tests.record.helpers import dossier_of, edited, seq_of
 from tools.alterations import Sweep, relinked
@@ -176,6 +178,28 @@ def test_the_key_holder_cannot_forge_the_ending(stage, whole, first_fault):
         "rules",
         last,
     )
+
+
+def test_the_key_holder_cannot_forge_the_result(stage, whole, first_fault):
+    seq = seq_of(whole.log, Kind.RESULT)
+    log = edited(whole.log, seq, lambda result: result | {"roundsPassed": 99})
+    assert first_fault(whole, relinked(log, stage.keyring)) == ("rules", seq)
+
+
+def test_a_foreign_kernel_that_never_returns_runs_out_of_fuel(stage, short, workshop, monkeypatch):
+    monkeypatch.setattr("sim.wasm.FUEL", 10**6)
+    endless = '(func (export "begin") (param i32 i32) (result i32) (loop (br 0)) (i32.const 0))'
+    module = bytes(wasmtime.wat2wasm(f"(module {endless})"))
+    header = read_entry(short.log[0])
+    release = replace(header.release, sim_id="foreign", module=blob_hash(module))
+    log = edited(short.log, 0, lambda _: replace(header, release=release))
+    for record in log:
+        if record.kind == Kind.BATTLE:
+            log = edited(log, record.seq, lambda start: replace(start, sim_id="foreign"))
+    blobs = {name: short.blobs[name] for name in (header.pack, release.layout)} | {release.module: module}
+    report = audit(replace(short, log=relinked(log, stage.keyring), blobs=blobs), workshop)
+    (finding,) = [each for each in report.findings if each.check == "battle"]
+    assert "fuel" in finding.message
 
 
 def test_a_boss_round_cannot_be_stopped_early(stage, whole, first_fault):

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import multiprocessing
 import os
 import zlib
 from concurrent.futures import ProcessPoolExecutor
@@ -121,7 +122,7 @@ def test_a_dead_worker_costs_only_its_own_match(monkeypatch):
         return os._exit(1) if target == "fatal" else batch.Report(match=target, ok=True)
 
     monkeypatch.setattr(batch, "audit_target", audit_or_die)
-    forking = partial(ProcessPoolExecutor, 2, batch.multiprocessing.get_context("fork"))
+    forking = partial(ProcessPoolExecutor, 2, multiprocessing.get_context("fork"))
     reports = dict(batch.audit_many(["a", "fatal", "b", "c"], None, Trust(), forking))
     assert [reports[position].ok for position in range(4)] == [True, False, True, True]
 
@@ -159,7 +160,7 @@ def test_rulings_need_a_token_in_force_and_leave_the_log_alone(studio):
     ]
     assert command("disputes", "show", case["id"], home=home).stdout.count("(superseded)") == 2
     assert answer("disputes", "--status", "open", home=home) == []
-    command("auditors", "revoke", "Judge", home=home)
+    command("auditors", "--home", home, "revoke", "Judge")
     assert "revoked" in command(*ruling, home=home, status=2).output
     assert dossier_of(studio, match).log == log
     command("audit", match, home=home)

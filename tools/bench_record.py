@@ -1,0 +1,147 @@
+"""Measures what a match costs to store and audit, what a commit costs, and listing among many matches.
+
+python -m tools.bench_record [MATCHES_TO_LIST]
+"""
+
+import queue
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from referee.api.listing import MatchQuery, match_page
+from referee.audit.batch import audit_target
+from referee.audit.trust import Trust
+from referee.audit.workshop import Workshop
+from referee.fields.actions import VerifyMode
+from referee.protocol.battle import VerdictKind
+from referee.record.dossier import load_dossier
+from referee.record.export import export_bytes
+from sim.build import Kernel, load_kernel
+from storage.database import Database, database_url
+from storage.logs import Record
+from storage.matches import MatchRow, SeatRow, VerdictRow, new_match_id
+from storage.rooms import Lease
+from storage.writer import Committed, Writer
+from storage.writes import OpenRoom, SaveRid, Write
+from tools.recording import Recording, Studio, store
+
+SEEDS = range(1, 7)
+TEAM = ("Ada", "Bo", "Cy", "Di")
+BATTLES = 60
+PLAYERS = 5_000
+MINUTE = 60_000
+
+
+def cpu_ms(work: Callable[[], object]) -> float:
+    began = time.process_time()
+    work()
+    return 1000 * (time.process_time() - began)
+
+
+def bytes_in_use(database: Database) -> int:
+    with database.read() as connection:
+        pages, free, size = (
+            connection.exec_driver_sql(f"PRAGMA {name}").scalar_one()
+            for name in ("page_count", "freelist_count", "page_size")
+        )
+    return int((pages - free) * size)
+
+
+def measure_matches(home: Path, kernel: Kernel, verify: VerifyMode) -> None:
+    workshop, sizes, stored, exported = Workshop(lambda: kernel), [], [], []
+    with Studio(home, kernel) as studio:
+
+        def audited(target: str | Path) -> float:
+            assert audit_target(target, studio.database, workshop, Trust()).ok
+            return cpu_ms(lambda: audit_target(target, studio.database, workshop, Trust()))
+
+        for seed in SEEDS:
+            before = bytes_in_use(studio.database)
+            match = Recording(studio, TEAM, seed=seed, difficulty="HARD", verify=verify).play().seal().id
+            sizes.append((bytes_in_use(studio.database) - before) / 1000)
+            with studio.database.read() as connection:
+                (home / "export").write_bytes(export_bytes(load_dossier(connection, match), studio.keyring))
+            stored.append(audited(match))
+            exported.append(audited(home / "export"))
+    for name, values in (("KB stored", sizes), ("ms to audit", stored), ("ms to audit an export", exported)):
+        print(f"{verify}: {name}: median {median(values):.0f}, most {max(values):.0f}")
+
+
+def measure_commits(home: Path, together: int, intents: int = 4_000) -> None:
+    commits: queue.SimpleQueue[Committed] = queue.SimpleQueue()
+    leases = [Lease(f"room{number}", "bench") for number in range(together)]
+
+    def run() -> None:
+        for seq in range(intents // together):
+            for lease in leases:
+                record = Record(lease.code, seq, seq, "input", bytes(40), bytes(8))
+                ticket = writer.submit([record, SaveRid(lease.code, seq)], lease)
+            while commits.get().through < ticket:
+                pass
+
+    with Database(database_url(home), write=True) as database:
+        writer = Writer(database, commits.put, print)
+        writer.submit([OpenRoom(lease.code, lease.owner, b"") for lease in leases])
+        commits.get()
+        print(f"{together} intents a commit: {1000 * cpu_ms(run) / intents:.0f} us of CPU an intent")
+        writer.close()
+
+
+def index_rows(number: int) -> list[Write]:
+    match, players = new_match_id(number * MINUTE), [f"p{(number + seat) % PLAYERS}" for seat in range(4)]
+    rows: list[Write] = [MatchRow(match, "ROOM", "coop-HARD", number * MINUTE, 1, "victory", 14, bytes(300))]
+    rows += [SeatRow(match, seat, player, player) for seat, player in enumerate(players)]
+    for seq in range(BATTLES):
+        caught = seq == 0 and number % 5_000 == 0
+        verdict = "mismatch" if caught else "verified"
+        rows.append(VerdictRow(match, seq, f"{match}-{seq}", 1, players[seq % 4], verdict, caught, ""))
+    return rows
+
+
+def measure_listing(home: Path, count: int) -> None:
+    queries = {
+        "newest": MatchQuery(),
+        "by player": MatchQuery(player="p7"),
+        "by a rare verdict": MatchQuery(verdict=VerdictKind.MISMATCH),
+        "by player and verdict": MatchQuery(player="p7", verdict=VerdictKind.VERIFIED),
+        "by date and verdict": MatchQuery(until=count // 2 * MINUTE, verdict=VerdictKind.VERIFIED),
+    }
+    with Database(database_url(home), write=True) as database:
+        for first in range(0, count, 2_000):
+            with database.write() as connection:
+                store(
+                    connection,
+                    [row for n in range(first, min(count, first + 2_000)) for row in index_rows(n)],
+                )
+        with database.read() as connection:
+            for name, query in queries.items():
+                took = cpu_ms(lambda query=query: match_page(connection, query))
+                print(f"a page of {count:,} matches, {name}: {took:.1f} ms")
+    for words in (
+        ["matches"],
+        ["prune", "--before", "1970-02-01", "--dry-run"],
+        ["backup", str(home / "copy")],
+    ):
+        began = time.monotonic()
+        command = [sys.executable, "-c", "from referee.cli import main; main()", *words, "--home", str(home)]
+        subprocess.run(command, check=True, capture_output=True)
+        print(f"referee {words[0]}: {time.monotonic() - began:.2f} s in all")
+
+
+def main(count: int = 100_000) -> None:
+    kernel = load_kernel()
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        for verify in VerifyMode:
+            measure_matches(folder / verify, kernel, verify)
+        for together in (1, 10, 100):
+            measure_commits(folder / f"commits{together}", together)
+        measure_listing(folder / "listing", count)
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
