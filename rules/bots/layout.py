@@ -13,6 +13,7 @@ from sim.kits import Kit
 HOLD_SECONDS = 14  # for which the first blocker of a lane keeps an enemy; each one behind adds less
 USUAL_EXPOSURE = 10  # seconds
 MOST_IN_FRONT = 3
+ROOM_FOR_SUMMONS = 2.0
 STAYING_PUT = 1.03  # a reason not to move for next to nothing
 
 
@@ -143,19 +144,33 @@ class _Planner:
             self._blockers.add(tile)
             self._survey()
             self._take_best(unit, [tile])
+            self._station_tethered(unit)
 
     def station(self, unit: Unit) -> None:
-        if tiles := self._free_tiles(unit):
+        if unit.uid not in self.layout and (tiles := self._free_tiles(unit)):
             tile = self._take_best(unit, tiles)
             if _blocks(unit):
                 self._blockers.add(tile)
                 self._survey()
+            self._station_tethered(unit)
+
+    def _tethered(self, owner: Unit) -> list[Unit]:
+        """Its summons that must stand near it."""
+        summons = (unit for unit in self._units.values() if unit.owner == owner.uid)
+        return [unit for unit in summons if unit.reach is not SummonReach.ANYWHERE]
+
+    def _station_tethered(self, owner: Unit) -> None:
+        """At once, before others take the few tiles that they may have."""
+        for summon in self._tethered(owner):
+            self.station(summon)
 
     def _take_best(self, unit: Unit, tiles: Iterable[Tile]) -> Tile:
         heat = self._wounds() if heals(unit.kit) else self._heat(unit)
         hot = frozenset(heat)
         quarry = self._field.quarry
         hunts = quarry and unit.damage_rate and (unit.kit.attack.ranged or not quarry.flying)
+        in_range = [each for each in self._tethered(unit) if each.reach is SummonReach.OWNER_RANGE]
+        for_summons = {tile for each in in_range for tile in each.tiles if tile not in self._standing}
         best, chosen = -1.0, None
         for tile in tiles:
             bonus, factor = self._standing_there(unit, tile)
@@ -164,6 +179,8 @@ class _Planner:
                 score = round(sum(map(heat.__getitem__, covered & hot)), 9) + bonus
                 if quarry and hunts:
                     score += self._style.leader * min(1, len(covered & quarry.tiles) / quarry.needed)
+                if in_range and (covered & for_summons) - {tile}:
+                    score += ROOM_FOR_SUMMONS
                 score *= factor * STAYING_PUT if post == unit.post else factor
                 if score > best:
                     best, chosen = score, post

@@ -10,15 +10,16 @@ from rules.bots.layout import Layout, Post, Style, Unit, plan_layout
 from rules.bots.squad import Squad
 from rules.bots.thought import Thought
 from rules.bots.units import damage_rate
+from rules.game import Game
 from rules.match import boss, specs
 from rules.pack.roster import Placement
 from rules.player import terrain
-from rules.player.state import Piece, PieceKind
+from rules.player.state import Piece, PieceKind, Player
 from sim.battle import Battle
 from sim.engine import Engine
 from sim.grid import Tile
 from sim.result import BattleResult
-from sim.spec import TICKS_PER_SECOND, FieldKind
+from sim.spec import TICKS_PER_SECOND, BattleSpec, FieldKind
 from sim.start import starting_record
 
 LAYOUTS_REHEARSED = 3
@@ -38,36 +39,31 @@ class Rehearsal(Thought):
     """Built on the event loop, where it copies what it needs out of the match."""
 
     def __init__(self, squad: Squad, seed: int) -> None:
-        appraisal = squad.appraisal
-        game, player = appraisal.game, appraisal.player
+        game, player = squad.appraisal.game, squad.appraisal.player
         ground = terrain.terrain(game, player)
         self.layout: Layout | None = None
         self.summons = _summons(squad)
-        self.rehearsed = 0
-        self._geometry, self._side, self._usable = (
-            game.pack.match.geometry,
-            ground.side,
-            ground.tiles[Placement.ANY],
-        )
+        self.costs: list[float] = []  # of each layout that was played
+        self._geometry, self._side = game.pack.match.geometry, ground.side
         pieces = [*squad.team, *self.summons]
-        # Each stands on a tile of its own for now, off the map, so that the spec drops none.
-        stand_in = replace(
-            player, board=[replace(piece, tile=(-1 - index, 0)) for index, piece in enumerate(pieces)]
-        )
-        players = [stand_in if mate is player else mate for mate in specs.field_mates(game, player)]
-        pool = boss.pool_size(game) if game.in_boss_round else 0
-        wave = specs.round_wave_for(game, players)
-        self._spec = specs.build_spec(game, players, wave, seed, pool=pool, preview=True)
-        self._place = players.index(stand_in)
-        self._units = [
-            _unit(squad, piece, ground.tiles[terrain.placement_of(game, player, piece)]) for piece in pieces
-        ]
+        self._place = specs.field_mates(game, player).index(player)
+        self._spec = _spec_with(game, player, pieces, seed)
+        partners = [each for each in self._spec.players if each.seat != player.seat]
+        taken = {unit.tile for partner in partners for unit in partner.units}
+        free = {
+            placement: tuple(tile for tile in tiles if self._on_map(tile) not in taken)
+            for placement, tiles in ground.tiles.items()
+        }
+        self._usable = free[Placement.ANY]
+        self._units = [_unit(squad, each, free[terrain.placement_of(game, player, each)]) for each in pieces]
+
+    def _on_map(self, tile: Tile) -> Tile:
+        return terrain.map_tile(self._geometry, self._side, tile)
 
     def run(self, engine: Engine) -> None:
         field = model_field(self._spec, self._geometry, self._side, self._usable)
         tried: list[Layout] = []
         leaky: dict[int, float] = {}
-        least = None
         for style in STYLES:
             layout = plan_layout(field, self._units, style._replace(leaky=leaky))
             if layout in tried:
@@ -75,17 +71,18 @@ class Rehearsal(Thought):
             tried.append(layout)
             # Set at once, so that a kernel fault still leaves a layout to play.
             self.layout = self.layout or layout
+            least = min(self.costs, default=None)
             result = self._play(engine, layout, least)
             cost = self._cost(result)
+            self.costs.append(cost)
             if least is None or cost < least:
-                least, self.layout = cost, layout
+                self.layout = layout
             if cost == 0 or len(tried) == LAYOUTS_REHEARSED:
                 break
             for route, leaks in Counter(
                 self._spec.spawns[leak.spawn].route for leak in result.leaked
             ).items():
                 leaky[route] = leaky.get(route, 1) + 2 * leaks / len(result.leaked)
-        self.rehearsed = len(tried)
 
     def _cost(self, result: BattleResult) -> float:
         if self._spec.kind is not FieldKind.BOSS:
@@ -102,7 +99,7 @@ class Rehearsal(Thought):
         units = [
             replace(
                 uids[uid],
-                tile=terrain.map_tile(self._geometry, self._side, layout[uid].tile),
+                tile=self._on_map(layout[uid].tile),
                 facing=terrain.map_facing(self._side, layout[uid].facing),
             )
             for uid in order
@@ -117,6 +114,16 @@ class Rehearsal(Thought):
                 if battle.finished or battle.checkpoint.counters.leaks >= to_beat:
                     break
         return battle.result()
+
+
+def _spec_with(game: Game, player: Player, pieces: list[Piece], seed: int) -> BattleSpec:
+    """The coming battle with these pieces. For now each has a tile of its own, off the map."""
+    board = [replace(piece, tile=(-1 - index, 0)) for index, piece in enumerate(pieces)]
+    players = [
+        replace(mate, board=board) if mate is player else mate for mate in specs.field_mates(game, player)
+    ]
+    pool = boss.pool_size(game) if game.in_boss_round else 0
+    return specs.build_spec(game, players, specs.round_wave_for(game, players), seed, pool=pool, preview=True)
 
 
 def _summons(squad: Squad) -> list[Piece]:

@@ -1,0 +1,46 @@
+import pytest
+
+from rules.bots.abilities import Gain, gain_of
+from rules.bots.units import Threat, damage_rate
+from rules.bots.yields import yields_of
+from rules.pack.roster import EffectUse, Hook
+from sim.abilities import Ability, DamageType, Effect, Mode, Stat, Target
+from sim.kits import Attack, Kit, Skill, SkillKind, Stats
+
+
+def modify(stat, amount, **fields):
+    return Ability(effect=Effect.MODIFY, stat=stat, amount=amount, **fields)
+
+
+def test_layers_and_multipliers_scale_an_ability():
+    assert gain_of([modify(Stat.ATTACK, 25, per_layer=1)], layers=50) == pytest.approx(Gain(0.75, 0))
+    assert gain_of([modify(Stat.ATTACK, 120, mode=Mode.MULTIPLY)]) == pytest.approx(Gain(0.2, 0))
+
+
+def test_a_weakness_is_good_on_a_foe_and_bad_on_oneself():
+    assert gain_of([modify(Stat.DEFENCE, -30, target=Target.FOES_NEAR)]).overall > 0
+    assert gain_of([modify(Stat.DEFENCE, -30)], held_by_foe=True).overall > 0
+    assert gain_of([modify(Stat.DEFENCE, -30)]).overall < 0
+
+
+def test_damage_is_reckoned_against_armour_resist_and_wings():
+    sword = Kit(stats=Stats(health=1, attack=600, interval=2))
+    wand = Kit(stats=sword.stats, attack=Attack(damage=DamageType.ARTS, ranged=True))
+    assert [damage_rate(kit, Threat(400, 0, 0)) for kit in (sword, wand)] == [100, 300]
+    assert [damage_rate(kit, Threat(0, 50, 0)) for kit in (sword, wand)] == [300, 150]
+    assert [damage_rate(kit, Threat(0, 0, 1)) for kit in (sword, wand)] == [0, 300]
+
+
+def test_a_skill_counts_for_the_time_that_it_runs():
+    skill = Skill(kind=SkillKind.TIMED, cost=30, seconds=10, abilities=(modify(Stat.ATTACK, 100),))
+    assert damage_rate(Kit(stats=Stats(health=1, attack=400), skill=skill), Threat(0, 0, 0)) == 500
+
+
+def test_effects_yield_once_or_each_round_by_their_hooks_and_forms():
+    uses = [
+        EffectUse(key="layers", on=(Hook.PREP_END,), params={"amount": 2}, elite_params={"amount": 5}),
+        EffectUse(key="funds", on=(Hook.GAIN,), params={"amount": 4, "chance": 50}),
+    ]
+    normal, elite = yields_of(uses), yields_of(uses, elite=True)
+    assert (normal.each_round.layers, elite.each_round.layers) == ({"own": 2}, {"own": 5})
+    assert (normal.once.funds, normal.each_round.funds) == (2, 0)
