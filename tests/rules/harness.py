@@ -1,5 +1,7 @@
 """Drives a match by hand, with made-up battles, and checks the invariants after every step."""
 
+import pytest
+
 from rules.effects.context import Context
 from rules.effects.dispatch import Source, SourceKind
 from rules.effects.registry import Handler, Registry, installed_registry
@@ -20,6 +22,8 @@ from sim.grid import Facing
 from sim.result import BattleResult, Counters, Ending, Leak, PlayerResult, UnitResult
 from sim.spec import MAX_SEATS
 from tests.rules.tiny import tiny_pack
+
+rule = pytest.mark.rule
 
 MOST_STEPS = 500
 UNHURT = UnitResult(health=1000, charge=0, skill_running=0, damage=0)
@@ -52,7 +56,7 @@ def _handler_calling(function):
     return Calling
 
 
-def _registry_with(handlers):
+def registry_with(handlers):
     registry = Registry()
     registry.handlers |= installed_registry().handlers
     for key, handler in handlers.items():
@@ -71,7 +75,7 @@ def to_hand(piece, index=None):
 class Table:
     """A started match. Players are named P0 to P3, and one player alone plays solo unless `mode` says not.
 
-    `handlers` are extra effects by key: handler classes, or functions of context and event.
+    `handlers` are a registry, or extra effects by key: handler classes, or functions of context and event.
     `bands` are taken by seat in the draft; the other seats take the default, or else the first that is free.
     """
 
@@ -85,8 +89,9 @@ class Table:
         )
         mode = GameMode(mode or ("solo" if players == 1 else "coop"))
         setup = Setup(match_id="m", mode=mode, difficulty=Difficulty(difficulty), seats=seats, **options)
+        registry = registry_with(handlers) if isinstance(handlers, dict) else handlers
         self.pack, self.bands = pack or tiny_pack(), dict(enumerate(bands))
-        self.match = Match(self.pack, setup, seed_from_number(seed), handlers and _registry_with(handlers))
+        self.match = Match(self.pack, setup, seed_from_number(seed), registry)
         self.game, self.state = self.match.game, self.match.game.state
         self.players = self.state.players
         self.player = self.players[0]
