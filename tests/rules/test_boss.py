@@ -93,12 +93,12 @@ def test_overtime_costs_a_life_point_a_second(bots, seconds):
     assert [player.life for player in table.players] == [24, 8]
 
 
-def boss_field(damage=0, life=0, tick=0):
-    """Its leader appears at `tick`, and then loses `damage` and takes `life`, each in one blow."""
-    blows = [ability("damage", on="deploy", basis="flat", damage="true", amount=damage)] * bool(damage)
-    blows += [ability("life", on="deploy", amount=life)] * bool(life)
-    leader = foe(kit(*blows, rank=Rank.LEADER), tick=tick)
-    return spec([unit(kit())], [leader], kind=FieldKind.BOSS, pool=1000)
+def boss_field(damage=0, life=0, tick=5):
+    """On this tick its leader loses `damage` and takes `life`, and nothing else ever happens."""
+    once = {"on": "interval", "period": (tick - 1) / 30, "limit": 1}
+    blow = ability("damage", target="all_foes", basis="flat", damage="true", amount=damage, **once)
+    leader = foe(kit(ability("life", amount=life, **once), rank=Rank.LEADER))
+    return spec([unit(kit(blow))], [leader], kind=FieldKind.BOSS, pool=1000)
 
 
 def fight(kernel, *specs, life=5, overtime_tick=7200):
@@ -114,15 +114,15 @@ def fight(kernel, *specs, life=5, overtime_tick=7200):
 
 
 @rule("boss.end")
-@pytest.mark.parametrize("tick", [0, 13, 14, 15, 479, 480, 1000])
+@pytest.mark.parametrize("tick", [5, 14, 15, 16, 480, 481, 1000])
 def test_an_exact_kill_split_between_fields_ends_both_at_once(kernel, tick):
     outcome = fight(kernel, boss_field(400), boss_field(600, tick=tick), boss_field(50, tick=tick + 1))
-    assert (outcome.won, outcome.tick) == (True, tick + 1)
+    assert (outcome.won, outcome.tick) == (True, tick)
     assert [result.counters.boss_dmg for result in outcome.results] == [400, 600, 0]
 
 
 @rule("boss.end")
-@pytest.mark.parametrize(("kill_tick", "won", "end"), [(99, True, 100), (100, True, 101), (101, False, 101)])
+@pytest.mark.parametrize(("kill_tick", "won", "end"), [(99, True, 99), (100, True, 100), (101, False, 100)])
 def test_the_first_end_decides_and_the_pool_wins_a_tie(kernel, kill_tick, won, end):
     outcome = fight(kernel, boss_field(1000, tick=kill_tick), boss_field(life=5, tick=100))
     assert (outcome.won, outcome.tick) == (won, end)

@@ -202,7 +202,7 @@ def test_survivors_and_their_offspring_are_billed_to_their_source():
 @rule("unite.billing")
 def test_enemies_beyond_the_fields_capacity_are_billed():
     table = Table(players=3, bands=BANDS).to(Phase.COMBAT)
-    end_field(table, 0, [Leak(0, 0, 1)] * 1020)
+    end_field(table, 0, [Leak(0, 0, 1)] * 2044)
     end_field(table, 1, [Leak(0, 0, 1)] * 7)
-    assert Counter(spawn.source for spawn in table.to(Phase.UNITE).spec().spawns) == {0: 1020, 1: 4}
+    assert Counter(spawn.source for spawn in table.to(Phase.UNITE).spec().spawns) == {0: 2044, 1: 4}
     assert lives(table.to(Phase.SETTLE)) == [30, 37, 20]

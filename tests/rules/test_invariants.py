@@ -31,7 +31,7 @@ FAULTS = {
     "cannot make": lambda t, p: change(p, choice=PrivateChoice(1, ()), ready=True),
     "beside a free slot": lambda t, p: p.hand.__setitem__(0, None),
     "wears 3 items": lambda t, p: p.board[0].items.extend(p.hand[:2]),
-    "which is no equipment": lambda t, p: p.board[0].items.append(stray("pike")),
+    "which is no equipment": lambda t, p: p.board[0].items.append(stray("helm", PieceKind.SUMMON)),
     "guard may not stand on (12, 2)": lambda t, p: change(p.board[0], tile=(12, 2)),
     "guard may not stand on (10, 8)": lambda t, p: change(p.board[0], tile=(10, 8)),
     "share a tile": lambda t, p: change(p.board[0], tile=p.board[1].tile),

@@ -40,11 +40,8 @@ def test_nothing_that_a_teammate_sees_depends_on_private_state(kernel):
     theirs.add_pending_funds(3), theirs.add_lasting("Secret"), theirs.offer_cards(["trick"])
     theirs.offer(PieceKind.ITEM, ["helm"], "Offer"), theirs.add_bounty("Mule", Bounty(enemy="mule", coins=1))
     assert seen_by_seat_0(table, kernel) == before
-    table.give("archer", (9, 6), seat=1, items=["sword"])
-    assert [(unit.id, len(unit.items)) for unit in scout_view(table.match, 1).units] == [
-        ("guard", 0),
-        ("archer", 1),
-    ]
+    theirs.equip_directly(theirs.temp()[0], theirs.board()[0])
+    assert [(unit.id, len(unit.items)) for unit in scout_view(table.match, 1).units] == [("guard", 1)]
     assert table.public().players[1].bonds == table.private(1).bonds != ()
 
 
