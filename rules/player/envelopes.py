@@ -27,6 +27,10 @@ class Imported(Model, frozen=True, kw_only=True):
     dropped: tuple[str, ...]  # each with its cause
 
 
+class _Version(msgspec.Struct):
+    v: int = VERSION
+
+
 class _Envelope(msgspec.Struct, rename="camel"):
     entries: dict[str, Any] | None = None
     ops: dict[str, Any] | None = None
@@ -68,11 +72,13 @@ def import_envelope(pack: Pack, current: Loadout, text: str) -> Imported:
 
 def _read_parts(text: str) -> dict[str, Any]:
     require(len(text) <= MAX_CHARACTERS, Code.BAD_MSG, f"a loadout has at most {MAX_CHARACTERS} characters")
+    text = text.removeprefix("\ufeff")
+    require(text.strip(), Code.BAD_MSG, "the file is empty")
     try:
-        document = msgspec.json.decode(text.removeprefix("\ufeff"), type=dict[str, Any])
-        kind, version = document.get("kind"), document.get("v", VERSION)
+        document = msgspec.json.decode(text, type=dict[str, Any])
+        kind = document.get("kind")
         require(kind in (None, *EnvelopeKind), Code.BAD_MSG, "the file's kind belongs to another program")
-        require(type(version) is int, Code.BAD_MSG, "the file's version is not a whole number")
+        version = msgspec.convert(document, _Version, strict=False).v
         require(version <= VERSION, Code.BAD_MSG, f"the file is newer than version {VERSION}")
         is_bare = kind is None and "v" not in document
         envelope = msgspec.convert({"entries": document} if is_bare else document, _Envelope)
@@ -88,7 +94,7 @@ def _typed_rows(part: str, rows: Any, dropped: list[str]) -> Any:
     typed = {}
     for key, row in rows.items():
         try:
-            typed[key] = msgspec.convert(row, _ROW_TYPES[part])
+            typed[key] = msgspec.convert(row, _ROW_TYPES[part], strict=False)
         except msgspec.ValidationError as error:
             dropped.append(f"{key}: {error}")
     return typed

@@ -193,7 +193,9 @@ def test_an_import_replaces_only_what_it_carries():
 
 @rule("file.rows")
 def test_bad_rows_are_left_out_with_their_causes():
-    result = imported({"guard": {"skill": 1}, "pike": {"skill": "1"}, "archer": {"skill": 5}, "nobody": {}})
+    result = imported(
+        {"guard": {"skill": 1}, "pike": {"skill": "first"}, "archer": {"skill": 5}, "nobody": {}}
+    )
     assert (result.loadout.entries, result.kept) == ({"guard": Entry(skill=1)}, 1)
     assert result.dropped == (
         "pike: Expected `int`, got `str` - at `$.skill`",
@@ -211,10 +213,10 @@ def test_bad_rows_are_left_out_with_their_causes():
         ({"kind": "other.tool", "entries": {"guard": {}}}, "another program"),
         ({"kind": [], "entries": {"guard": {}}}, "another program"),
         ({"v": 2, "entries": {"guard": {}}}, "newer"),
-        ({"v": "1", "entries": {"guard": {}}}, "whole number"),
+        ({"v": 1.5, "entries": {"guard": {}}}, r"Expected `int`.*\$.v"),
         ({"v": 1, "entries": []}, "entries"),
         ({}, "empty"),
-        ("", "not a loadout"),
+        ("\ufeff\r\n", "empty"),
         ('{"guard": {', "not a loadout"),
         ('{"guard": "\ud800"}', "not a loadout"),
         ('{"guard": ' + "[" * 50_000, "not a loadout"),
@@ -232,5 +234,5 @@ def test_a_file_that_cannot_be_read_is_refused_with_the_cause(document, cause):
 def test_a_file_reads_the_same_however_it_was_saved():
     clean = export_envelope(FULL, EnvelopeKind.LOADOUT, "today")
     resaved = json.dumps(json.loads(clean), indent="\t", sort_keys=True)
-    for text in ("\ufeff" + clean.replace("\n", "\r\n") + "\r\n", resaved):
+    for text in ("\ufeff" + clean.replace("\n", "\r\n") + "\r\n", resaved, clean.replace(": 1", ": 1.0")):
         assert imported(text, Loadout()) == imported(clean, Loadout())
