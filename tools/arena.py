@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
@@ -59,6 +59,7 @@ class Arena:
         mode: VerifyMode,
         players: Mapping[int, ReporterFactory | None],
         *,
+        absent: Collection[int] = (),
         time_scale: float = 1,
         network: Network | None = None,
     ) -> None:
@@ -79,11 +80,11 @@ class Arena:
         self._people = list(players)
         self._events: list[tuple[float, int, Callable[[], object]]] = []
         self._numbers = count()
-        self._sockets = {seat: next(self._numbers) for seat in players}
+        self._sockets = {seat: next(self._numbers) for seat in players if seat not in absent}
         self._arrivals: dict[tuple[int, bool], float] = {}  # the last on each socket, each way
         self._paused_for, self._paused_at = 0.0, math.inf
         self.authority = self._new_authority()
-        self.tell(RoundAuthority.open, dict.fromkeys(players, True))
+        self.tell(RoundAuthority.open, dict.fromkeys(self._sockets, True))
 
     @property
     def verdicts(self) -> list[Verdict]:

@@ -1,5 +1,6 @@
 """The authority over the fields of one round. It has no I/O and no clock: its room supplies both."""
 
+import logging
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -9,7 +10,7 @@ from referee.fields.audience import Audience
 from referee.fields.credit import CreditJudge, PoolJudge
 from referee.fields.desk import CLOSING_WAIT, NEVER, Desk
 from referee.fields.judge import Judge
-from referee.fields.recovery import restore_outcomes, restore_verdicts
+from referee.fields.recovery import restore_reports, restore_standing
 from referee.fields.replay import ReplayJudge
 from referee.fields.runs import Prepared, prepare
 from referee.fields.station import Station
@@ -17,6 +18,8 @@ from referee.fields.stream import Streams
 from referee.protocol.battle import EndReason, Evidence, Pool, Report, VerdictKind
 from rules.battles import BattleRound, Live
 from sim.build import Kernel
+
+log = logging.getLogger(__name__)
 
 SHORTEST_SLEEP = 0.001  # real seconds
 
@@ -49,7 +52,7 @@ class RoundAuthority:
         self._show_at = 0.0
         self._pool: Pool | None = None
         if history:
-            restore_outcomes(self._judge, history)
+            restore_standing(self._judge, history)
 
     def _choose_judge(self) -> Judge:
         parts = (self._desk, self._stations, self._audience)
@@ -68,7 +71,7 @@ class RoundAuthority:
     @property
     def done(self) -> bool:
         """Every verdict is given, too."""
-        return self.settled and all(station.done for station in self._stations)
+        return self._ready and self.settled and all(station.done for station in self._stations)
 
     def open(self, now: Moment, viewers: Mapping[int, bool], paused: bool = False) -> list[Action]:
         """`viewers` says, of everyone who is connected, whether their client simulates."""
@@ -181,7 +184,7 @@ class RoundAuthority:
             if state and entry not in logged:
                 desk.log(entry)
         if self._history:
-            restore_verdicts(self._judge, self._history)
+            restore_reports(self._judge, self._history)
         for station in self._stations:
             if station.state is None:
                 self._judge.give_up(station)
@@ -219,7 +222,11 @@ class RoundAuthority:
     def _tend(self, station: Station) -> None:
         now = self._desk.now.seconds
         while not self._judge.busy(station) and (entry := station.next_due()):
-            self._judge.weigh(station, entry)
+            try:
+                self._judge.weigh(station, entry)
+            except Exception:  # a fault of ours accuses nobody, and spares the other fields
+                log.exception("cannot weigh a report of battle %s", station.field.battle_id)
+                station.conclude("the referee could not check this battle's reports")
         if now >= station.deadline and not self._desk.paused:
             station.release(VerdictKind.UNREPORTED, "its client fell silent")
         for inquiry in station.inquiries:

@@ -11,7 +11,8 @@ from sim.result import Ending
 _FINAL = (VerdictKind.VERIFIED, VerdictKind.BOUNDED, VerdictKind.SERVER_RUN)
 
 
-def restore_outcomes(judge: Judge, history: History) -> None:
+def restore_standing(judge: Judge, history: History) -> None:
+    """Outcomes and verdicts, which need no run."""
     stations = {station.field.battle_id: station for station in judge.stations}
     for outcome in history.outcomes:
         if isinstance(outcome, BossOutcome):
@@ -22,6 +23,9 @@ def restore_outcomes(judge: Judge, history: History) -> None:
         elif outcome.battle_id in stations:
             cut = outcome.result.tick if outcome.result.ending is Ending.CUT else None
             _settle(stations[outcome.battle_id], EndReason.LEFT, cut)
+    for entry in history.entries:
+        if isinstance(entry, Verdict) and entry.battle_id in stations:
+            stations[entry.battle_id].judged.add(entry.seat)
 
 
 def _settle(station: Station, reason: EndReason, cut: int | None) -> None:
@@ -30,11 +34,11 @@ def _settle(station: Station, reason: EndReason, cut: int | None) -> None:
         station.force_end(End(battle_id=station.field.battle_id, reason=reason, tick=cut))
 
 
-def restore_verdicts(judge: Judge, history: History) -> None:
+def restore_reports(judge: Judge, history: History) -> None:
+    """Once the runs are ready."""
     stations = {station.field.battle_id: station for station in judge.stations}
     for entry in history.entries:
         if isinstance(entry, Verdict) and (station := stations.get(entry.battle_id)):
-            station.judged.add(entry.seat)
             station.concluded |= entry.verdict in _FINAL or station.settled
     for entry in history.entries:
         if isinstance(entry, Reported) and (station := stations.get(entry.report.battle_id)):

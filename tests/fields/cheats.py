@@ -143,7 +143,7 @@ def shrinking():
 
 
 def catalogue(fields):
-    """`fields` gives the open fields, as `m.public` lists them. Some cheats remember, so each match needs its own."""
+    """`fields` gives those of `m.public`. Some cheats remember, so each match needs its own catalogue."""
     return {
         "Tripled attack": doctoring(boosted),
         "One more point of health": doctoring(

@@ -26,7 +26,11 @@ def write_pack(folder):
     }
     boss = {"actions": [{"enemy": "king", "route": "throne"}, {"enemy": "ghost", "route": "boss_left"}]}
     archer = operator("Archer", 1, ["wind"], role="sniper", attack={"ranged": True, "range": AHEAD})
-    archer |= {"stats": {"health": 1000, "attack": 250}, "talent": {"name": "T", "text": "T.", "abilities": [GAIN]}, "copies": 50}
+    archer |= {
+        "stats": {"health": 1000, "attack": 250},
+        "talent": {"name": "T", "text": "T.", "abilities": [GAIN]},
+        "copies": 50,
+    }
     pack = tiny_pack(
         match={"timers": {"battleCheck": 0.5, "roundStart": 0.5, "afterCombat": 0.5, "settle": 0.5}},
         operators={"archer": archer},

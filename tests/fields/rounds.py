@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from referee.client import Reporter
+from referee.client.cheating import lying
 from referee.fields.actions import VerifyMode
 from rules.battles import BattleRound, BossTerms, Field
 from rules.run_battles import outcomes, run_round
@@ -10,7 +11,7 @@ from sim.kits import Rank
 from sim.spec import FieldKind, PlayerSpec, Route, RouteStep, StepKind
 from sim.start import starting_record
 from tests.sim.builders import ability, foe, kit, reaching, spec, unit
-from tools.arena import Arena
+from tools.arena import Arena, Network
 
 REPLAY, BOUNDS = VerifyMode.REPLAY, VerifyMode.BOUNDS
 
@@ -81,10 +82,10 @@ def truth(kernel, battles):
     return outcomes(battles, run_round(kernel.engine, battles, records))
 
 
-def arena(kernel, battles, mode=REPLAY, others=None, **options):
-    """Everyone on a field is connected and honest, but for those in `others`."""
+def arena(kernel, battles, mode=REPLAY, others=None, absent=(), **options):
+    """Everyone on a field is connected and honest, but for `others` and the `absent`."""
     players = {seat: Reporter for each in battles.fields for seat in each.seats} | (others or {})
-    return Arena(battles, kernel, mode, players, **options)
+    return Arena(battles, kernel, mode, players, absent=absent, **options)
 
 
 def verdicts(played):
@@ -96,3 +97,15 @@ def verdicts(played):
 
 def frames(played, viewer, kind):
     return [frame for frame in played.frames[viewer] if isinstance(frame, kind)]
+
+
+def honest(mode):
+    return "verified" if mode is REPLAY else "bounded"
+
+
+def by_hand(kernel, battles, mode=REPLAY, **options):
+    """A round in which seat 0 sends nothing by itself, and the true reports that it could, by tick."""
+    claims = {}
+    recorder = lying(lambda claim, _: claims.setdefault(claim.tick, claim))
+    arena(kernel, battles, others={0: recorder}).run()
+    return arena(kernel, battles, mode, {0: None}, network=Network(latency=0), **options), claims
