@@ -89,7 +89,7 @@ class Lineup:
             yield from ((grant, None) for grant in pack.bands[player.band].grants)
         for key, standing in self._standings.items():
             for grant in _bond_grants(pack, key):
-                if 0 < grant.tier <= standing.tier <= (grant.until_tier or standing.tier):
+                if max(1, grant.tier) <= standing.tier <= (grant.until_tier or standing.tier):
                     yield grant, key
         yield from ((grant, None) for lasting in player.lasting for grant in lasting.grants)
         yield from ((grant, None) for grant in self._start.grants)

@@ -1,9 +1,7 @@
 """What one player sees of their own game, and what teammates may see of it."""
 
 from collections.abc import Iterable
-from typing import Any
-
-import msgspec
+from functools import lru_cache
 
 from rules.battles import Field
 from rules.game import Game
@@ -16,8 +14,6 @@ from rules.player.state import Piece, PieceKind, Player, Slot
 from rules.refusal import Code, require
 from rules.waves import preview
 from sim.spec import FieldKind
-
-_encode = msgspec.msgpack.Encoder().encode
 
 
 def piece_view(game: Game, player: Player, piece: Piece) -> views.PieceView:
@@ -48,25 +44,21 @@ def piece_views(game: Game, player: Player, pieces: Iterable[Piece]) -> tuple[vi
     return tuple([piece_view(game, player, piece) for piece in pieces])
 
 
-def _own_piece_views(game: Game, player: Player) -> list[tuple[Any, ...]]:
-    """Of the hand, temp, queue and board. Only those that changed since the last call are built anew."""
+def _own_piece_views(game: Game, player: Player) -> dict[Piece | None, views.PieceView]:
+    """Only those that changed since the last call are built anew."""
     memo = game.memos[player.seat]
     known, current = memo.piece_views, {}
-    areas = []
-    for area in (player.hand, player.temp, player.waiting, player.board):
-        shown: list[views.PieceView | None] = []
-        for piece in area:
-            if piece is None:
-                shown.append(None)
-            elif piece.owner:  # a summon's tiles also depend on its owner and on the ground
-                shown.append(piece_view(game, player, piece))
-            else:
-                key = _encode(piece)
-                view = current[key] = known.get(key) or piece_view(game, player, piece)
-                shown.append(view)
-        areas.append(tuple(shown))
+    shown: dict[Piece | None, views.PieceView] = {}
+    for piece in filter(None, (*player.hand, *player.temp, *player.waiting, *player.board)):
+        worn = [(item, item.elite) for item in piece.items] if piece.items else None
+        basis = (piece.elite, piece.tile, piece.facing, piece.due, piece.count, worn)
+        entry = known.get(piece)
+        # A tied summon's tiles also depend on its owner and on the ground.
+        if entry is None or entry[0] != basis or entry[1].tiles is not None:
+            entry = basis, piece_view(game, player, piece)
+        current[piece], shown[piece] = entry, entry[1]
     memo.piece_views = current
-    return areas
+    return shown
 
 
 def bond_views(
@@ -77,19 +69,18 @@ def bond_views(
     memo = game.memos[player.seat]
     if memo.bond_views[0] != (counted, player.layers, player.pending_layers):
         shown = [
-            views.BondView(
-                id=key,
-                count=members,
-                tier=tier,
-                layers=bonds.shown_layers(game, player, key),
-                harmony=harmony,
-            )
+            _bond_view(key, counted.get(key, bonds.NO_STANDING), bonds.shown_layers(game, player, key))
             for key in game.pack.bonds
             if key in counted or key in player.layers
-            for members, tier, harmony in [counted.get(key, bonds.NO_STANDING)]
         ]
         memo.bond_views = (counted, player.layers.copy(), player.pending_layers.copy()), tuple(shown)
     return memo.bond_views[1]
+
+
+@lru_cache(maxsize=4096)
+def _bond_view(key: str, standing: bonds.Standing, layers: int) -> views.BondView:
+    members, tier, harmony = standing
+    return views.BondView(id=key, count=members, tier=tier, layers=layers, harmony=harmony)
 
 
 def _slot_view(slot: Slot, price: int) -> views.SlotView:
@@ -146,7 +137,7 @@ def _choice_view(game: Game, player: Player) -> views.ChoiceView | None:
 def private_view(match: Match, seat: int) -> views.PrivateView:
     game, player = match.game, match.player(seat)
     draft = game.state.band_draft
-    hand, temp, waiting, board = _own_piece_views(game, player)
+    shown = _own_piece_views(game, player)
     return views.PrivateView(
         player_id=game.player_id(seat),
         seat=seat,
@@ -158,10 +149,10 @@ def private_view(match: Match, seat: int) -> views.PrivateView:
         funds=player.funds,
         pending_funds=player.pending_funds,
         shop=_shop_view(game, player),
-        hand=hand,
-        temp=temp,
-        waiting=waiting,
-        board=board,
+        hand=tuple(map(shown.get, player.hand)),
+        temp=tuple(map(shown.get, player.temp)),
+        waiting=tuple(map(shown.__getitem__, player.waiting)),
+        board=tuple(map(shown.__getitem__, player.board)),
         deploy_cap=player.deploy_cap,
         arts_left=equipment.arts_left(game, player),
         bonds=bond_views(game, player),

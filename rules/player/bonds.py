@@ -112,7 +112,10 @@ def activated_layers(game: Game, player: Player) -> int:
 
 def shown_layers(game: Game, player: Player, bond: str) -> int:
     """With what this round's battle gained, which settlement has yet to credit."""
-    return min(player.layers.get(bond, 0) + player.pending_layers.get(bond, 0), game.pack.battle.layer_cap)
+    layers = player.layers.get(bond, 0)
+    if bond in player.pending_layers:
+        return min(layers + player.pending_layers[bond], game.pack.battle.layer_cap)
+    return layers
 
 
 def add_layers(game: Game, player: Player, bond: str, amount: int, reason: str) -> int:

@@ -94,8 +94,8 @@ def lift(player: Player, piece: Piece) -> None:
 
 def close_gaps(game: Game, player: Player) -> None:
     """Free hand slots pull pieces in from temp, and any free slot from the queue."""
-    for piece in reversed(player.temp):
-        if piece and None in player.hand:
+    for piece in filter(None, reversed(player.temp)):
+        if None in player.hand:
             lift(player, piece)
             stow(game, player, piece)
     while player.waiting and room(player):

@@ -107,7 +107,8 @@ def refresh(game: Game, player: Player) -> None:
     shop.free_refreshes -= free
     player.count("refreshes")
     roll(game, player, keep_frozen=False)
-    set_frozen(player, shop.frozen)
+    if shop.frozen:
+        set_frozen(player, True)
     game.effects.fire(player, Refreshed(free, price))
     report_spending(game, player, price, "refresh")
 

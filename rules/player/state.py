@@ -24,7 +24,7 @@ class Area(StrEnum):
     EQUIPPED = auto()
 
 
-class Piece(msgspec.Struct, eq=False, array_like=True):
+class Piece(msgspec.Struct, eq=False):
     uid: int
     kind: PieceKind
     id: str
@@ -155,7 +155,7 @@ class Player(msgspec.Struct, kw_only=True, eq=False):
 
     def stored(self) -> list[Piece]:
         """What is off the board, in the order in which merges consume it."""
-        return [piece for piece in (*self.waiting, *self.temp, *self.hand) if piece]
+        return [*self.waiting, *filter(None, self.temp), *filter(None, self.hand)]
 
     def deployed(self) -> list[Piece]:
         return [piece for piece in self.board if piece.kind is PieceKind.OPERATOR]
@@ -171,7 +171,7 @@ class Player(msgspec.Struct, kw_only=True, eq=False):
         return found
 
     def find(self, uid: int | None) -> Piece | None:
-        for piece in (*self.board, *self.stored()):
+        for piece in filter(None, (*self.board, *self.hand, *self.temp, *self.waiting)):
             if piece.uid == uid:
                 return piece
             for item in piece.items:

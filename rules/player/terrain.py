@@ -140,4 +140,5 @@ def legal_tiles(
     (row, column), facing = owner_at or (owner.tile, owner.facing)
     picture = game.roster(player).deployed_range(owner.id)
     offsets = _NEIGHBOURS if reach is SummonReach.ADJACENT else range_offsets(picture, facing)
-    return tuple(tile for tile in tiles if (tile[0] - row, tile[1] - column) in offsets)
+    near = {(row + rows, column + columns) for rows, columns in offsets}
+    return tuple(filter(near.__contains__, tiles))
