@@ -6,10 +6,14 @@ from rules.game import Game
 from rules.match import specs
 from rules.match.match import Match
 from rules.match.views import UnitSheet, UnitStatsView
+from rules.pack.schema import Pack
+from rules.player.loadout import Loadout
+from rules.player.roster import Roster
 from rules.player.state import Piece, PieceKind, Player
+from rules.refusal import Code, require
 from sim.battle import Engine
 from sim.grid import Facing, range_offsets
-from sim.kits import SkillKind, Stats
+from sim.kits import Stats
 from sim.sheet import opening_stats
 
 
@@ -18,8 +22,19 @@ def unit_stats(match: Match, seat: int, engine: Engine, own: bool) -> UnitStatsV
     game, player = match.game, match.player(seat)
     deployed = _deployed_stats(game, player, engine) if player.board else {}
     pieces = [*player.board, *player.stored(), *_on_display(player)] if own else player.board
-    units = (_sheet(game, player, piece, deployed) for piece in pieces if piece.kind is not PieceKind.ITEM)
+    units = (
+        _sheet(game.roster(player), piece, player.find(piece.owner), deployed.get(piece.uid))
+        for piece in pieces
+        if piece.kind is not PieceKind.ITEM
+    )
     return UnitStatsView(player_id=game.player_id(seat), units=tuple(units))
+
+
+def loadout_sheets(pack: Pack, loadout: Loadout, key: str) -> tuple[UnitSheet, ...]:
+    """The normal and elite form of an operator or a filled custom slot. It needs no match."""
+    roster = Roster(pack, loadout)
+    require(key in roster.operators, Code.BAD_TARGET, "there is no such operator")
+    return tuple(_sheet(roster, Piece(0, PieceKind.OPERATOR, key, elite)) for elite in (False, True))
 
 
 def _deployed_stats(game: Game, player: Player, engine: Engine) -> dict[int, Stats]:
@@ -32,24 +47,25 @@ def _on_display(player: Player) -> Iterator[Piece]:
         yield Piece(0, kind, key)
 
 
-def _sheet(game: Game, player: Player, piece: Piece, deployed: dict[int, Stats]) -> UnitSheet:
-    roster, skill, module = game.roster(player), None, None
+def _sheet(
+    roster: Roster, piece: Piece, owner: Piece | None = None, deployed: Stats | None = None
+) -> UnitSheet:
+    skill, module = None, None
     if piece.kind is PieceKind.SUMMON:
-        owner = player.find(piece.owner)
         kit = roster.summon_kit(piece.id, bool(owner and owner.elite))
-        picture = kit.attack.range
+        name, picture = roster.pack.summons[piece.id].name, kit.attack.range
     else:
         kit, entry = roster.kit(piece.id, piece.elite), roster.entry(piece.id)
-        skill, picture = entry.skill, roster.deployed_range(piece.id)
+        skill, name, picture = entry.skill, roster.operators[piece.id].name, roster.deployed_range(piece.id)
         module = entry.module if entry.module != "none" and roster.module(piece.id, piece.elite) else None
     return UnitSheet(
         uid=piece.uid or None,
         id=piece.id,
-        name=game.piece_name(player, piece),
+        name=name,
         elite=piece.elite,
         skill=skill,
         module=module,
         base=kit.stats,
-        deployed=deployed.get(piece.uid),
+        deployed=deployed,
         ranges={facing: range_offsets(picture, facing) for facing in Facing},
     )

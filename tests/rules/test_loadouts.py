@@ -4,6 +4,7 @@ import pytest
 
 from rules.match import intents
 from rules.match.events import Phase
+from rules.match.sheets import loadout_sheets
 from rules.match.showing import scout_view
 from rules.player.envelopes import EnvelopeKind, export_envelope, import_envelope
 from rules.player.loadout import Entry, Growth, Loadout, Pick
@@ -117,6 +118,18 @@ def test_a_custom_slot_is_in_its_players_shop_and_offers_alone():
     assert table.player.shop.offers[0].slots[0].id == "fifth"
     table.act(intents.PickReward(0))
     assert (table.player.custom_stock, table.context().roll_operator(tier=5)) == ({"fifth": 7}, None)
+
+
+@rule("loadout.sheets")
+def test_both_forms_can_be_previewed_without_a_match():
+    loadout = Loadout(entries={"guard": Entry(skill=1, module=1)}, ops={"guard": Growth(potential=2)})
+    sheets = [
+        (each.skill, each.module, each.base.attack, each.base.health)
+        for each in loadout_sheets(PACK, loadout, "guard")
+    ]
+    assert sheets == [(1, None, 100, 1210), (1, 1, 230, 2310)]
+    with pytest.raises(RefusedError):
+        loadout_sheets(PACK, loadout, "fifth")
 
 
 @rule("loadout.check")
