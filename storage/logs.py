@@ -13,6 +13,8 @@ from storage.tables import archives, records
 
 MAX_LOG_BYTES = 64 << 20
 
+Columns = tuple[list[str], list[int], list[int], list[str], list[bytes], list[bytes]]
+
 
 class Record(Row, frozen=True, array_like=True, forbid_unknown_fields=True):
     match: str
@@ -45,11 +47,14 @@ def archive_log(connection: Connection, match: str) -> None:
 
 
 def pack_log(log: Sequence[Record]) -> bytes:
-    return zlib.compress(msgspec.msgpack.encode(log))
+    """Column by column, which compresses better than row by row."""
+    columns = [[getattr(record, name) for record in log] for name in Record.__struct_fields__]
+    return zlib.compress(msgspec.msgpack.encode(columns))
 
 
 def unpack_log(archive: bytes) -> list[Record]:
     try:
-        return msgspec.msgpack.decode(inflate(archive, MAX_LOG_BYTES, "the log"), type=list[Record])
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        columns = msgspec.msgpack.decode(inflate(archive, MAX_LOG_BYTES, "the log"), type=Columns)
+        return [Record(*row) for row in zip(*columns, strict=True)]
+    except ValueError as error:
         raise DamagedError(f"the log is damaged: {error}") from None

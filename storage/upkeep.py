@@ -1,8 +1,13 @@
 """Deleting old matches, and copying a database while it is in use."""
 
-from sqlalchemy import ColumnElement, Connection, Select, delete, exists, func, insert, select
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from sqlalchemy import URL, ColumnElement, Connection, Select, delete, exists, func, insert, select
 
 from storage import tables
+from storage.database import Database
 from storage.disputes import OPEN
 from storage.errors import StorageError
 from storage.matches import id_floor
@@ -86,3 +91,17 @@ def copy_tables(source: Connection, target: Connection) -> None:
         query = select(*columns).order_by(*table.primary_key).execution_options(yield_per=COPY_BATCH_ROWS)
         for rows in source.execute(query).mappings().partitions():
             target.execute(insert(table), [dict(row) for row in rows])
+
+
+def copy_snapshot(source: Connection, target: Path) -> None:
+    """Writes what a read transaction sees to a new SQLite file, page by page if it can."""
+    if source.dialect.name != "sqlite":
+        with Database(URL.create("sqlite", database=str(target)), write=True) as new, new.write() as writing:
+            copy_tables(source, writing)
+        return
+    target.touch(mode=0o600)
+    try:
+        with closing(sqlite3.connect(target)) as file:
+            source.connection.backup(file)
+    except sqlite3.Error as error:
+        raise StorageError(f"cannot write {target}: {error}") from error

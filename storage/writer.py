@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import msgspec
 from sqlalchemy import Connection
-from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, ProgrammingError, SQLAlchemyError
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from storage.database import Database
 from storage.errors import StorageError, cause_of
@@ -71,6 +71,7 @@ class Writer:
         self._window = window
         self._connection: Connection | None = database.connect_writer()
         self._statements = Statements(self._connection.dialect)
+        self._driver = self._connection.dialect.loaded_dbapi
         self._tickets = itertools.count(1)
         self._queue: deque[_Batch | _Call] = deque()
         self._broken: dict[Lease, str] = {}  # storing more of these rooms would leave a gap in their logs
@@ -147,7 +148,7 @@ class Writer:
                 refused = self._commit(group)
             except Exception as error:
                 self._disconnect()
-                if _is_outage(error):
+                if _is_outage(error, self._driver):
                     self._report_outage(cause_of(error))
                     if self._closing:
                         return False
@@ -213,9 +214,10 @@ class Writer:
             self._on_outage(cause)
 
 
-def _is_outage(error: Exception) -> bool:
+def _is_outage(error: BaseException | None, driver: Any) -> bool:
     """True if the database is at fault, not the values that it was given."""
-    if not isinstance(error, DBAPIError) or isinstance(error, DataError | IntegrityError):
+    error = error.orig if isinstance(error, DBAPIError) else error
+    if not isinstance(error, driver.Error) or isinstance(error, driver.DataError | driver.IntegrityError):
         return False
     # Drivers raise this for a value that they cannot bind. With a code, PostgreSQL itself refused.
-    return not isinstance(error, ProgrammingError) or getattr(error.orig, "sqlstate", None) is not None
+    return not isinstance(error, driver.ProgrammingError) or getattr(error, "sqlstate", None) is not None

@@ -143,5 +143,18 @@ class Statements:
             archive_log(connection, finish.match)
 
 
+def write_now(connection: Connection, writes: Sequence[Write]) -> None:
+    """For tools that have no `Writer`. It checks no lease."""
+    statements = Statements(connection.dialect)
+    statements.open_rooms(connection, [each for each in writes if isinstance(each, OpenRoom)])
+    statements.apply(connection, writes)
+
+
 def _execute(connection: Connection, sql: str, rows: Iterable[Row]) -> int:
-    return connection.exec_driver_sql(sql, [asdict(row) for row in rows]).rowcount
+    """On the driver's own cursor, so it raises the driver's own errors."""
+    cursor = connection.connection.cursor()
+    try:
+        cursor.executemany(sql, [asdict(row) for row in rows])
+        return cursor.rowcount
+    finally:
+        cursor.close()

@@ -26,8 +26,8 @@ from storage.logs import Record
 from storage.matches import MatchRow, SeatRow, VerdictRow, new_match_id
 from storage.rooms import Lease
 from storage.writer import Committed, Writer
-from storage.writes import OpenRoom, SaveRid, Write
-from tools.recording import Recording, Studio, store
+from storage.writes import OpenRoom, SaveRid, Write, write_now
+from tools.recording import Recording, Studio
 
 SEEDS = range(1, 7)
 TEAM = ("Ada", "Bo", "Cy", "Di")
@@ -113,7 +113,7 @@ def measure_listing(home: Path, count: int) -> None:
     with Database(database_url(home), write=True) as database:
         for first in range(0, count, 2_000):
             with database.write() as connection:
-                store(
+                write_now(
                     connection,
                     [row for n in range(first, min(count, first + 2_000)) for row in index_rows(n)],
                 )

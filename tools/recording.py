@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from sqlalchemy import URL, Connection
+from sqlalchemy import URL
 
 from referee.client import Reporter
 from referee.client.battles import ReporterFactory
@@ -23,7 +23,7 @@ from storage.clock import now_ms
 from storage.database import Database, database_url
 from storage.matches import new_match_id
 from storage.tokens import token_hash
-from storage.writes import AddPlayer, CloseRoom, OpenRoom, Statements, Write
+from storage.writes import AddPlayer, CloseRoom, OpenRoom, Write, write_now
 from tools.arena import Arena
 
 MOST_STEPS = 100_000
@@ -36,12 +36,6 @@ def player_id(seat: int) -> str:
 
 def player_token(seat: int) -> str:
     return f"token{seat}"
-
-
-def store(connection: Connection, writes: list[Write]) -> None:
-    statements = Statements(connection.dialect)
-    statements.open_rooms(connection, [each for each in writes if isinstance(each, OpenRoom)])
-    statements.apply(connection, writes)
 
 
 class Studio:
@@ -58,7 +52,7 @@ class Studio:
 
     def store(self, writes: list[Write]) -> None:
         with self.database.write() as connection:
-            store(connection, writes)
+            write_now(connection, writes)
 
     def __enter__(self) -> "Studio":
         return self

@@ -4,9 +4,8 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import ClassVar, Generic, TypeVar, cast, get_type_hints
+from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar, cast, get_type_hints
 
-import httpx
 import msgspec
 
 from referee.api.office import Office
@@ -16,10 +15,14 @@ from referee.record.keys import Keyring
 from storage.database import Database, database_url
 from storage.errors import InUseError, StorageError
 
+if TYPE_CHECKING:
+    from httpx import Response
+
 R = TypeVar("R")
 
 ADDRESS_FILE = "server.json"
-TIMEOUT = httpx.Timeout(600, connect=5)  # seconds; pruning a large database is slow
+CONNECT_SECONDS = 5
+ANSWER_SECONDS = 3600  # pruning a large database is slow
 
 
 class Operation(msgspec.Struct, Generic[R], frozen=True, rename="camel", forbid_unknown_fields=True):
@@ -81,7 +84,7 @@ def _identity(database: Database) -> str:
     return str(database.file.resolve()) if database.file else database.name
 
 
-def _ask_server(operation: Operation[R], home: Path, database: Database) -> httpx.Response | None:
+def _ask_server(operation: Operation[R], home: Path, database: Database) -> "Response | None":
     """None if no server of this database answers at the address in the home."""
     try:
         address = msgspec.json.decode((home / ADDRESS_FILE).read_bytes(), type=Address)
@@ -89,12 +92,14 @@ def _ask_server(operation: Operation[R], home: Path, database: Database) -> http
         return None
     if address.database != _identity(database):
         return None
+    import httpx  # slow to import, and most commands never ask
+
     try:
         return httpx.post(
             f"{address.url}/api/operator/{type(operation).__name__}",
             content=msgspec.json.encode(operation),
             headers={"authorization": f"Bearer {address.token}", "content-type": "application/json"},
-            timeout=TIMEOUT,
+            timeout=httpx.Timeout(ANSWER_SECONDS, connect=CONNECT_SECONDS),
             trust_env=False,  # a proxy must not see the token
         )
     except httpx.ConnectError:
@@ -103,7 +108,7 @@ def _ask_server(operation: Operation[R], home: Path, database: Database) -> http
         raise StorageError(f"the server at {address.url} did not answer: {error!r}") from None
 
 
-def _result(operation: Operation[R], answer: httpx.Response) -> R:
+def _result(operation: Operation[R], answer: "Response") -> R:
     try:
         if answer.is_success:
             return cast(R, msgspec.json.decode(answer.content, type=get_type_hints(operation.run)["return"]))

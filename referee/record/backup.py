@@ -5,15 +5,15 @@ import tempfile
 from pathlib import Path
 
 import msgspec
-from sqlalchemy import URL
+from sqlalchemy import URL, Connection
 
 from referee.record.errors import UnreadableError
 from referee.record.files import read_capped, write_private
 from referee.record.keys import KEY_FILE, MAX_KEY_BYTES, Keyring
-from storage.database import Database, database_url
+from storage.database import SQLITE_FILE, Database, database_url
 from storage.keys import list_keys
 from storage.matches import count_matches
-from storage.upkeep import copy_tables
+from storage.upkeep import copy_snapshot, copy_tables
 
 
 class Copied(msgspec.Struct, frozen=True):
@@ -29,7 +29,10 @@ def back_up(home: Path, url: URL, target: Path) -> Copied:
         target.parent.mkdir(parents=True, exist_ok=True)
         partial = Path(tempfile.mkdtemp(dir=target.parent, prefix=f".{target.name}."))
         try:
-            copied = copy_home(home, url, partial, database_url(partial))
+            with Database(url) as database, database.read() as connection:
+                copied = _survey(connection, home, partial)
+                copy_snapshot(connection, partial / SQLITE_FILE)
+            _copy_key(copied, home, partial)
             partial.replace(target)
         finally:
             shutil.rmtree(partial, ignore_errors=True)
@@ -39,24 +42,25 @@ def back_up(home: Path, url: URL, target: Path) -> Copied:
 
 
 def restore(backup: Path, home: Path, url: URL) -> Copied:
-    return copy_home(backup, database_url(backup), home, url)
-
-
-def copy_home(source: Path, source_url: URL, target: Path, target_url: URL) -> Copied:
-    """Refuses a target that has data, or another key."""
-    with Database(source_url) as old, old.read() as reading:
-        key = next((each.key for each in list_keys(reading) if each.retired is None), None)
-        if key is not None:
-            _check_keys(Keyring(source), Keyring(target), key)
-        with Database(target_url, write=True) as new, new.write() as writing:
+    """Refuses a database that has data, and a home with another key."""
+    with Database(database_url(backup)) as old, old.read() as reading:
+        copied = _survey(reading, backup, home)
+        with Database(url, write=True) as new, new.write() as writing:
             copy_tables(reading, writing)
-            if key is not None:
-                write_private(target / KEY_FILE, read_capped(source / KEY_FILE, MAX_KEY_BYTES))
-        return Copied(count_matches(reading), key)
+            _copy_key(copied, backup, home)
+    return copied
 
 
-def _check_keys(source: Keyring, target: Keyring, key: str) -> None:
-    if source.public != key:
-        raise UnreadableError(f"{source.path} is not the database's signing key, {key}")
-    if target.path.exists() and target.public != key:
-        raise UnreadableError(f"{target.path} holds another key; restore into a new home")
+def _survey(connection: Connection, source: Path, target: Path) -> Copied:
+    key = next((each.key for each in list_keys(connection) if each.retired is None), None)
+    ours, theirs = Keyring(source), Keyring(target)
+    if key is not None and ours.public != key:
+        raise UnreadableError(f"{ours.path} is not the database's signing key, {key}")
+    if key is not None and theirs.path.exists() and theirs.public != key:
+        raise UnreadableError(f"{theirs.path} holds another key; restore into a new home")
+    return Copied(count_matches(connection), key)
+
+
+def _copy_key(copied: Copied, source: Path, target: Path) -> None:
+    if copied.key is not None:
+        write_private(target / KEY_FILE, read_capped(source / KEY_FILE, MAX_KEY_BYTES))

@@ -16,8 +16,9 @@ from rules.match.showing import private_view
 from sim.battle import run
 from sim.start import expand
 from sim.wasm import WasmEngine
+from storage.writes import write_now
 from tests.record.helpers import answer, command
-from tools.recording import Recording, player_token, store
+from tools.recording import Recording, player_token
 
 ADA, BO = player_token(0), player_token(1)
 
@@ -199,7 +200,7 @@ class Borrowed:
         self.kernel, self.content, self._office = studio.kernel, studio.content, office
 
     def store(self, writes):
-        self._office._writer.run(lambda connection: store(connection, writes)).result()
+        self._office._writer.run(lambda connection: write_now(connection, writes)).result()
 
 
 async def test_upkeep_runs_beside_a_live_server(site, tmp_path):

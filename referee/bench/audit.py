@@ -1,0 +1,74 @@
+"""The CPU that a full audit of a stored four-bot match takes once warm, from reading it to the report."""
+
+from pathlib import Path
+from statistics import fmean
+from tempfile import TemporaryDirectory
+from time import process_time
+
+from msgspec.structs import replace
+
+from referee.audit.batch import audit_target
+from referee.audit.trust import Trust
+from referee.audit.workshop import Workshop
+from referee.bench.base import FOUR_BOTS, Bench, Figure
+from referee.fields.actions import Started, VerifyMode
+from referee.record.content import Content, store_content
+from referee.record.keys import Keyring
+from referee.record.logged import LoggedMatch
+from rules.match.events import BattlesOpened
+from rules.rng import seed_from_number
+from rules.simulate import Table
+from sim.start import compress, starting_record
+from storage.clock import now_ms
+from storage.database import Database, database_url
+from storage.matches import new_match_id
+from storage.writes import write_now
+
+
+class AuditFigure(Figure, frozen=True, kw_only=True):
+    matches: int
+    ms_per_match: float
+    battles_per_match: float
+
+    def describe(self) -> str:
+        return f"{self.ms_per_match:.0f} ms of CPU to audit a match of {self.battles_per_match:.0f} battles"
+
+
+def measure(bench: Bench) -> AuditFigure:
+    workshop = Workshop(lambda: bench.kernel)
+    with TemporaryDirectory() as home, Database(database_url(Path(home)), write=True) as database:
+        keyring = Keyring(Path(home))
+        with database.write() as connection:
+            keyring.open(connection)
+            content = store_content(connection, bench.pack, bench.kernel)
+            sealed = [_record(bench, content, keyring, seed) for seed in map(seed_from_number, bench.seeds)]
+            write_now(connection, [write for logged in sealed for write in logged.take_writes()])
+        ids = [logged.match.setup.match_id for logged in sealed]
+        audit_target(ids[0], database, workshop, Trust())
+        started = process_time()
+        reports = [audit_target(match, database, workshop, Trust()) for match in ids]
+        seconds = process_time() - started
+    if faults := [finding.message for report in reports for finding in report.findings]:
+        raise RuntimeError(f"a match recorded for the benchmark fails its audit: {faults[0]}")
+    return AuditFigure(
+        matches=len(ids),
+        ms_per_match=round(1e3 * seconds / len(ids), 1),
+        battles_per_match=round(fmean(report.coverage.battles_rerun for report in reports), 1),
+    )
+
+
+def _record(bench: Bench, content: Content, keyring: Keyring, seed: bytes) -> LoggedMatch:
+    started = now_ms()
+    setup = replace(FOUR_BOTS, match_id=new_match_id(started))
+    logged, _ = LoggedMatch.begin(
+        content, setup, seed, room="bench", verify=VerifyMode.REPLAY, started=started
+    )
+    table = Table(bench.pack, setup, seed, bench.kernel.engine)
+    for given, _ in table.steps():
+        at = table.match.now
+        for event in logged.apply(at, given).events:
+            for field in event.battles.fields if isinstance(event, BattlesOpened) else ():
+                state = compress(starting_record(field.spec))
+                logged.note(at, Started(battle_id=field.battle_id, sim_id=bench.kernel.sim_id, state=state))
+    logged.seal(table.match.now, keyring, now_ms())
+    return logged
