@@ -112,7 +112,7 @@ async def _drop_out(client: Client, narrator: Narrator) -> None:
             own and isinstance(frame, Start) and frame.round >= DROP_ROUND
         )
 
-    start = client.result or await client.next(object, cue)
+    start = None if client.result else await client.next(object, cue)
     if isinstance(start, Start):
         await asyncio.sleep(DROP_AFTER)
         async with offline(client):

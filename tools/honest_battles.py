@@ -133,9 +133,7 @@ def main() -> int:
     options = parser.parse_args()
     tallies = soak(load_pack(options.pack), load_kernel(), options.battles, options.seed, options.repeats)
     for mode, tally in tallies.items():
-        print(
-            f"{mode}: {tally.battles} battles, {len(tally.faults)} faults, {dict(tally.verdicts.most_common())}"
-        )
+        print(f"{mode}: {tally.battles} battles, {len(tally.faults)} faults, {dict(tally.verdicts)}")
         for fault in tally.faults[:20]:
             print(" ", fault)
     print(f"{time.process_time():.0f} s of CPU")

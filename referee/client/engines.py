@@ -5,6 +5,7 @@ import asyncio
 import httpx
 
 from referee.client.errors import ClientError
+from referee.client.link import is_local
 from sim.battle import KernelError
 from sim.engine import Engine
 from sim.wasm import WasmEngine
@@ -31,7 +32,9 @@ class Engines:
 
 async def _load(base_url: str, sim_id: str) -> Engine:
     try:
-        async with httpx.AsyncClient(base_url=base_url, timeout=FETCH_SECONDS) as http:
+        async with httpx.AsyncClient(
+            base_url=base_url, timeout=FETCH_SECONDS, trust_env=not is_local(base_url)
+        ) as http:
             module = (await http.get(f"/sim/{sim_id}.wasm")).raise_for_status().content
             layout = (await http.get(f"/sim/{sim_id}.json")).raise_for_status().content
         return await asyncio.to_thread(WasmEngine, module, layout)

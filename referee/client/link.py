@@ -13,6 +13,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from referee.client.errors import ClientError, ClosedError, RefusedError
+from referee.protocol.base import MAX_FRAME_BYTES, MAX_RID
 from referee.protocol.catalogue import ClientMessage, ServerMessage, server_decoder
 from referee.protocol.codec import Encoding, encode
 from referee.protocol.errors import Close, Code, RefusalError
@@ -25,7 +26,9 @@ HEARTBEAT = 10.0
 GREETING_WAIT = 30.0
 RATE_PAUSE, RATE_RETRIES = 0.1, 30
 LARGEST_FRAME = 16 * 2**20
+COOLING_OFF = 2.0
 _FINAL_CLOSES = (Close.REPLACED, Close.REFUSED)
+_PAUSING_CLOSES = (Close.FLOODING, Close.TOO_BIG, Close.INTERNAL, Close.TRY_LATER, Close.TOO_SLOW)
 
 
 def addresses(url: str) -> tuple[str, str]:
@@ -36,6 +39,11 @@ def addresses(url: str) -> tuple[str, str]:
     secure = "s" if parts.scheme in ("wss", "https") else ""
     site = f"{parts.netloc}{parts.path.rstrip('/').removesuffix('/ws')}"
     return f"ws{secure}://{site}/ws", f"http{secure}://{site}"
+
+
+def is_local(url: str) -> bool:
+    """No proxy could reach such a server, whatever the environment says."""
+    return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
 
 
 class Link:
@@ -79,6 +87,8 @@ class Link:
                 raise ClosedError(
                     f"the server closed the session ({socket.close_code}): {socket.close_reason}"
                 )
+            if socket.close_code in _PAUSING_CLOSES:
+                await asyncio.sleep(COOLING_OFF * random.uniform(0.5, 1))
             if not self._failure:
                 await self._reconnect()
 
@@ -97,6 +107,10 @@ class Link:
                 await self.socket.send(encode(message, self._encoding, rid))
 
     async def request(self, message: ClientMessage) -> None:
+        frame = encode(message, self._encoding, MAX_RID)
+        # The server would close the socket, and the next one too when the request is sent again.
+        if len(frame.encode() if isinstance(frame, str) else frame) > MAX_FRAME_BYTES:
+            raise RefusedError(Code.LIMIT, f"a frame has at most {MAX_FRAME_BYTES} bytes")
         async with self._turn:
             answer = await self._exchange(message)
             for _ in range(RATE_RETRIES):
@@ -150,6 +164,7 @@ class Link:
     async def _greet(self) -> None:
         socket = await connect(
             self.ws_url,
+            proxy=None if is_local(self.ws_url) else True,
             compression=None,
             max_size=LARGEST_FRAME,
             ping_interval=HEARTBEAT,

@@ -78,10 +78,9 @@ class Limits:
                 yield Fault("billing", f"{left} enemies left for seat {seat}, which sent {most} at most")
 
     def _boss_faults(self, counters: Counters, *, split: bool) -> Faults:
-        most = LARGEST_SUM if self._spec.kind is FieldKind.BOSS else 0
-        if counters.boss_dmg > most:
+        if counters.boss_dmg > (most := LARGEST_SUM if self._spec.pool else 0):
             yield Fault("boss_damage", f"{counters.boss_dmg} damage to a leader, of {most} at most")
-        if counters.life_lost > most:
+        if counters.life_lost > (most := LARGEST_SUM if self._spec.kind is FieldKind.BOSS else 0):
             yield Fault("life", f"{counters.life_lost} team life lost, of {most} at most")
         shares = counters.by
         if split and (len(shares) != len(self._spec.players) or min(shares) < 0):
@@ -102,7 +101,7 @@ class Limits:
         standing = sum(counters.left) - counters.leaks
         if standing > self._may_stand(result):
             yield Fault("ending", f"{standing} enemies are neither killed nor through")
-        if result.ending is Ending.CLEARED and self._leader_stands(result):
+        if result.ending is Ending.CLEARED and self._spec.pool and self._leader_stands(result):
             yield Fault("ending", "the field is cleared while its leader stands")
 
     def _may_stand(self, result: BattleResult) -> int:
@@ -116,7 +115,7 @@ class Limits:
         return 0
 
     def _leader_stands(self, result: BattleResult) -> bool:
-        """A leader never falls, so it leaves a field only by getting through."""
+        """A leader with a pool never falls, so it leaves a field only by getting through."""
         through = {leak.spawn for leak in result.leaked if not leak.offspring}
         kits = (self._spec.kits[spawn.kit] for spawn in self._spec.spawns)
         return any(kit.rank is Rank.LEADER and kit.counted and n not in through for n, kit in enumerate(kits))

@@ -20,7 +20,8 @@ GAIN = {"effect": "layers", "on": "kill", "bond": "wind", "amount": 1, "limit": 
 AHEAD = ["#" * 16] * 3 + ["@" + "#" * 15] + ["#" * 16] * 3
 
 
-def write_pack(folder):
+def write_pack(folder, rounds=1):
+    """`rounds` is the number before the boss."""
     unite = {
         "actions": [{"slot": slot, "route": "lane", "delay": 25} for slot in ("normal", "flying_normal")]
     }
@@ -50,8 +51,8 @@ def write_pack(folder):
             **dict.fromkeys(("boss_single", "boss_pair"), boss),
         },
         leaders={"king": {"pool": {"FUNNY": 20_000}}},
-        modes=every_mode(hiddenRound=False, prepSeconds=[300, 300], trophies=[0, 1, 2]),
-        modeWaves=every_mode(templates=["round"], combatSeconds=[40]),
+        modes=every_mode(hiddenRound=False, prepSeconds=[300] * (rounds + 1), trophies=[0] * (rounds + 2)),
+        modeWaves=every_mode(templates=["round"] * rounds, combatSeconds=[40] * rounds),
     )
     tables = msgspec.to_builtins(
         msgspec.structs.replace(pack, operators={"archer": pack.operators["archer"]})

@@ -1,4 +1,4 @@
-"""Three archers hit on ticks 0, 30, 60 ... for 600 in all, so the twentieth volley, at 570, empties 12,000."""
+"""Three archers deal 600 on ticks 0, 30, 60 ..., so the twentieth volley, at 570, empties 12,000."""
 
 import pytest
 from msgspec.structs import replace
