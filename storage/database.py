@@ -16,7 +16,7 @@ from storage.tables import REVISION
 SQLITE_FILE = "referee.db"
 SQLITE_BUSY_SECONDS = 1
 SQLITE_WRITER_PRAGMAS = (
-    "auto_vacuum=INCREMENTAL",
+    "auto_vacuum=FULL",  # sealing and pruning shrink the file
     "journal_mode=WAL",
     "synchronous=FULL",
     "journal_size_limit=16777216",

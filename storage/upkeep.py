@@ -16,7 +16,6 @@ from storage.rows import Row
 from storage.tables import archives, bans, disputes, matches, verdicts
 
 COPY_BATCH_ROWS = 200
-VACUUM_STEP_PAGES = 2_000
 BY_MATCH = (archives, tables.seats, verdicts, disputes, tables.dispute_records)
 
 
@@ -65,20 +64,11 @@ def prune_some(connection: Connection, before: int, now: int, limit: int) -> int
     return len(ids)
 
 
-def reclaim_some(connection: Connection) -> int:
-    """Gives some free pages back to the file system, and says how many. PostgreSQL vacuums by itself."""
-    if connection.dialect.name != "sqlite":
-        return 0
-
-    def free_pages() -> int:
-        return int(connection.exec_driver_sql("PRAGMA freelist_count").scalar_one())
-
-    before = free_pages()
-    driver = connection.connection.cursor()
-    for _ in range(min(before, VACUUM_STEP_PAGES)):
-        driver.execute("PRAGMA incremental_vacuum(1)")  # the driver steps it only once, whatever the count
-    driver.close()
-    return before - free_pages()
+def reclaim(connection: Connection) -> None:
+    """Shrinks SQLite's files now, not at its next checkpoint. PostgreSQL vacuums by itself."""
+    if connection.dialect.name == "sqlite":
+        connection.connection.commit()  # no checkpoint runs inside a transaction
+        connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").all()
 
 
 def copy_tables(source: Connection, target: Connection) -> None:

@@ -16,6 +16,7 @@ from storage.writer import Writer
 
 if TYPE_CHECKING:
     from referee.audit.workshop import Workshop
+    from sim.build import Kernel
 
 T = TypeVar("T")
 
@@ -33,12 +34,14 @@ class Office:
         keyring: Keyring,
         writer: Writer | None = None,
         live: object = None,
+        kernel: "Kernel | None" = None,
     ) -> None:
         self.home = home
         self.database = database
         self.keyring = keyring
         self.live = live
         self._writer = writer
+        self._kernel = kernel
         self._replaying = asyncio.Lock()
         self._waiting: list[str] = []
 
@@ -46,7 +49,8 @@ class Office:
     def workshop(self) -> "Workshop":
         from referee.audit.workshop import Workshop  # most commands need no kernel
 
-        return Workshop()
+        kernel = self._kernel
+        return Workshop() if kernel is None else Workshop(lambda: kernel)
 
     def dossier(self, match: str) -> Dossier:
         """It blocks, so call it inside `replay`."""

@@ -13,7 +13,7 @@ from storage import auditors, upkeep
 from storage.clock import now_ms
 
 MAX_NAME_LENGTH = 64
-PRUNE_STEP = 50  # matches in one transaction
+PRUNE_STEP = 20  # matches in one transaction
 
 
 class AddAuditor(Operation[str], frozen=True):
@@ -75,8 +75,7 @@ class Prune(Operation[upkeep.PruneCounts], frozen=True):
         pruned = 0
         while step := await office.write(lambda each: upkeep.prune_some(each, self.before, now, PRUNE_STEP)):
             pruned += step
-        while await office.write(upkeep.reclaim_some):
-            pass
+        await office.write(upkeep.reclaim)
         return replace(counts, matches=pruned)
 
 

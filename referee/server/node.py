@@ -59,7 +59,7 @@ class Node:
             thought_pool=ThreadPoolExecutor(1, "thought"),
             on_verdict=self._verdict_given,
         )
-        self.office = Office(settings.home, database, keyring, self.ledger.writer, live=self)
+        self.office = Office(settings.home, database, keyring, self.ledger.writer, live=self, kernel=kernel)
         self.directory = Directory(self.services, self.id)
         self.admission = Admission(settings, self.directory)
         self.decoder = client_decoder()

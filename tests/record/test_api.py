@@ -203,6 +203,14 @@ class Borrowed:
         self._office._writer.run(lambda connection: write_now(connection, writes)).result()
 
 
+async def test_prune_gives_space_back_while_the_server_runs(studio):
+    Recording(studio, started=1).rounds(6).seal()
+    async with serving(studio) as site:
+        before = studio.database.file.stat().st_size
+        freed = (await site.command("prune", "--before", "2021-01-01"))["logBytes"]
+        assert before - studio.database.file.stat().st_size > freed / 2 > 0
+
+
 async def test_upkeep_runs_beside_a_live_server(site, tmp_path):
     assert (await site.command("backup", tmp_path / "backup"))["matches"] == 1
     new = (await site.command("keys", "rotate"))["key"]

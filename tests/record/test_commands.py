@@ -217,11 +217,3 @@ def test_prune_spares_live_matches_open_disputes_and_evidence(any_studio):
     command("players", "unban", player_id(1), *where)
     assert answer(*prune)["matches"] == 1
     assert "there is no match" in command("audit", evidence, *where, status=2).stdout
-
-
-def test_prune_gives_space_back(studio):
-    Recording(studio, started=JANUARY_2020).rounds(6).seal()
-    studio.database.close()
-    before = studio.database.file.stat().st_size
-    freed = answer("prune", "--before", "2021-01-01", home=studio.home)["logBytes"]
-    assert before - studio.database.file.stat().st_size > freed / 2 > 0
