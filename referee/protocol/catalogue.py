@@ -29,6 +29,7 @@ ClientMessage = (
     | room.RoomStart
     | loadout.LoadoutEdit
     | loadout.RoomExport
+    | loadout.RoomSheet
     | Intent
     | match.Watch
     | match.UnitStats
@@ -45,6 +46,7 @@ ServerMessage = (
     | room.RoomClosed
     | loadout.LoadoutState
     | loadout.Exported
+    | loadout.Sheets
     | match.ClockState
     | match.PackInUse
     | match.Sealed

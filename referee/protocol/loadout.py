@@ -1,6 +1,8 @@
 """Messages that edit the loadout of the sender's seat, in the lobby or the briefing."""
 
 from referee.protocol.base import Message
+from referee.protocol.room import Id
+from rules.match.views import UnitSheet
 from rules.player.envelopes import EnvelopeKind
 from rules.player.loadout import Entry, Growth, Loadout, Pick
 
@@ -34,6 +36,19 @@ class RoomExport(Message, frozen=True, kw_only=True, tag="room.export"):
     """Ask for `room.exported`."""
 
     kind: EnvelopeKind = EnvelopeKind.LOADOUT
+
+
+class RoomSheet(Message, frozen=True, kw_only=True, tag="room.sheet"):
+    """Ask for `room.sheets`: what an operator or custom slot is like under your loadout."""
+
+    operator: Id
+
+
+class Sheets(Message, frozen=True, kw_only=True, tag="room.sheets"):
+    """`forms` are the normal one and the elite."""
+
+    operator: str
+    forms: tuple[UnitSheet, ...]
 
 
 class LoadoutState(Message, frozen=True, kw_only=True, tag="room.loadoutState", omit_defaults=True):

@@ -17,6 +17,7 @@ from rules.player.loadout import Loadout, check_loadout, loadout_problems
 
 def edited(pack: Pack, current: Loadout, edit: LoadoutEdit) -> LoadoutState:
     """Raises `RefusedError` for anything that the pack does not allow."""
+    current = fitted(pack, current)
     match edit:
         case RoomImport():
             imported = import_envelope(pack, current, edit.text)

@@ -11,7 +11,6 @@ from referee.protocol.match import Sealed
 from referee.record.recovery import Abandoned, Resumed
 from referee.rooms.endings import ending_of
 from referee.rooms.game import Game
-from referee.rooms.loadouts import fitted
 from referee.rooms.room import Room
 from referee.rooms.services import Services
 from referee.rooms.state import StoredState
@@ -30,8 +29,6 @@ class Found(NamedTuple):
 def load(services: Services, stored: StoredRoom, db: Connection) -> Found:
     """Replays the log, so call it off the event loop."""
     state = StoredState.from_bytes(stored.state)
-    for member in state.members.values():
-        member.loadout = fitted(services.content.pack, member.loadout)
     players = [each for each in players_by_id(db, list(state.members)) if each.room == stored.code]
     return Found(state, players, None if state.match is None else services.recovery.recover(db, state.match))
 

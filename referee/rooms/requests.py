@@ -13,12 +13,14 @@ from referee.protocol.errors import Code, RefusalError, require
 from referee.protocol.match import UnitStats, Watch
 from referee.rooms import watching
 from referee.rooms.game import Game
-from referee.rooms.loadouts import edited
+from referee.rooms.loadouts import edited, fitted
 from referee.rooms.lobby import Setting
 from referee.rooms.player import Player
 from referee.rooms.room import Room
 from referee.rooms.state import Member
 from rules.match.intents import Intent, Leave, SetLoadout
+from rules.match.sheets import loadout_sheets
+from rules.pack.schema import Pack
 from rules.player.envelopes import export_envelope
 from rules.refusal import RefusedError
 
@@ -41,6 +43,9 @@ def handle(room: Room, player: Player, message: Struct) -> None:
     elif isinstance(message, gear.RoomExport):
         text = export_envelope(member.loadout, message.kind, datetime.now(UTC).isoformat(timespec="seconds"))
         room.outbox.send(player.link, gear.Exported(kind=message.kind, text=text))
+    elif isinstance(message, gear.RoomSheet):
+        forms = loadout_sheets(_pack(room), fitted(_pack(room), member.loadout), message.operator)
+        room.outbox.send(player.link, gear.Sheets(operator=message.operator, forms=forms))
     else:
         _arrange(room, member, message)
 
@@ -70,6 +75,10 @@ def _arrange(room: Room, member: Member, message: Struct) -> None:
     room.changed()
 
 
+def _pack(room: Room) -> Pack:
+    return room.services.content.pack if room.game is None else room.game.match.pack
+
+
 def _running_game(room: Room) -> Game:
     if room.game is None:
         raise RefusalError(Code.WRONG_PHASE, "no match is running in this room")
@@ -90,12 +99,11 @@ def _act(room: Room, member: Member, intent: Intent) -> None:
 def _edit_loadout(room: Room, player: Player, edit: gear.LoadoutEdit) -> None:
     member = room.state.members[player.id]
     require(member.seat is not None, Code.NOT_SEATED, "spectators have no loadout")
+    outcome = edited(_pack(room), member.loadout, edit)
     if room.game is None:
-        outcome = edited(room.services.content.pack, member.loadout, edit)
         member.loadout = outcome.loadout
         room.changed()
     else:
-        outcome = edited(room.game.match.pack, member.loadout, edit)
         _act(room, member, SetLoadout(outcome.loadout))
     room.outbox.send(player.link, outcome)
 

@@ -16,6 +16,7 @@ from referee.protocol.room import Departure, RoomClosed, RoomState
 from referee.record.logged import LoggedMatch
 from referee.rooms import endings
 from referee.rooms.game import Game
+from referee.rooms.loadouts import fitted
 from referee.rooms.lobby import Lobby
 from referee.rooms.outbox import Outbox
 from referee.rooms.player import Player
@@ -142,6 +143,8 @@ class Room:
 
     def start_match(self) -> None:
         settings, started = self.services.settings, now_ms()
+        for member in self.state.members.values():
+            member.loadout = fitted(self.services.content.pack, member.loadout)
         setup = self.lobby.setup(new_match_id(started), settings.time_scale)
         seed = secrets.token_bytes(32) if settings.seed is None else seed_from_number(settings.seed)
         logged, step = LoggedMatch.begin(

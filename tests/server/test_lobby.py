@@ -109,6 +109,9 @@ async def test_a_loadout_is_checked_carried_in_a_file_and_played_with(site):
     entries = {operator: {"skill": 1}}
     assert await host.ask("room.loadout", entries={operator: {"skill": 9}}) == "BAD_TARGET"
     await host.do("room.loadout", entries=entries)
+    await host.do("room.sheet", operator=operator)
+    forms = host.last["room.sheets"]["forms"]
+    assert [(form["elite"], form["skill"]) for form in forms] == [(False, 1), (True, 1)]
     await host.do("room.export")
     assert operator not in json.dumps(guest.frames)
     text = "\ufeff" + host.last["room.exported"]["text"].replace("\n", "\r\n")
