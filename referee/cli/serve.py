@@ -154,8 +154,10 @@ async def _until_signalled(settings: Settings, kernel: "Kernel") -> None:
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     # A worker thread may otherwise keep the event loop waiting for 5 ms at each turn.
     sys.setswitchinterval(0.001)
+    # A full collection stops every room. The libraries never become garbage, so it need not walk them.
+    gc.freeze()
+    gc.set_threshold(5000)
     async with running(settings, kernel) as server:
-        gc.freeze()  # the pack and the libraries never become garbage, and walking them takes long
         if error_console.is_terminal:
             error_console.print(
                 f"Serving on {server.url}. Ctrl+C stops it, and matches resume on the next start."
