@@ -1,5 +1,6 @@
 """Audits many matches on any executor. One bad match never stops the rest."""
 
+import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -117,6 +118,8 @@ def _one_by_one(
 
 def _dossier(target: Target, database: Database | None) -> Dossier:
     if isinstance(target, Path):
+        if not os.path.lexists(target):
+            raise UnreadableError("it is neither a match id, which has 19 hex digits, nor a file")
         return read_export(target)
     if database is None:
         raise UnreadableError(f"{target} is no file, and there is no database to look it up in")

@@ -85,10 +85,7 @@ class BattleAudit:
                 )
 
     def _check_start(self, rerun: Rerun) -> bool:
-        try:
-            self.rebuilt = rerun.rebuilt
-        except ValueError:
-            self.rebuilt = False
+        self.rebuilt = rerun.rebuilt
         if self._story.exact and self._battle.field is not None and not self.rebuilt:
             self._fault(Check.BATTLE, rerun.attempt.seq, "its starting record is not what the rules give")
             return False

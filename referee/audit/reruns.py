@@ -40,7 +40,10 @@ class Rerun:
         """Whether the replayed rules give this very starting record."""
         if self.battle.field is None or self.attempt.release.sim_id != self._reruns.workshop.sim_id:
             return False
-        return starting_record(self.battle.field.spec) == self.record
+        try:
+            return starting_record(self.battle.field.spec) == self.record
+        except ValueError:
+            return False
 
     @cached_property
     def engine(self) -> Engine:

@@ -121,6 +121,8 @@ class Story:
             step = self._replay.feed(record)
         except RecordError as error:
             self.diverged, self._replay = error, None
+            # No state digest has vouched for battles that the last input opened.
+            self.battles = {name: each for name, each in self.battles.items() if each.opened < record.seq}
             return Step()
         self.replayed += is_input
         if self._watcher is not None:

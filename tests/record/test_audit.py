@@ -11,8 +11,10 @@ from referee.client.testing import boosted, doctoring, lying, only, skewing
 from referee.fields.actions import VerifyMode
 from referee.protocol.battle import Result, VerdictKind
 from referee.record.entries import Ending, Kind, read_entry
+from rules.match.events import Phase
 from rules.match.inputs import Act, BossOutcome
 from rules.match.intents import Buy, Leave
+from rules.match.match import Match
 from sim.start import compress, expand
 from storage.blobs import blob_hash
 from storage.writes import CloseRoom
@@ -70,6 +72,18 @@ def test_a_whole_honest_match_holds(studio, workshop, verify):
     assert report.findings == []
     assert set(report.verdicts) == {"verified" if verify is VerifyMode.REPLAY else "bounded"}
     assert seq_of(dossier.log, Kind.OUTCOME, lambda entry: isinstance(entry, BossOutcome))
+
+
+def test_rules_that_part_from_the_log_anywhere_raise_no_alarm(whole, workshop, monkeypatch):
+    monkeypatch.setattr("referee.audit.story.rules_version", lambda: "later")
+    true_digest, battles = Match.digest, audit(whole, workshop).coverage.battles
+    for phase in (Phase.BRIEFING, Phase.COMBAT, Phase.SETTLE, Phase.FINAL_ASSAULT):
+        monkeypatch.setattr(
+            Match, "digest", lambda self, at=phase: b"" if self.phase is at else true_digest(self)
+        )
+        report = audit(whole, workshop)
+        assert (report.findings, report.coverage.battles_rerun) == ([], battles)
+        assert report.coverage.inputs_replayed < report.coverage.inputs
 
 
 def test_a_bound_that_was_broken_is_borne_out(studio, workshop):

@@ -58,7 +58,7 @@ def test_matches_filters_by_player_date_and_verdict(any_studio):
         (["matches", "--verdict", "guilty"], "--verdict is one of"),
         (["matches", "--since", "yesterday"], "give a date"),
         (["audit"], "name a match"),
-        (["audit", "missing.match"], "cannot read missing.match"),
+        (["audit", "missing.match"], "missing.match: not audited: it is neither"),
         (["audit", "--all", "--key", "abc"], "neither 64 hex digits nor a file"),
         (["audit", __file__], "is not an export"),
         (["audit", "--all", "--receipt", __file__], "is not a receipt"),
