@@ -200,3 +200,4 @@ class ModeWaves(Model, frozen=True, kw_only=True):
     combat_seconds: tuple[Annotated[int, Meta(ge=1, le=1800)], ...]  # their limits, in real seconds
     inactive_enemies: tuple[str, ...] = ()  # never a round's special enemy
     scaling: Scaling = Scaling()
+    leader_percent: Percent = 100  # of the attack and defence of leaders and their parts

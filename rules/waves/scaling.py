@@ -27,7 +27,9 @@ def _scaled_kit(pack: Pack, mode: str, round: int, key: str) -> Kit:
     enemy = pack.enemies[key]
     kit = Kit(**{field: getattr(enemy, field) for field in Kit.__struct_fields__})
     if enemy.rank in (Rank.LEADER, Rank.PART):
-        return kit
+        percent = pack.mode_waves[mode].leader_percent
+        attack, defence = (value * percent // 100 for value in (kit.stats.attack, kit.stats.defence))
+        return replace(kit, stats=replace(kit.stats, attack=attack, defence=defence))
     return replace(kit, stats=_scaled_stats(pack, mode, round, enemy.stats))
 
 

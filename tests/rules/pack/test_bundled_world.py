@@ -105,7 +105,7 @@ def test_even_slow_enemies_cross_an_empty_field_within_the_limit(kernel, stage):
 def test_both_players_can_hit_a_leader_and_drive_it_through_its_phases(kernel, key):
     wave = template_wave(PACK, PACK.leaders[key].pair_template, SLOW_WALKERS, FieldKind.BOSS)
     assert Rank.PART in {PACK.enemies[enemy].rank for enemy in wave.enemies}
-    sword = kit(health=10**7, attack=5000, weapon=replace(reaching(), range=("@#",), targets=9))
+    sword = kit(health=10**7, attack=25_000, weapon=replace(reaching(), range=("@#",), targets=9))
     for stage, (side, facing) in product(PACK.stages.values(), ((-1, Facing.RIGHT), (1, Facing.LEFT))):
         # Beside a huge leader's body, or on a roaming one's round.
         places = (

@@ -120,10 +120,17 @@ def test_scaling(mode, round, health, attack, speed):
     assert (stats.health, stats.attack, stats.defence, stats.move_speed) == (health, attack, 300, speed)
 
 
-def test_leaders_and_parts_are_never_scaled():
+def test_leaders_and_parts_do_not_follow_the_rounds_scaling():
     pack = pack_with(arm=enemy(900, attack=90, rank=Rank.PART))
     for key, kit in enemy_kits(pack, "coop-ABYSS", 14, ["boss", "arm"]).items():
         assert kit.stats == pack.enemies[key].stats
+
+
+def test_a_mode_may_set_the_attack_and_defence_of_leaders_and_parts():
+    pack = pack_with(arm=enemy(900, attack=90, defence=50, rank=Rank.PART))
+    mode = replace(pack.mode_waves["solo-FUNNY"], leader_percent=40)
+    stats = enemy_kits(replace(pack, mode_waves={"solo-FUNNY": mode}), "solo-FUNNY", 9, ["arm"])["arm"].stats
+    assert (stats.health, stats.attack, stats.defence) == (900, 36, 20)
 
 
 def test_kits_include_all_descendants_scaled_and_without_their_names():
