@@ -48,7 +48,7 @@ def audit_target(target: Target, database: Database | None, workshop: Workshop, 
         report = _failed(target, Check.FORMAT, f"the audit was stopped after {CPU_SECONDS} s of CPU time")
     except Exception as error:
         report = _failed(target, Check.FORMAT, f"the record cannot be replayed: {error!r}")
-    report.file = str(target) if isinstance(target, Path) else None
+    report.file = _name(target) if isinstance(target, Path) else None
     return report
 
 
@@ -127,8 +127,13 @@ def _dossier(target: Target, database: Database | None) -> Dossier:
         return load_dossier(connection, target)
 
 
+def _name(target: Target) -> str:
+    """A file's name may hold bytes that JSON cannot."""
+    return str(target).encode(errors="replace").decode()
+
+
 def _failed(target: Target, check: Check, message: str) -> Report:
-    return Report(match=str(target), findings=[Finding(check, None, message)])
+    return Report(match=_name(target), findings=[Finding(check, None, _name(message))])
 
 
 @contextmanager

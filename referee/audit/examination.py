@@ -130,7 +130,10 @@ def _examine_battle(
         reports, result = [], None
     if result is not None:
         actual = _figures(result.tick, result.counters)
-        differences = next((each.differences for each in reports if each.differences), ())
+        evidence = (
+            found for _, verdict in battle.verdicts if verdict.seat == seat for found in verdict.evidence
+        )
+        differences = (*evidence, *next((each.differences for each in reports if each.differences), ()))
         final = [each.entry.report for each in reports if isinstance(each.entry.report, Result)]
         if final:
             claimed = _figures(final[-1].tick, claimed_counters(final[-1], result.counters)) | claimed

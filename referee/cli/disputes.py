@@ -141,7 +141,8 @@ def _print_case(case: "Case", examination: "Examination") -> None:
     facts = (*examination.facts, *examination.differences)
     if facts:
         print_table(
-            ("fact", "claimed", "actual"), ((each.field, each.claimed, each.actual) for each in facts)
+            ("fact", "claimed", "actual"),
+            ((f"{each.unit or ''} {each.field}".strip(), each.claimed, each.actual) for each in facts),
         )
     for given in case.rulings:
         ruling, replaced = given.ruling, "" if given.seq == case.standing else " (superseded)"

@@ -26,6 +26,8 @@ def explained() -> Iterator[None]:
         fail(f"record {error.seq} does not hold: {error}")
     except (RefusalError, StorageError, UnreadableError) as error:
         fail(error)
+    except UnicodeEncodeError:
+        fail("an argument is not valid Unicode text")
 
 
 @contextmanager

@@ -34,7 +34,7 @@ class Examination(Model, frozen=True, kw_only=True):
     record_holds: bool
     summary: str
     facts: tuple[Discrepancy, ...]  # `claimed` is null where the player made no claim
-    differences: tuple[Discrepancy, ...]  # in the player's first report that the re-run contradicts
+    differences: tuple[Discrepancy, ...]  # in the player's evidence, then in their first false report
 
 
 class Filing(Model, frozen=True, kw_only=True):

@@ -85,7 +85,7 @@ async def test_a_dispute_from_filing_to_ruling_and_export(any_studio, tmp_path):
         assert await site.dispute(BO, "battle", 2, note="<b>unfair</b>\0") == filed
         (case,) = await site.ask("audit/disputes?status=open", judge)
         assert case["id"] == filed["disputeId"]
-        assert case["filing"]["examination"]["differences"]
+        assert case["filing"]["examination"]["differences"][0]["field"] == "stats.attack"
         await site.ask(f"audit/disputes/{case['id']}/rulings", judge, {"decision": "upheld", "note": "hm"})
         await site.command("disputes", "rule", case["id"], "--reject", "--note", "boosted", "--token", judge)
         (mine,) = await site.ask("me/disputes", BO)

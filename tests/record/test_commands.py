@@ -84,6 +84,11 @@ def test_an_export_audits_with_no_database_and_holds_against_a_saved_receipt(stu
     assert "not among" in command("audit", other, "--receipt", receipt, home=studio.home, status=1).output
 
 
+def test_arguments_that_are_not_text_give_no_traceback(studio):
+    assert "not valid Unicode" in command("matches", "--player", "\udcff", home=studio.home, status=2).output
+    assert answer("audit", "\udcff", status=2)[0]["ok"] is False
+
+
 def test_an_export_replaces_no_other_kind_of_file(studio):
     match, key = Recording(studio).rounds(0).seal().id, studio.keyring.path.read_bytes()
     command("export", match, "-o", studio.keyring.path, home=studio.home, status=2)
