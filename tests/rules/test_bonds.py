@@ -156,6 +156,13 @@ def test_layers_last_and_stop_at_the_cap():
     assert shown(table.to_prep(3), "steel") == (0, 0, 999)
 
 
+@rule("bond.layers")
+def test_some_gains_need_an_active_bond():
+    table = Table().to_prep()
+    deploy(table, "knight", "guard")
+    assert [table.context().add_layers(key, 5, require_active=True) for key in ("steel", "wind")] == [5, 0]
+
+
 @rule("bond.battle_layers")
 def test_battle_layers_show_at_once_and_are_credited_at_settlement():
     gain = {"text": "Gains.", "abilities": [{"on": "kill", "effect": "layers", "bond": "own", "amount": 1}]}

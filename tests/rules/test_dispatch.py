@@ -138,6 +138,49 @@ def test_each_step_sees_what_earlier_handlers_did():
     assert notes == ["bomb"]
 
 
+@rule("effect.order")
+def test_a_source_that_has_gone_is_passed_over():
+    def purge(context, event):
+        context.destroy(context.board()[1])
+
+    def strip(context, event):
+        context.destroy(context.source.holder.items[1])
+
+    table, notes = noting(
+        source_id,
+        handlers={"purge": purge, "strip": strip},
+        operators={
+            "first": operator(effects=[use("refresh", key="purge")]),
+            "second": operator(effects=[use("refresh")]),
+        },
+        items={"acid": item(use("refresh", key="strip")), "charm": item(use("refresh"))},
+    )
+    first, _ = table.give("first", (9, 5), items=["acid", "charm"]), table.give("second", (9, 6))
+    table.act(intents.Refresh())
+    assert (notes, table.player.board, len(first.items)) == ([], [first], 1)
+
+
+@rule("effect.traits")
+def test_nothing_answers_for_anothers_price_or_destruction():
+    table, notes = noting(
+        source_id,
+        operators={"cheap": operator(effects=[use("price")], hidden=True)},
+        items={"charm": item(use("destroy"))},
+    )
+    table.give("cheap", (9, 5), items=["charm"])
+    table.buy("sword")
+    table.act(intents.Destroy(table.player.hand[9].uid))
+    assert notes == []
+
+
+@rule("effect.limits")
+def test_each_copy_has_its_own_limit():
+    table, notes = noting(source_id, operators={"twin": operator(effects=[use("refresh", perRound=1)])})
+    table.give("twin", (9, 5)), table.give("twin", (9, 6))
+    table.act(intents.Refresh()), table.act(intents.Refresh())
+    assert notes == ["twin", "twin"]
+
+
 @rule("effect.traits")
 def test_where_and_for_whom_a_trait_works():
     operators = {
