@@ -112,7 +112,6 @@ def opens_hidden_core(game: Game) -> bool:
     return (
         state.round == game.boss_round
         and state.leader_beaten
-        and game.mode.hidden_round
         and state.opening.hidden_leader is not None
         and state.activated_layers > rules.hidden_layers[game.setup.mode]
         and state.boss is not None

@@ -268,3 +268,76 @@ def test_a_stack_that_overflows_is_not_lost_for_good():
     assert table.player.waiting == [stack(table)]
     assert table.to(Phase.COMBAT, 2).context().temp() == []
     assert stack(table.to(Phase.ROUND_START, 3)).count == 2
+
+
+@rule("hand.overflow")
+def test_deploying_from_a_full_hand_pulls_in_from_temp():
+    table = Table().to_prep()
+    guard, pebbles = table.give("guard"), table.fill(10)
+    table.act(to_tile(guard, (9, 5)))
+    assert (table.player.hand[9], table.context().temp()) == (pebbles[9], [])
+
+
+@rule("board.withdraw")
+def test_withdrawing_onto_an_item_takes_a_free_slot():
+    table = Table().to_prep()
+    guard, sword = table.give("guard", (9, 5)), table.give("sword")
+    table.act(to_hand(guard, 9))
+    assert table.player.hand[8:] == [guard, sword]
+
+
+@rule("board.swap", "board.cap")
+@pytest.mark.parametrize("cap", [1, 2])
+def test_deploying_onto_a_summon_sends_it_back_and_needs_a_deploy_slot(cap):
+    table = Table(tiny_pack(match={"limits": {"deployed": cap}})).to_prep()
+    table.give("keeper", (9, 5)), place_summon(table, (10, 5))
+    move = to_tile(table.give("guard"), (10, 5))
+    if cap == 1:
+        assert table.refusal(move) is Code.BOARD_FULL
+    else:
+        table.act(move)
+        assert [(piece.id, piece.count) for piece in table.player.stored()] == [("turret", 2)]
+
+
+@rule("board.terrain", "summon.owner")
+def test_an_evicted_operator_loses_its_summons():
+    table = Table().to_prep()
+    keeper = table.give("keeper", (9, 5))
+    place_summon(table, (10, 5)), table.fill(9)
+    table.context().set_footing((9, 5), Footing.HIGH)
+    table.check()
+    assert (table.player.board, table.player.hand[9]) == ([], keeper)
+
+
+@rule("summon.reach")
+def test_in_a_swap_a_tied_summon_is_judged_where_it_lands():
+    table = Table(tiny_pack(operators={"hunter": {"attack": {"range": ["@##"]}}})).to_prep()
+    hunter, guard = table.give("hunter", (10, 3)), table.give("guard", (10, 5))
+    wolf, pike = place_summon(table, (10, 4)), table.give("pike", (9, 3))
+    assert table.refusal(to_tile(pike, (10, 4))) is Code.BAD_TILE
+    table.act(to_tile(wolf, (10, 5)))
+    assert guard.tile == (10, 4)
+    table.fill(15)
+    table.act(to_tile(hunter, (10, 3), Facing.RIGHT))  # nothing is left outside, so no room is needed
+    assert wolf.tile == (10, 5)
+
+
+@rule("summon.owner")
+def test_an_operator_may_step_onto_its_own_tied_summon():
+    table = Table().to_prep()
+    hunter = table.give("hunter", (10, 5))
+    place_summon(table, (10, 6))
+    table.act(to_tile(hunter, (10, 6)))
+    assert (table.player.board, stack(table).id) == ([hunter], "wolf")
+
+
+@rule("summon.stack")
+def test_a_summon_has_its_operators_form_in_battle_too():
+    calls = {"abilities": [{"on": "deploy", "effect": "summon", "kit": "turret", "amount": 1}]}
+    table = Table(tiny_pack(operators={"keeper": {"talent": calls}}, summons={"turret": calls})).to_prep()
+    table.give("keeper", (9, 6), elite=True), table.give("keeper", (9, 5)), place_summon(table, (10, 5))
+    spec = table.to(Phase.COMBAT).spec()
+    normal, elite, placed = spec.players[0].units
+    called = [spec.kits[unit.kit.abilities[0].kit] for unit in (normal, elite)]
+    assert [kit.stats.health for kit in (placed.kit, *called)] == [100, 100, 200]
+    assert spec.kits[called[1].abilities[0].kit] == called[1]

@@ -4,14 +4,16 @@ from msgspec.structs import replace
 from rules.battles import BattleRound, BossTerms, Field, Live
 from rules.match import intents
 from rules.match.events import Phase
+from rules.match.inputs import BossOutcome
 from rules.match.results import result_view
+from rules.refusal import Code
 from rules.run_battles import outcomes, run_round
 from sim.battle import run
 from sim.kits import Rank
 from sim.result import Counters
 from sim.spec import FieldKind
 from sim.start import starting_record
-from tests.rules.harness import Table, rule
+from tests.rules.harness import Table, made_up_result, rule
 from tests.rules.tiny import BOSS_ROUND, every_mode, tiny_pack
 from tests.sim.builders import ability, foe, kit, spec, unit
 
@@ -222,3 +224,20 @@ def test_each_player_gets_at_most_one_title():
 
     assert titles([0, 5, 9, 9]) == [None, None, "slayer", "rock"]
     assert titles([0, 0, 0, 0]) == [None, None, "rock", None]
+
+
+@rule("input.outcome", "result.rows")
+def test_a_lost_boss_round_still_counts_for_the_tally():
+    table = at_the_boss()
+    result = made_up_result(table.spec())
+    for misfit in (replace(result, players=()), replace(result, counters=replace(result.counters, by=()))):
+        assert table.refusal(BossOutcome(1, True, (misfit,))) is Code.BAD_MSG
+    table.end_boss_round({"kills": 3, "life_lost": 4}, won=False)
+    [row] = result_view(table.to(Phase.RESULT).match).players
+    assert (row.alive, row.victory, row.rounds_passed, row.stats.kills, row.stats.life_lost) == (
+        True,
+        False,
+        3,
+        3,
+        4,
+    )

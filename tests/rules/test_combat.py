@@ -9,6 +9,7 @@ from rules.match.events import Phase
 from rules.match.inputs import FieldOutcome
 from rules.match.results import result_view
 from rules.pack.roster import Bounty, Payout
+from rules.player.state import PieceKind
 from sim.result import Counters, Leak, UnitResult
 from sim.spec import Carried
 from tests.rules.harness import UNHURT, Table, made_up_result, rule
@@ -206,3 +207,22 @@ def test_enemies_beyond_the_fields_capacity_are_billed():
     end_field(table, 1, [Leak(0, 0, 1)] * 7)
     assert Counter(spawn.source for spawn in table.to(Phase.UNITE).spec().spawns) == {0: 2044, 1: 4}
     assert lives(table.to(Phase.SETTLE)) == [30, 37, 20]
+
+
+@rule("settle.life", "unite.when")
+def test_each_round_is_settled_on_its_own_battles():
+    table = Table(players=2, bands=BANDS).play_round({"leaks": 2, "kills": 10}, {"kills": 12})
+    table.fight({"leaks": 1, "kills": 1})
+    table.to_prep(2).play_round({"leaks": 3}, {"leaks": 4})
+    assert (lives(table), [player.tally.kills for player in table.players]) == ([26, 36], [10, 13])
+
+
+@rule("settle.elimination")
+def test_elimination_drops_the_shop_offers_and_bounties():
+    table = Table(players=2).to_prep()
+    table.act(intents.Freeze())
+    table.context().offer(PieceKind.ITEM, ["helm"], "Offer")
+    table.context().add_bounty("Mule", Bounty(enemy="mule", coins=1))
+    table.act(intents.Leave())
+    private = table.private()
+    assert (private.shop.slots, private.shop.reward_offer, private.effects) == ((None,) * 4, None, ())

@@ -212,3 +212,15 @@ def test_a_ready_player_must_take_it_back_first():
     assert table.refusal(intents.Refresh()) is table.refusal(to_hand(pebbles[1], 0)) is Code.ALREADY_READY
     table.act(intents.Ready(False))
     table.act(intents.Refresh())
+
+
+@rule("prep.ready")
+def test_ready_can_be_taken_back_or_repeated_with_a_piece_in_temp():
+    table = Table(players=2).to_prep()
+    table.act(intents.Ready())
+    table.fill(11)
+    assert [table.act(intents.Ready(on)) and table.player.ready for on in (True, False, False)] == [
+        True,
+        False,
+        False,
+    ]

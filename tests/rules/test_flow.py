@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from rules.match import intents
-from rules.match.events import FieldCut, PauseChanged, Phase, PhaseChanged
+from rules.match.events import BattlesOpened, FieldCut, PauseChanged, Phase, PhaseChanged
 from rules.match.inputs import Act, BossOutcome, Connection, Deadline, FieldOutcome
 from rules.match.results import result_view
 from rules.refusal import Code, RefusedError
@@ -235,3 +235,19 @@ def test_time_never_runs_backwards():
     table.match.apply(5000, Act(0, intents.InfoReady()))
     table.match.apply(10, Act(1, intents.InfoReady()))
     assert table.match.next_deadline == 55_000
+
+
+@rule("input.seats")
+def test_only_a_seat_of_the_match_can_act():
+    table = Table(players=2)
+    assert table.refusal(intents.InfoReady(), -1) is table.refusal(intents.InfoReady(), 2) is Code.BAD_TARGET
+
+
+@rule("away.pause", "input.outcome")
+def test_an_outcome_ends_a_pause():
+    table = Table().to(Phase.COMBAT)
+    assert table.events[-1] == BattlesOpened(table.match.battles)
+    assert table.refusal(Deadline()) is Code.WRONG_PHASE
+    table.act(intents.Pause(True))
+    table.fight()
+    assert (table.match.paused, table.public().deadline) == (False, 0)

@@ -178,3 +178,17 @@ def test_what_the_tickers_tell():
         [],
         ["P0 boss 80"],
     ]
+
+
+@rule("view.touched")
+def test_every_seat_is_touched_when_a_phase_or_the_team_changes():
+    table = Table(players=3).to(Phase.COMBAT)
+    steps = [
+        table.apply(FieldOutcome(each.battle_id, made_up_result(each.spec)))
+        for each in table.match.battles.fields
+    ]
+    assert [step.touched for step in steps] == [(), (), (0, 1, 2)]
+    table.to_prep(2).act(intents.Ready(), 0)
+    assert table.act(intents.Leave(), 2).touched == table.act(intents.Ready(), 1).touched == (0, 1, 2)
+    with pytest.raises(RefusedError):
+        scout_view(table.match, 2)
