@@ -13,6 +13,7 @@ from referee.server.files import JSON, FixedFile, PackFiles
 from referee.server.node import Node
 from referee.server.operations import OPERATIONS
 from referee.server.sockets import Sockets
+from referee.web.routes import Pages
 from sim.model import Model
 
 
@@ -66,5 +67,6 @@ def build_app(node: Node, operator_token: str) -> Starlette:
         Route("/pack/{hash}.json", PackFiles(node).serve),
         Route("/protocol.schema.json", schema.serve),
         *api_routes(node.office, operator_token, OPERATIONS),
+        *Pages().routes(),
     ]
     return Starlette(routes=routes)

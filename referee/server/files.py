@@ -15,7 +15,9 @@ FOR_EVER = "public, max-age=31536000, immutable"  # the address names the conten
 
 
 class FixedFile:
-    def __init__(self, data: bytes, media_type: str, caching: str = FOR_EVER) -> None:
+    def __init__(
+        self, data: bytes, media_type: str, caching: str = FOR_EVER, headers: dict[str, str] | None = None
+    ) -> None:
         self._data = data
         self._media_type = media_type
         self._headers = {
@@ -24,6 +26,7 @@ class FixedFile:
             "vary": "accept-encoding",
             "access-control-allow-origin": "*",
             "x-content-type-options": "nosniff",
+            **(headers or {}),
         }
 
     @cached_property

@@ -1,0 +1,1 @@
+"""The browser pages: static files, and the routes that serve them."""

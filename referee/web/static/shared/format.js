@@ -1,0 +1,19 @@
+// Numbers, names and dates as people read them.
+
+const SHORT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** 950, 9500, 12.3K. @param {number} amount */
+export const compact = (amount) => (Math.abs(amount) < 10_000 ? String(amount) : SHORT.format(amount));
+
+/** @param {number} ms since 1970 */
+export const dateTime = (ms) => DATE.format(ms);
+
+/** @param {number} seconds whole */
+export const minutes = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+
+/** "out_of_bounds" becomes "Out of bounds". @param {string} key */
+export const words = (key) => key.charAt(0).toUpperCase() + key.slice(1).toLowerCase().replaceAll("_", " ");
+
+/** @param {number} count @param {string} noun */
+export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,0 +1,82 @@
+// Small components and hooks for every page. Templates put strings in as text, never as markup.
+import { html, useEffect, useLayoutEffect, useRef, useState } from "../vendor/preact.js";
+import { ENEMY_EYES, ICONS, enemyLook } from "./art.js";
+import { words } from "./format.js";
+
+/** @param {{ name: string }} props */
+export const Icon = ({ name }) =>
+  html`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=${ICONS[name]} /></svg>`;
+
+/** @param {{ enemy?: Pick<Wire.Enemy, "type" | "rank"> }} props */
+export function EnemyIcon({ enemy }) {
+  const { body, colour } = enemyLook(enemy);
+  return html`<svg class="icon enemy" viewBox="-1 -1 26 26" aria-hidden="true">
+    <path d=${body} fill=${colour} stroke=${enemy?.rank === "elite" ? "#fff" : "none"} />
+    <path d=${ENEMY_EYES} fill="#1a0d12" stroke="none" />
+  </svg>`;
+}
+
+/** @param {{ share: number, tone?: string }} props */
+export const Meter = ({ share, tone = "good" }) =>
+  html`<div class="meter ${tone}"><div style=${{ width: `${100 * Math.min(Math.max(share, 0), 1)}%` }} /></div>`;
+
+/** @param {{ rows: [label: string, value: unknown, tone?: string][] }} props */
+export const Facts = ({ rows }) =>
+  html`<dl class="facts">
+    ${rows.map(([label, value, tone]) => html`<div><dt>${label}</dt><dd class=${tone}>${value}</dd></div>`)}
+  </dl>`;
+
+/** @type {Record<Wire.VerdictKind, string>} */
+const VERDICT_TONES = {
+  verified: "good", bounded: "info", mismatch: "bad", out_of_bounds: "bad", unreported: "muted", server_run: "muted",
+};
+
+/** @param {{ verdict: Wire.VerdictKind, count?: number }} props */
+export const VerdictBadge = ({ verdict, count }) =>
+  html`<span class="badge ${VERDICT_TONES[verdict]}" data-verdict=${verdict}>
+    ${verdict === "verified" && html`<${Icon} name="check" />`}${words(verdict)}${count ? ` ×${count}` : ""}
+  </span>`;
+
+/** A modal dialog, open for as long as it is rendered.
+ * @param {{ title: string, onClose: () => void, wide?: boolean, children?: unknown }} props */
+export function Dialog({ title, onClose, wide, children }) {
+  const element = useRef(/** @type {HTMLDialogElement | null} */ (null));
+  useLayoutEffect(() => {
+    const dialog = element.current;
+    dialog?.showModal();
+    return () => dialog?.close();
+  }, []);
+  return html`<dialog ref=${element} class=${wide ? "wide" : ""} aria-label=${title} onCancel=${onClose}>
+    <header class="row">
+      <h2 class="grow">${title}</h2>
+      <button class="quiet" aria-label="Close" onClick=${onClose}><${Icon} name="close" /></button>
+    </header>
+    ${children}
+  </dialog>`;
+}
+
+/** Runs `load` whenever `keys` change. Both `value` and `error` are undefined while it runs.
+ * @template T @param {() => Promise<T>} load @param {unknown[]} keys @returns {{ value?: T, error?: Error }} */
+export function useLoaded(load, keys) {
+  const [outcome, setOutcome] = useState({ keys, result: {} });
+  useEffect(() => {
+    let current = true;
+    const settle = (/** @type {object} */ result) => current && setOutcome({ keys, result });
+    load().then((value) => settle({ value }), (error) => settle({ error }));
+    return () => void (current = false);
+  }, keys);
+  return outcome.keys.every((key, index) => Object.is(key, keys[index])) ? outcome.result : {};
+}
+
+/** What stands in for something that is not loaded. @param {{ error?: Error }} props */
+export const Pending = ({ error }) =>
+  error ? html`<p class="bad" role="alert">${error.message}</p>` : html`<p class="muted">Loading…</p>`;
+
+/** Renders the component again every `ms`. @param {number} ms */
+export function useTicking(ms) {
+  const [, setCount] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => setCount((count) => count + 1), ms);
+    return () => clearInterval(timer);
+  }, [ms]);
+}
