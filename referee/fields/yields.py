@@ -8,7 +8,7 @@ from sim.abilities import Ability, Effect, Target, Trigger
 from sim.kits import Kit
 from sim.spec import TICKS_PER_SECOND, BattleSpec, PlayerSpec
 
-UNLIMITED = 1_000_000
+UNLIMITED = 2**40  # above any count or sum that the kernel can hold
 
 
 def abilities_of(kit: Kit) -> tuple[Ability, ...]:

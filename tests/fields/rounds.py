@@ -1,5 +1,6 @@
 """Small rounds of each kind. Enemies walk a tile a game second, so an unhindered one is through in ten."""
 
+import pytest
 from msgspec.structs import replace
 
 from referee.client import Reporter
@@ -14,6 +15,7 @@ from tests.sim.builders import ability, foe, kit, reaching, spec, unit
 from tools.arena import Arena, Network
 
 REPLAY, BOUNDS = VerifyMode.REPLAY, VerifyMode.BOUNDS
+BOTH = pytest.mark.parametrize("mode", [REPLAY, BOUNDS])
 
 GAIN = ability("layers", on="kill", bond="swift", amount=1, limit=10)
 ARCHER = kit(GAIN, weapon=reaching(), attack=200)

@@ -13,6 +13,7 @@ from sim.kernel.codes import EventKind
 from sim.result import Ending
 from sim.start import expand, starting_record
 from tests.fields.rounds import (
+    BOTH,
     BOUNDS,
     REPLAY,
     ROUNDS,
@@ -27,8 +28,6 @@ from tests.fields.rounds import (
     verdicts,
 )
 from tools.arena import Network
-
-BOTH = pytest.mark.parametrize("mode", [REPLAY, BOUNDS])
 
 
 @BOTH

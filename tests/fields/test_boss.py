@@ -7,11 +7,9 @@ from referee.client.cheating import lying, skewing
 from referee.protocol.battle import End, Pool, Result
 from sim.result import Ending
 from tests.fields.cheats import ending_early
-from tests.fields.rounds import BOUNDS, REPLAY, arena, boss, by_hand, frames, honest, truth, verdicts
+from tests.fields.rounds import BOTH, BOUNDS, REPLAY, arena, boss, by_hand, frames, honest, truth, verdicts
 from tests.sim.builders import LANE
 from tools.arena import Network
-
-BOTH = pytest.mark.parametrize("mode", [REPLAY, BOUNDS])
 
 
 def damage(outcome):

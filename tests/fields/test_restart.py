@@ -7,6 +7,7 @@ from referee.fields.authority import RoundAuthority
 from referee.protocol.battle import Pool, Start
 from tests.fields.cheats import on_progress
 from tests.fields.rounds import (
+    BOTH,
     BOUNDS,
     REPLAY,
     ROUNDS,
@@ -20,8 +21,6 @@ from tests.fields.rounds import (
     unite,
     verdicts,
 )
-
-BOTH = pytest.mark.parametrize("mode", [REPLAY, BOUNDS])
 
 
 def restarted(played, at, back=(0, 1, 2)):
