@@ -1,5 +1,7 @@
 import asyncio
+import gc
 import socket
+import weakref
 from contextlib import suppress
 from typing import get_args
 
@@ -181,3 +183,22 @@ def test_a_page_whose_name_was_pointed_at_loopback_is_not_our_own():
     assert not origin_allowed(headers, Settings())
     assert origin_allowed(headers, Settings(host="0.0.0.0"))
     assert origin_allowed(headers, Settings(trusted_proxies=("127.0.0.1",)))
+
+
+async def test_nothing_of_a_room_or_its_players_is_kept_once_they_are_gone(site):
+    await site.start(time_scale=10)
+    peers = await site.combat(2, bots=1)
+    node = site.server.node
+    room = node.directory.find(peers[0].room["code"])
+    held = weakref.WeakSet([room, room.game.match, *room.players.values()])
+    del room
+    for peer in peers:
+        await peer.do("room.leave")
+        await peer.close()
+
+    async def freed():
+        gc.collect()
+        return not held
+
+    await eventually(freed)
+    assert not node.directory.opened_from
