@@ -84,7 +84,6 @@ def take_outcome(game: Game, outcome: BossOutcome) -> None:
 
     counters = [result.counters for result in outcome.results]
     before = [player.life for player in state.players]
-    fight.won = outcome.won
     fight.pool_left = 0 if outcome.won else max(1, battles.boss.pool_left(counters))
     state.leader_beaten |= outcome.won
     set_team_life(game, fight, battles.boss.life_left(outcome.tick, counters))

@@ -50,7 +50,6 @@ class BossFight(msgspec.Struct):
     life: int
     pool: int
     pool_left: int
-    won: bool = False
 
 
 class MatchState(msgspec.Struct, kw_only=True):

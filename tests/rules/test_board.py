@@ -341,3 +341,18 @@ def test_a_summon_has_its_operators_form_in_battle_too():
     called = [spec.kits[unit.kit.abilities[0].kit] for unit in (normal, elite)]
     assert [kit.stats.health for kit in (placed.kit, *called)] == [100, 100, 200]
     assert spec.kits[called[1].abilities[0].kit] == called[1]
+
+
+@rule("board.tiles")
+def test_open_ground_beside_the_board_is_no_part_of_it():
+    table = Table(tiny_pack(match={"geometry": {"board": [[10, 4], [11, 7]]}})).to_prep()
+    tiles = brief_view(table.match, 0).terrain.tiles["low"]
+    assert tiles == tuple((row, column) for row in (10, 11) for column in (4, 5, 6, 7))
+
+
+@rule("summon.reach")
+def test_a_skill_that_must_be_cast_does_not_widen_the_reach():
+    far_sighted = {"hunter": {"skills": [skill(kind="timed", attack={"range": ["#@#"]})]}}
+    table = Table(tiny_pack(operators=far_sighted)).to_prep()
+    table.give("hunter", (10, 5))
+    assert table.refusal(to_tile(stack(table), (10, 4))) is Code.BAD_TILE

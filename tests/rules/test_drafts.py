@@ -149,7 +149,7 @@ def test_a_team_card_reaches_the_living_teammates():
     for team, holders in ((True, 2), (False, 1)):
         table = Table(draft_pack({"a": card("shop", item="pebble", team=team)}, {"shop": 1}), 3)
         table.to(Phase.CARD_DRAFT).act(intents.Leave(), 2)
-        table.act(intents.PickChoice(0), table.state.card_draft.picker)
+        assert len(table.act(intents.PickChoice(0), table.state.card_draft.picker).touched) == holders
         assert sum(len(player.stored()) for player in table.players) == holders
 
 
@@ -224,3 +224,18 @@ def test_ready_can_be_taken_back_or_repeated_with_a_piece_in_temp():
         False,
         False,
     ]
+
+
+@rule("cards.offered")
+def test_a_deck_leaves_out_bounties_on_enemies_that_the_mode_lacks():
+    cards = {key: card("bounty", deck="hunt", bounty={"enemy": key, "coins": 1}) for key in ("mule", "king")}
+    table = Table(tiny_pack(cards=cards, modeWaves=every_mode(inactiveEnemies=["king"])))
+    assert table.context().deck("hunt") == ["mule"]
+
+
+@rule("cards.families")
+def test_an_item_that_is_out_of_stock_is_no_supply():
+    assert set(laid_out(draft_pack({}, {"supply": 1}, items={"helm": {"stock": 0}}))) == {
+        "item:sword",
+        "item:shield",
+    }

@@ -1,8 +1,8 @@
 import pytest
 
 from rules.match import intents
-from rules.match.events import Phase
-from rules.player.state import PieceKind
+from rules.match.events import Merged, Phase
+from rules.player.state import PieceKind, Tally
 from rules.refusal import Code
 from tests.rules.harness import Table, rule, to_hand, to_tile
 from tests.rules.tiny import operator, tiny_pack
@@ -233,3 +233,41 @@ def test_a_promotion_keeps_equipment_and_takes_what_the_pool_has():
     assert [context.promote(each) for each in (guard, table.give("pebble"))] == [False] * 2
     assert (guard.tile, guard.copies, pike.copies, guard.items[0].copies) == ((9, 5), 3, 2, 2)
     assert table.player.shop.offers == []
+
+
+@rule("merge.copies", "hand.overflow")
+def test_a_merge_takes_a_copy_from_the_queue_and_closes_the_gaps():
+    table = Table().to_prep()
+    table.give("pike"), table.give("pike"), table.fill(13), table.give("guard"), table.give("guard")
+    elite = table.give("guard")
+    assert table.player.waiting == [elite]
+    table.give("pike")
+    assert (table.player.waiting, table.player.temp[4]) == ([], elite)
+
+
+@rule("merge.copies")
+def test_a_granted_elite_completes_no_set():
+    table = Table().to_prep()
+    table.give("guard"), table.give("guard"), table.give("guard", elite=True)
+    assert (len(table.player.operators()), table.give("pebble", elite=True).elite) == (3, False)
+
+
+@rule("merge.promote")
+def test_a_promotion_brings_the_modules_summons():
+    module = {"name": "Module", "text": "One more.", "summons": {"turret": 1}}
+    table = Table(tiny_pack(operators={"keeper": {"modules": [module]}})).to_prep()
+    table.context().promote(table.give("keeper", (9, 5)))
+    assert table.player.hand[9].count == 3
+
+
+@rule("result.rows")
+def test_the_tally_counts_what_a_player_does():
+    table = Table().to_prep()
+    table.player.funds = 20
+    steps = [table.buy("guard") for _ in range(3)]
+    table.act(intents.Equip(table.give("sword").uid, table.player.hand[9].uid))
+    table.act(intents.Sell(table.player.hand[9].uid)), table.act(intents.Refresh())
+    assert table.player.tally == Tally(
+        funds_spent=7, buys=3, sales=1, refreshes=1, merges=1, items_equipped=1
+    )
+    assert Merged(0) in steps[2].events

@@ -94,7 +94,7 @@ def test_an_art_acts_under_its_range_twice_a_round():
         hit.append([piece.id for piece in event.targets])
         event.used = bool(event.targets)
 
-    pack = tiny_pack(items={"wand": item({"key": "cast"}, kind="art", range=["@#"])})
+    pack = tiny_pack(items={"wand": item({"key": "cast", "on": ["art", "equip"]}, kind="art", range=["@#"])})
     table = Table(pack, handlers={"cast": cast}).to_prep()
     guard, _, _ = table.give("guard", (9, 5)), table.give("pike", (10, 5)), table.give("archer", (9, 6))
     first, second = table.fill(2, key="wand")
@@ -108,3 +108,27 @@ def test_an_art_acts_under_its_range_twice_a_round():
     assert table.refusal(intents.CastArt(second.uid, 9, 5)) is Code.LIMIT
     table.to_prep(2).act(intents.CastArt(second.uid, 9, 5))
     assert hit == [[], ["pike", "guard"], ["guard", "archer"]]
+
+
+@rule("item.slots", "effect.hooks", "hand.overflow")
+def test_a_replaced_item_counts_as_destroyed_and_equipping_frees_a_slot():
+    reasons = []
+    pack = tiny_pack(items={"charm": item({"key": "note", "on": ["destroy"]})})
+    table = Table(pack, handlers={"note": lambda _, event: reasons.append(event.reason)}).to_prep()
+    guard = table.give("guard", (9, 5), items=["charm"])
+    first, *_, in_temp, _ = table.fill(12)
+    table.act(intents.Equip(in_temp.uid, guard.uid))
+    assert table.private().board[0].items[1].due_round is None
+    table.act(intents.Equip(first.uid, guard.uid))
+    assert (reasons, table.context().temp()) == (["replaced"], [])
+
+
+@rule("item.consumable")
+def test_a_consumable_is_not_kept_by_a_wearer_that_has_gone():
+    def backfire(context, event):
+        event.keep = context.destroy(event.target)
+
+    pack = tiny_pack(items={"tonic": item({"key": "backfire"}, kind="consumable")})
+    table = Table(pack, handlers={"backfire": backfire}).to_prep()
+    table.act(intents.Equip(table.give("tonic").uid, table.give("guard").uid))
+    assert table.state.pool.items["tonic"] == 12
