@@ -19,6 +19,9 @@ class Settings:
     seed: int | None = None  # for demos and tests only: it makes every match predictable
     recover: bool = True  # the demo leaves stored rooms alone, as its fast clock would ruin their matches
 
+    advertise: str | None = None  # the URL by which other nodes reach this one
+    lease_seconds: float = 10  # of silence, after which they take its rooms
+
     trusted_proxies: tuple[str, ...] = ()
     allow_origins: tuple[str, ...] = ()
     invite_only: bool = False

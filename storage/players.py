@@ -16,6 +16,7 @@ class Player(Row, frozen=True):
     last_rid: int
     room: str | None  # where they last sat or watched
     profile: bytes  # the server's own notes
+    node: str | None = None
 
 
 class Ban(Row, frozen=True):

@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text
 
-REVISION = "0001"  # the newest migration
+REVISION = "0002"  # the newest migration
 
 metadata = MetaData()
 
@@ -27,6 +27,7 @@ players = Table(
     required("last_rid", BigInteger),
     Column("room", Text),
     required("profile", LargeBinary),
+    Column("node", Text),  # in a cluster, the one at which their token is in use
     Index("players_by_token", "token_hash", unique=True),
 )
 
@@ -75,6 +76,15 @@ rooms = Table(
     required("owner"),
     required("epoch", Integer),
     required("state", LargeBinary),
+)
+
+nodes = Table(
+    "nodes",
+    metadata,
+    key("id"),
+    *map(required, ("url", "machine", "rules", "sim_id", "module", "layout", "pack")),
+    required("adopts", Boolean),
+    required("expires", BigInteger),
 )
 
 blobs = Table("blobs", metadata, key("hash"), required("data", LargeBinary))

@@ -76,6 +76,8 @@ def copy_tables(source: Connection, target: Connection) -> None:
     for table in tables.metadata.sorted_tables:
         if target.execute(select(table).limit(1)).first() is not None:
             raise StorageError(f"the target database is not empty: it has {table.name}")
+        if table is tables.nodes:  # they serve the source
+            continue
         # The target numbers the bans itself, or PostgreSQL's sequence would hand out taken ids.
         columns = [column for column in table.c if column is not bans.c.id]
         query = select(*columns).order_by(*table.primary_key).execution_options(yield_per=COPY_BATCH_ROWS)

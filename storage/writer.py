@@ -24,6 +24,7 @@ COMMIT_WINDOW_SECONDS = 0.002
 RETRY_SECONDS = 0.2
 MAX_GROUP_BATCHES = 2_000
 MAX_BACKLOG = 20_000
+EVICTED = "this server was evicted from its cluster"
 LEASE_LOST = "the room has another owner, or is closed"
 
 
@@ -65,6 +66,7 @@ class Writer:
         window: float = COMMIT_WINDOW_SECONDS,
     ) -> None:
         self.outage: str | None = None
+        self.guard: Callable[[Connection], bool] | None = None  # without its leave, no transaction writes
         self._database = database
         self._on_commit = on_commit
         self._on_outage = on_outage
@@ -166,6 +168,8 @@ class Writer:
         leases = {batch.lease for batch in group if batch.lease is not None}
         opened = [write for batch in group for write in batch.writes if type(write) is OpenRoom]
         with connection.begin():
+            if self.guard is not None and not self.guard(connection):
+                return tuple(Refusal(each.ticket, each.lease, EVICTED) for each in group)
             self._statements.open_rooms(connection, opened)
             lost: dict[Lease | None, str] = {
                 held: self._broken[held] for held in leases & self._broken.keys()
@@ -188,6 +192,8 @@ class Writer:
         try:
             connection = self._connect()
             with connection.begin():
+                if self.guard is not None and not self.guard(connection):
+                    raise StorageError(EVICTED)
                 result = call.work(connection)
         except SQLAlchemyError as error:
             self._disconnect()

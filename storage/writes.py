@@ -8,7 +8,20 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from msgspec.structs import asdict
-from sqlalchemy import ClauseElement, Connection, Dialect, Table, Update, bindparam, delete, update
+from sqlalchemy import (
+    Boolean,
+    ClauseElement,
+    Connection,
+    Dialect,
+    Table,
+    Text,
+    Update,
+    bindparam,
+    case,
+    delete,
+    or_,
+    update,
+)
 
 from storage import tables
 from storage.logs import Record, archive_log
@@ -39,6 +52,14 @@ class SaveRid(Row, frozen=True):
 
     player: str
     last_rid: int
+
+
+class HoldPlayer(Row, frozen=True):
+    """Notes that a node serves a player, or no longer does. The latter leaves another node's note alone."""
+
+    player: str
+    by: str
+    held: bool
 
 
 class OpenRoom(Row, frozen=True):
@@ -73,6 +94,7 @@ Write = (
     AddPlayer
     | SavePlayer
     | SaveRid
+    | HoldPlayer
     | OpenRoom
     | SaveRoom
     | CloseRoom
@@ -103,10 +125,14 @@ class Statements:
 
     def __init__(self, dialect: Dialect) -> None:
         rooms, players = tables.rooms, tables.players
+        held, by = bindparam("held", type_=Boolean), bindparam("by", type_=Text)
         in_order: dict[type[Row], ClauseElement] = {
             AddPlayer: _insert(AddPlayer, players, dialect),
             SavePlayer: _update(SavePlayer, players),
             SaveRid: _update(SaveRid, players).where(players.c.last_rid < bindparam("last_rid")),
+            HoldPlayer: update(players)
+            .where(players.c.id == bindparam("player"), or_(held, players.c.node == by))
+            .values(node=case((held, by))),
             SaveRoom: _update(SaveRoom, rooms),
             MatchRow: _insert(MatchRow, tables.matches, dialect),
             SeatRow: _insert(SeatRow, tables.seats, dialect),

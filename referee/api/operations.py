@@ -3,6 +3,7 @@
 from typing import Any, ClassVar
 
 from msgspec.structs import replace
+from sqlalchemy import Connection
 
 from referee.api.desk import Judgement, rule
 from referee.api.office import Office
@@ -11,6 +12,8 @@ from referee.protocol.errors import Code, RefusalError
 from referee.record.disputes import Case
 from storage import auditors, upkeep
 from storage.clock import now_ms
+from storage.keys import current_key
+from storage.nodes import unexpired_nodes
 
 MAX_NAME_LENGTH = 64
 PRUNE_STEP = 20  # matches in one transaction
@@ -59,7 +62,13 @@ class RotateKey(Operation[str], frozen=True):
     """Gives the new public key."""
 
     async def run(self, office: Office) -> str:
-        await office.write(office.keyring.rotate)
+        def rotate(connection: Connection) -> None:
+            current_key(connection)  # no node joins from here on
+            if len(unexpired_nodes(connection)) > (office.live is not None):
+                raise RefusalError(Code.WRONG_PHASE, "other nodes sign with this key; stop them first")
+            office.keyring.rotate(connection)
+
+        await office.write(rotate)
         return office.keyring.public
 
 

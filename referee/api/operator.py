@@ -71,13 +71,13 @@ def perform(operation: Operation[R], home: Path, db: str | None) -> R:
             answer = _ask_server(operation, home, database)
         if answer is None:
             raise
-        return _result(operation, answer)
+        return result_of(operation, answer)
     with database:
         # PostgreSQL takes many writers, but a live server must still hear of a ban or a closed room.
         answer = None if database.file else _ask_server(operation, home, database)
         if answer is None:
             return asyncio.run(operation.run(Office(home, database, Keyring(home))))
-    return _result(operation, answer)
+    return result_of(operation, answer)
 
 
 def _identity(database: Database) -> str:
@@ -108,7 +108,7 @@ def _ask_server(operation: Operation[R], home: Path, database: Database) -> "Res
         raise StorageError(f"the server at {address.url} did not answer: {error!r}") from None
 
 
-def _result(operation: Operation[R], answer: "Response") -> R:
+def result_of(operation: Operation[R], answer: "Response") -> R:
     try:
         if answer.is_success:
             return cast(R, msgspec.json.decode(answer.content, type=get_type_hints(operation.run)["return"]))

@@ -10,6 +10,7 @@ from referee.cli import (
     bench,
     demo,
     disputes,
+    drain,
     export,
     keys,
     matches,
@@ -34,6 +35,8 @@ app.command()(demo.demo)
 app.command()(serve.serve)
 app.add_typer(players.app, name="players")
 app.add_typer(rooms.app, name="rooms")
+app.command()(drain.nodes)
+app.command()(drain.drain)
 app.command()(matches.matches)
 app.command()(audit.audit)
 app.command()(export.export)

@@ -35,7 +35,7 @@ def list_rooms(
 def _fields(summary: "RoomSummary") -> dict[str, object]:
     fields: dict[str, object] = msgspec.to_builtins(summary.room)
     del fields["t"]
-    return fields | {"phase": summary.phase, "round": summary.round}
+    return fields | {"phase": summary.phase, "round": summary.round, "node": summary.node}
 
 
 def _row(summary: "RoomSummary") -> tuple[object, ...]:

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import ipaddress
 import math
+import re
 import signal
 import sys
 from enum import StrEnum, auto
@@ -63,6 +64,12 @@ def serve(
     idle_after: Annotated[
         float | None, duration_option("--idle-after", "Close a lobby that is idle so long; else 30m.")
     ] = None,
+    advertise: Annotated[
+        str | None, option("--advertise", "On PostgreSQL, the URL by which other nodes reach this one.")
+    ] = None,
+    lease: Annotated[
+        float | None, duration_option("--lease", "Silence after which they take its rooms; else 10s.")
+    ] = None,
     no_bot_emotes: Annotated[bool, option("--no-bot-emotes", "Keep bots from reacting.")] = False,
     log_level: Annotated[LogLevel, option("--log-level", "Least severe to log.")] = LogLevel.INFO,
 ) -> None:
@@ -89,6 +96,8 @@ def serve(
         ban_after=ban_after,
         ban_seconds=ban_for,
         idle_seconds=idle_after or Settings.idle_seconds,
+        advertise=advertise and _node_url(advertise),
+        lease_seconds=lease or Settings.lease_seconds,
         bot_emotes=not no_bot_emotes,
     )
     _run(settings, log_level)
@@ -99,6 +108,12 @@ def _network(text: str) -> str:
         return str(ipaddress.ip_network(text, strict=False))
     except ValueError:
         fail(f"--trusted-proxy {text!r} is not an IP address or network")
+
+
+def _node_url(text: str) -> str:
+    if not re.fullmatch(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:\d{1,5})?/?", text, re.ASCII):
+        fail(f"--advertise {text!r} is not a server's URL, such as http://10.0.0.5:8400")
+    return text.rstrip("/")
 
 
 def _origin(text: str) -> str:

@@ -30,6 +30,7 @@ class Purpose(StrEnum):
     SEAL = auto()
     DISPUTE = auto()
     EXPORT = auto()
+    NODE = auto()
 
 
 class Signature(Model, frozen=True, kw_only=True):

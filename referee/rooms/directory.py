@@ -26,8 +26,8 @@ class Directory:
     def __init__(self, services: Services, node_id: str) -> None:
         self.rooms: dict[str, Room] = {}
         self.opened_from: Counter[str] = Counter()  # by address
+        self.node_id = node_id
         self._services = services
-        self._node_id = node_id
         self._addresses: dict[str, str] = {}  # by room code
         # A player is in memory for as long as a session or a room has them.
         self._players: WeakValueDictionary[str, Player] = WeakValueDictionary()
@@ -39,15 +39,15 @@ class Directory:
         return self._players.get(player_id)
 
     def find(self, code: str) -> Room | None:
-        room = self.rooms.get(code.strip().upper())
+        room = self.rooms.get(plain_code(code))
         return None if room is None or room.closed else room
 
     def open(self, request: RoomCreate, address: str) -> Room:
         """The caller seats its host in its first turn."""
         code = next(each for each in iter(_new_code, None) if each not in self.rooms)
         state = StoredState(mode=request.mode, difficulty=request.difficulty)
-        room = self.rooms[code] = Room(self._services, self, Lease(code, self._node_id), state)
-        room.outbox.store(OpenRoom(code, self._node_id, state.to_bytes()))
+        room = self.rooms[code] = Room(self._services, self, Lease(code, self.node_id), state)
+        room.outbox.store(OpenRoom(code, self.node_id, state.to_bytes()))
         self._addresses[code] = address
         self.opened_from[address] += 1
         return room
@@ -93,6 +93,10 @@ class Directory:
                 self.opened_from[address] -= 1
                 if not self.opened_from[address]:
                     del self.opened_from[address]
+
+
+def plain_code(typed: str) -> str:
+    return typed.strip().upper()
 
 
 def _new_code() -> str:

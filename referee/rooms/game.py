@@ -90,7 +90,7 @@ class Game:
         if seat is not None:
             self._set_connected(seat, True)
             self.settle()
-        if self.logged.header.pack != self._services.content.pack_hash:
+        if self.logged.header.pack != link.pack_hash:
             self._outbox.send(link, PackInUse(pack_hash=self.logged.header.pack))
         self._outbox.send(link, self._clock_state())
         self.battles.attend(self.screens.attend(player_id, seat, link))

@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import math
+import time
 from collections.abc import Callable, Sequence
 from typing import Protocol, TypeVar
 
@@ -29,6 +31,7 @@ class Ledger:
         self.outage: str | None = None
         self.submitted = 0  # tickets, which the writer commits in order
         self.durable = 0
+        self.owned_until = math.inf  # monotonic seconds; in a cluster, the earliest end of the node's lease
         self._watcher = watcher
         self._waiting: dict[int, list[Callable[[], object]]] = {}
         self.writer = Writer(
@@ -36,6 +39,11 @@ class Ledger:
             on_commit=lambda committed: post(self._committed, committed),
             on_outage=lambda cause: post(self._outage_changed, cause),
         )
+
+    @property
+    def in_doubt(self) -> bool:
+        """Other nodes may have taken this one's rooms."""
+        return time.monotonic() > self.owned_until
 
     def submit(self, writes: Sequence[Write], lease: Lease | None = None) -> int:
         self.submitted = self.writer.submit(writes, lease)

@@ -66,7 +66,8 @@ class Outbox:
         self._ticket = self._ledger.submitted
 
     def flush(self) -> None:
-        if self._writes and not self._void:
+        # An empty commit shows whether the room is still ours.
+        if (self._writes or (self._frames and self._ledger.in_doubt)) and not self._void:
             self._ticket = self._ledger.submit(self._writes, self._lease)
         self._writes = []
         if self._frames:

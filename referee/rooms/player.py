@@ -18,6 +18,7 @@ class Link(Protocol):
 
     encoding: Encoding
     simulates: bool
+    pack_hash: str  # of its welcome
 
     def send(self, frame: Frame) -> None: ...
 

@@ -65,12 +65,15 @@ class Admission:
         self.require_headroom()
         return self._directory.open(request, address)
 
-    def _find(self, player: Player, code: str, address: str) -> Room:
+    def require_guess(self, player: Player, address: str) -> None:
         """Once throttled, even the right code is refused, or the answer would still give it away."""
         now = time.monotonic()
         allowed = self._player_guesses.allows(player.id, now) and self._address_guesses.allows(address, now)
         require(allowed, Code.RATE, "too many wrong room codes; try again in a few seconds")
-        room = self._directory.find(code)
+
+    def _find(self, player: Player, code: str, address: str) -> Room:
+        self.require_guess(player, address)
+        room, now = self._directory.find(code), time.monotonic()
         if room is None:
             self._player_guesses.take(player.id, now)
             self._address_guesses.take(address, now)

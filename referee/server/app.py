@@ -1,5 +1,7 @@
 """The routes of a server."""
 
+from functools import partial
+
 import msgspec
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.applications import Starlette
@@ -8,10 +10,12 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
 from referee.api.routes import api_routes
+from referee.cluster.routes import cluster_routes
 from referee.protocol.schema import protocol_schema
 from referee.server.files import JSON, FixedFile, PackFiles
 from referee.server.node import Node
 from referee.server.operations import OPERATIONS
+from referee.server.session import Session
 from referee.server.sockets import Sockets
 from referee.web.routes import Pages
 from sim.model import Model
@@ -32,8 +36,12 @@ def health_of(node: Node) -> Health:
     status, reason = "ok", None
     if node.ledger.outage is not None:
         status, reason = "storage", f"the database takes no writes: {node.ledger.outage}"
-    elif node.stopping or node.admission.draining:
+    elif node.ledger.in_doubt:
+        status, reason = "lease", "this node's lease has run out, so others may have taken its rooms"
+    elif node.stopping:
         status, reason = "stopping", "the server is shutting down"
+    elif node.admission.draining:
+        status, reason = "draining", "the operator has told the server to start nothing new"
     elif node.admission.overloaded:
         status, reason = "busy", "the event loop is behind, so new rooms are refused"
     return Health(
@@ -59,13 +67,17 @@ def build_app(node: Node, operator_token: str) -> Starlette:
         return Response(generate_latest(node.metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
     routes: list[BaseRoute] = [
-        WebSocketRoute("/ws", Sockets(node)),
         Route("/healthz", healthz),
         Route("/metrics", metrics),
         Route(f"/sim/{kernel.sim_id}.wasm", FixedFile(kernel.wasm, "application/wasm").serve),
         Route(f"/sim/{kernel.sim_id}.json", FixedFile(kernel.layout, JSON).serve),
         Route("/pack/{hash}.json", PackFiles(node).serve),
         Route("/protocol.schema.json", schema.serve),
+        *(
+            cluster_routes(node.cluster)
+            if node.cluster
+            else [WebSocketRoute("/ws", Sockets(node, partial(Session, node)))]
+        ),
         *api_routes(node.office, operator_token, OPERATIONS),
         *Pages().routes(),
     ]

@@ -13,6 +13,7 @@ from referee.rooms.player import Link, Player
 from referee.server.bans import ban_notice
 from referee.server.names import clean_name
 from referee.server.node import Node
+from referee.server.whereabouts import Whereabouts
 from storage import players
 from storage.clock import now_ms
 from storage.tokens import new_token, token_hash
@@ -22,11 +23,12 @@ from storage.writes import AddPlayer
 class Entry:
     """One attempt to enter. `player` is set as soon as the link holds their token."""
 
-    def __init__(self, node: Node, link: Link, address: str) -> None:
+    def __init__(self, node: Node, link: Link, address: str, whereabouts: Whereabouts) -> None:
         self.player: Player | None = None
         self._node = node
         self._link = link
         self._address = address
+        self._whereabouts = whereabouts
 
     async def welcome(self, hello: Hello) -> Welcome:
         """Everything that the welcome says is durable by the time that it is returned."""
@@ -39,6 +41,7 @@ class Entry:
 
     async def _register(self, hello: Hello, token: str) -> Player:
         node, name = self._node, clean_name(hello.name)
+        self._whereabouts.admit_newcomer()
         fresh = node.new_players.take(self._address, time.monotonic())
         require(fresh, Code.RATE, "too many new players from your address; try again shortly")
         if node.settings.invite_only:
@@ -48,6 +51,7 @@ class Entry:
             require(redeemed, Code.INVITE_REQUIRED, "this invite is unknown, used up or expired")
         player = self._hold(f"p{secrets.token_hex(8)}", name)
         node.ledger.submit([AddPlayer(player.id, token_hash(token), name, now_ms())])
+        self._whereabouts.registered(player.id)
         await node.ledger.settled()
         return player
 
@@ -56,6 +60,7 @@ class Entry:
         name = clean_name(hello.name) if hello.name else stored.name
         calm = self._node.resumes.take(stored.id, time.monotonic())
         require(calm, Code.RATE, "you are reconnecting too often; try again shortly")
+        await self._whereabouts.claim(stored.id)
         player = self._hold(stored.id, stored.name)
         if name != player.name and player.room is None and stored.room is None:
             player.name = name

@@ -2,13 +2,16 @@
 
 import gzip
 import hashlib
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, partial
 
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
 from referee.server.node import Node
 from rules.pack.load import pack_bytes
+from storage.blobs import get_blob
+from storage.errors import StorageError
 
 JSON = "application/json"
 FOR_EVER = "public, max-age=31536000, immutable"  # the address names the content
@@ -54,7 +57,15 @@ class PackFiles:
             games = (room.game for room in self._node.directory.rooms.values() if room.game)
             packs = {game.logged.header.pack: game.match.pack for game in games}
             packs[content.pack_hash] = content.pack
-            if wanted not in packs:
+            data = pack_bytes(packs[wanted]) if wanted in packs else await self._stored(wanted)
+            if data is None:
                 return PlainTextResponse("No match here is played with that pack.\n", 404)
-            self._files[wanted] = FixedFile(pack_bytes(packs[wanted]), JSON)
+            self._files[wanted] = FixedFile(data, JSON)
         return await self._files[wanted].serve(request)
+
+    async def _stored(self, wanted: str) -> bytes | None:
+        """Another node's match may be played with it. Every stored file is one that was served to all."""
+        if self._node.cluster is not None and wanted.isalnum():
+            with suppress(StorageError):
+                return await self._node.ledger.read(partial(get_blob, name=wanted))
+        return None

@@ -19,6 +19,8 @@ class Metrics:
         self.connections = gauge("connections", "Open sockets.")
         self.rooms = gauge("rooms", "Rooms that this server owns.")
         self.matches = gauge("matches", "Matches that are running.")
+        self.nodes = gauge("nodes", "Servers on this PostgreSQL database.")
+        self.relays = gauge("relays", "Sockets that are relayed to another node.")
         self.storage_up = gauge("storage_up", "1 unless the database is refusing writes.")
         self.storage_backlog = gauge("storage_backlog", "Batches of writes that are not yet durable.")
         self.messages = counter("messages", "Frames received.")

@@ -7,7 +7,7 @@ from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from referee.api.office import Office
 from referee.protocol.battle import Verdict
@@ -35,6 +35,9 @@ from storage.errors import StorageError
 from storage.players import Ban
 from storage.rooms import Lease, claim_all_rooms
 
+if TYPE_CHECKING:
+    from referee.cluster.cluster import Cluster
+
 log = logging.getLogger(__name__)
 
 LAST_COMMIT_SECONDS = 3
@@ -47,6 +50,7 @@ class Node:
         self.id = secrets.token_hex(8)
         self.settings = settings
         self.stopping = False
+        self.cluster: Cluster | None = None  # on PostgreSQL
         self.ledger = Ledger(database, self)
         self.services = Services(
             settings=settings,
@@ -77,6 +81,11 @@ class Node:
         return sum(room.game is not None for room in self.directory.rooms.values())
 
     async def start(self) -> None:
+        await (self.cluster.start() if self.cluster else self._recover_alone())
+        self.directory.each_room(expect_players)
+        self.spawn(self.admission.watch_lag(self.metrics))
+
+    async def _recover_alone(self) -> None:
         claim = partial(claim_all_rooms, node=self.id)
         for stored in await self.ledger.write(claim) if self.settings.recover else ():
             try:
@@ -85,8 +94,6 @@ class Node:
                 raise
             except Exception:  # it stays in the database, for a release that can read it
                 log.exception("a room could not be recovered")
-        self.directory.each_room(expect_players)
-        self.spawn(self.admission.watch_lag(self.metrics))
 
     async def stop_rooms(self) -> None:
         """Before the sockets close, so that their closing is nobody's disconnect."""
@@ -95,6 +102,8 @@ class Node:
             self.directory.release(room)
         with suppress(TimeoutError):
             await asyncio.wait_for(self.ledger.settled(), LAST_COMMIT_SECONDS)
+        if self.cluster:
+            await self.cluster.leave()
 
     async def close(self) -> None:
         for task in self._tasks:
@@ -102,11 +111,14 @@ class Node:
         for pool in (self.services.battle_pool, self.services.thought_pool):
             await asyncio.to_thread(pool.shutdown, cancel_futures=True)
         await asyncio.to_thread(self.ledger.writer.close)
+        if self.cluster:
+            await asyncio.to_thread(self.cluster.lease.close)
 
-    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
+        return task
 
     def expel(self, ban: Ban) -> None:
         log.info("player banned", extra={"player": ban.player, "reason": ban.reason})

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import uvicorn
 
 from referee.api.operator import announced
+from referee.cluster.cluster import Cluster
 from referee.protocol.base import MAX_FRAME_BYTES
 from referee.record.content import Content, store_content
 from referee.record.keys import Keyring
@@ -62,6 +63,8 @@ async def running(settings: Settings, kernel: Kernel | None = None) -> AsyncIter
         keyring = Keyring(settings.home)
         node = Node(settings, database, kernel, _prepare(database, keyring, pack, kernel), keyring)
         stack.push_async_callback(node.close)
+        if database.file is None:
+            node.cluster = Cluster(node, settings.advertise or _own_url(listener))
         await stack.enter_async_context(server := _Serving(node, listener))
         stack.enter_context(announced(node.office, server.address.url, server.operator_token))
         log.info("serving", extra={"url": server.address.url, "rooms": len(node.directory.rooms)})
@@ -96,6 +99,13 @@ def _own_host(listener: socket.socket) -> str:
     if address.version == 4:
         return "127.0.0.1" if address.is_unspecified else str(address)
     return "[::1]" if address.is_unspecified else f"[{address}]"
+
+
+def _own_url(listener: socket.socket) -> str:
+    """For other nodes, which may be on other machines."""
+    host, port = listener.getsockname()[:2]
+    name = socket.gethostname() if ipaddress.ip_address(host).is_unspecified else _own_host(listener)
+    return f"http://{name}:{port}"
 
 
 class _Serving(uvicorn.Server):

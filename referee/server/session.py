@@ -16,11 +16,13 @@ from referee.protocol.errors import Close, Code, RefusalError
 from referee.protocol.room import RoomCreate, RoomJoin, RoomSpectate, RoomStart
 from referee.protocol.session import Error, Hello, Ok, Ping, Pong
 from referee.rooms import requests
+from referee.rooms.directory import plain_code
 from referee.rooms.outbox import Outbox
 from referee.rooms.player import Link, Player
 from referee.server.entry import Entry
 from referee.server.node import Node
 from referee.server.throttle import Bucket
+from referee.server.whereabouts import ElsewhereError, Greeted, Whereabouts
 from storage.clock import now_ms
 from storage.errors import StorageError
 
@@ -33,12 +35,14 @@ RESERVE_RATE, RESERVE_BURST = 2, 8  # for results and evidence, which a burst of
 
 
 class Session:
-    def __init__(self, node: Node, link: Link, address: str) -> None:
+    def __init__(self, node: Node, link: Link, address: str, whereabouts: Whereabouts | None = None) -> None:
         now, rate = time.monotonic(), node.settings.max_rate
+        self.greeted: Greeted | None = None
         self._node = node
+        self._whereabouts = whereabouts or Whereabouts()
         self._link = link
         self._address = address
-        self._entry = Entry(node, link, address)
+        self._entry = Entry(node, link, address, self._whereabouts)
         self._player: Player | None = None  # once welcomed
         self._outbox = Outbox(node.ledger)  # for answers that concern no room
         self._allowance = Bucket(rate, rate, now)
@@ -54,9 +58,19 @@ class Session:
             self._link.encoding = Encoding.of(frame)
         try:
             await self._receive(frame)
+        except ElsewhereError:
+            raise
         except Exception:
             log.exception("session failed")
             self._link.close(Close.INTERNAL, "the server failed at this request")
+
+    async def carry_on(self, greeted: Greeted) -> bool:
+        """Resumes a client that another node welcomed, and tells it nothing of the move."""
+        self.greeted, self._link.encoding = greeted, greeted.encoding
+        await self._enter(Hello(token=greeted.token), None)
+        if self._player is None:
+            self._link.close(Close.TRY_LATER, "your session could not be moved")
+        return self._player is not None
 
     def end(self) -> None:
         self._hello_timer.cancel()
@@ -115,8 +129,16 @@ class Session:
         player = self._entry.player
         if player is None or player.holder is not self._link or self._node.stopping:
             return
-        self._player, player.link, self._link.simulates = player, self._link, hello.simulate
-        self._send(welcome)
+        if self.greeted is None:
+            self.greeted = Greeted(
+                token=welcome.token,
+                encoding=self._link.encoding,
+                simulates=hello.simulate,
+                pack_hash=welcome.pack_hash,
+            )
+            self._send(welcome)
+        self._link.simulates, self._link.pack_hash = self.greeted.simulates, self.greeted.pack_hash
+        self._player, player.link = player, self._link
         if rid is not None:
             self._send(Ok(rid=rid))
         if player.room is not None:
@@ -150,6 +172,8 @@ class Session:
     async def _route(self, player: Player, message: ClientMessage, rid: int | None) -> RefusalError | None:
         """A refusal that is returned has been answered by a room. One that is raised has not."""
         if isinstance(message, RoomCreate | RoomJoin | RoomSpectate):
+            if not isinstance(message, RoomCreate) and not await self._seek(player, message.code):
+                return None
             room = self._node.admission.room_for(player, message, self._address)
             return room.request(player, rid, partial(requests.enter, room, player, message))
         if isinstance(message, Hello):
@@ -165,6 +189,17 @@ class Session:
             raise RefusalError(Code.NOT_IN_ROOM, "you are not in a room")
         self._answer(player, rid, None)
         return None
+
+    async def _seek(self, player: Player, code: str | None) -> bool:
+        """Looks among the other nodes' rooms. False if the token went to another client meanwhile."""
+        node = self._node
+        if player.room is None and code is not None and node.directory.find(code) is None:
+            node.admission.require_guess(player, self._address)
+            try:
+                await self._whereabouts.seek(plain_code(code))
+            except StorageError:
+                raise RefusalError(Code.BUSY, "the server cannot reach its database") from None
+        return player.link is self._link and not node.stopping
 
     async def _dispute(self, player: Player, dispute: Dispute, rid: int | None) -> None:
         """Its rid commits after it, which is safe: a dispute that is sent again is not filed again."""

@@ -3,7 +3,9 @@
 import asyncio
 import ipaddress
 from collections import Counter, deque
+from collections.abc import Callable
 from contextlib import suppress
+from typing import Protocol
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
@@ -13,12 +15,21 @@ from starlette.types import Receive, Scope, Send
 from referee.protocol.codec import Encoding, Frame, encode
 from referee.protocol.errors import Close, Code
 from referee.protocol.session import Error
+from referee.rooms.player import Link
 from referee.server.node import Node
-from referee.server.session import Session
 from referee.settings import Settings
 
 MAX_QUEUED_BYTES = 2 << 20  # several times the largest resume
 CLOSING_SECONDS = 1
+
+
+class Conversation(Protocol):
+    async def receive(self, frame: Frame) -> None: ...
+
+    def end(self) -> None: ...
+
+
+Converse = Callable[[Link, str], Conversation]  # given the client's address
 
 
 class SocketLink:
@@ -27,6 +38,7 @@ class SocketLink:
     def __init__(self, send: Send) -> None:
         self.encoding = Encoding.JSON
         self.simulates = True
+        self.pack_hash = ""
         self.closed: tuple[Close, str] | None = None
         self._send = send
         self._queue: deque[Frame] = deque()
@@ -79,8 +91,9 @@ class SocketLink:
 class Sockets:
     """An ASGI application."""
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Node, converse: Converse) -> None:
         self._node = node
+        self._converse = converse
         self._by_address: Counter[str] = Counter()
         self._count = 0
         node.metrics.connections.set_function(lambda: self._count)
@@ -92,8 +105,11 @@ class Sockets:
             refusal = "This page's origin may not connect. The operator can name it with --allow-origin.\n"
             await PlainTextResponse(refusal, 403)(scope, receive, send)
             return
+        await self.carry(address_of(scope), self._converse, receive, send)
+
+    async def carry(self, address: str, converse: Converse, receive: Receive, send: Send) -> None:
         await send({"type": "websocket.accept"})  # a close before this would lose its code
-        link, address = SocketLink(send), address_of(scope)
+        link = SocketLink(send)
         if cause := self._over_limit(address):
             self._node.metrics.refuse(Code.LIMIT)
             link.send(encode(Error(code=Code.LIMIT, msg=cause), link.encoding))
@@ -103,7 +119,7 @@ class Sockets:
         self._count += 1
         self._by_address[address] += 1
         try:
-            await self._serve(link, address, receive)
+            await self._serve(converse(link, address), link, receive)
         finally:
             self._count -= 1
             self._by_address[address] -= 1
@@ -118,8 +134,7 @@ class Sockets:
             return f"one address may hold at most {settings.max_per_address} connections"
         return None
 
-    async def _serve(self, link: SocketLink, address: str, receive: Receive) -> None:
-        session = Session(self._node, link, address)
+    async def _serve(self, session: Conversation, link: SocketLink, receive: Receive) -> None:
         reader = asyncio.create_task(_read(session, link, receive))
         try:
             await link.write()
@@ -129,7 +144,7 @@ class Sockets:
             session.end()
 
 
-async def _read(session: Session, link: SocketLink, receive: Receive) -> None:
+async def _read(session: Conversation, link: SocketLink, receive: Receive) -> None:
     try:
         while (event := await receive())["type"] == "websocket.receive" and not link.closed:
             text = event.get("text")

@@ -6,8 +6,10 @@ import sys
 
 
 class ServerProcess:
-    def __init__(self, home, *options):
+    def __init__(self, home, *options, db=None):
         self.home = home
+        self.db = db
+        self.place = ("--home", str(home), *(("--db", db) if db else ()))
         self.url = None
         self.logged = []
         self._options = options
@@ -18,7 +20,7 @@ class ServerProcess:
         """On the same port as before, so that clients find it."""
         self._process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-c", "from referee.cli import main; main()", "serve"),
-            *("--home", str(self.home), "--port", str(self._port), *self._options, *options),
+            *(*self.place, "--port", str(self._port), *self._options, *options),
             stderr=asyncio.subprocess.PIPE,
         )
         async for line in self._process.stderr:
@@ -29,6 +31,9 @@ class ServerProcess:
                 self._rest = asyncio.create_task(self._process.stderr.read())
                 return
         raise AssertionError("".join(self.logged))
+
+    def signal(self, number):
+        self._process.send_signal(number)
 
     async def stop(self, kill=False):
         """Returns the exit status."""

@@ -12,7 +12,8 @@ from tests.server.peer import PATIENCE, Peer
 
 
 class Site:
-    def __init__(self, home, kernel):
+    def __init__(self, home, kernel, db=None):
+        self.db = db
         self.home = home
         self.kernel = kernel
         self.peers = []
@@ -21,7 +22,7 @@ class Site:
     async def start(self, **settings):
         """Stops the server first, if one is running."""
         await self.stop()
-        settings = Settings(**{"home": self.home, "port": 0, "max_rate": 1000} | settings)
+        settings = Settings(**{"home": self.home, "db": self.db, "port": 0, "max_rate": 1000} | settings)
         self.server = await self._stack.enter_async_context(running(settings, self.kernel))
         return self
 
@@ -82,7 +83,8 @@ class Site:
             return await client.get(self.server.url + path, headers=headers)
 
     async def command(self, *words):
-        return await asyncio.to_thread(CliRunner().invoke, app, [*words, "--home", str(self.home)])
+        place = ["--home", str(self.home), *(["--db", self.db] if self.db else [])]
+        return await asyncio.to_thread(CliRunner().invoke, app, [*words, *place])
 
 
 async def reach_prep(peer):
@@ -100,8 +102,8 @@ async def eventually(holds):
 
 
 @asynccontextmanager
-async def opened_site(home, kernel):
-    site = Site(home, kernel)
+async def opened_site(home, kernel, db=None):
+    site = Site(home, kernel, db)
     try:
         yield site
     finally:

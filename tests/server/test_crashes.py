@@ -19,6 +19,9 @@ from storage.database import Database, database_url
 from storage.logs import read_log
 from tests.server.peer import PATIENCE, Peer
 from tests.server.process import ServerProcess
+from tests.storage.databases import any_db, url
+
+__all__ = ["any_db", "url"]
 
 KILLS = int(os.environ.get("REFEREE_KILLS", "3"))
 SEED = int(os.environ.get("REFEREE_KILL_SEED", "1"))
@@ -47,8 +50,8 @@ class Marker:
                     assert refusal.code == "WRONG_PHASE"
             await asyncio.sleep(0.005)
 
-    def logged(self, home, match):
-        with Database(database_url(home)) as database, database.read() as connection:
+    def logged(self, server, match):
+        with Database(database_url(server.home, server.db)) as database, database.read() as connection:
             inputs = [read_entry(each) for each in read_log(connection, match) if each.kind == Kind.INPUT]
         return inputs.count(Act(self.client.seat, MARK))
 
@@ -62,7 +65,7 @@ async def play_through_kills(server, clients, rng, kills):
         await server.stop(kill=True)
         kills -= 1
         for marker in markers:
-            assert marker.logged(server.home, match) >= marker.taken
+            assert marker.logged(server, match) >= marker.taken
         resumes = [client.resumes for client in clients]
         await server.start(*(() if kills else ("--time-scale", "500")))
         async with asyncio.timeout(PATIENCE):
@@ -70,31 +73,35 @@ async def play_through_kills(server, clients, rng, kills):
                 await client.until(lambda client=client, before=before: client.resumes > before)
     await asyncio.wait_for(marking, 5 * PATIENCE)
     for marker in markers:
-        assert 0 <= marker.logged(server.home, match) - marker.taken <= marker.in_doubt
+        assert 0 <= marker.logged(server, match) - marker.taken <= marker.in_doubt
         await marker.client.request(RoomLeave())
     return kills
 
 
-@pytest.mark.parametrize("verify", ["replay", "bounds"])
-async def test_no_kill_loses_or_doubles_an_intent_or_accuses_anyone(tmp_path, kernel, monkeypatch, verify):
+@pytest.mark.parametrize(
+    ("verify", "url"), [("replay", "sqlite"), ("bounds", "sqlite"), ("replay", "postgres")], indirect=["url"]
+)
+async def test_no_kill_loses_or_doubles_an_intent_or_accuses_anyone(
+    tmp_path, kernel, monkeypatch, verify, db
+):
     monkeypatch.setattr(link, "LONGEST_RETRY", 0.2)
     rng, engines = random.Random(SEED), Engines()
     kills = KILLS if verify == "replay" else KILLS // 2
     options = ("--time-scale", "30", "--max-rate", "1000", "--verify", verify)
     async with (
-        ServerProcess(tmp_path, *options) as server,
+        ServerProcess(tmp_path, *options, db=db) as server,
         connect(server.url, "Ada", engines=engines) as ada,
         connect(server.url, "Bo", engines=engines) as bo,
     ):
         while kills:
             kills = await play_through_kills(server, [ada, bo], rng, kills)
     assert not [line for line in server.logged if "traceback" in line.lower() or "fault proven" in line]
-    audit = CliRunner().invoke(app, ["audit", "--all", "--json", "--home", str(tmp_path)])
+    audit = CliRunner().invoke(app, ["audit", "--all", "--json", *server.place])
     assert {each["ok"] for each in json.loads(audit.stdout)} == {True}, audit.stdout
 
 
-async def test_a_signal_stops_the_server_in_good_order(tmp_path, kernel):
-    async with ServerProcess(tmp_path) as server:
+async def test_a_signal_stops_the_server_in_good_order(tmp_path, kernel, db):
+    async with ServerProcess(tmp_path, db=db) as server:
         peer = await Peer.connect(server.url.replace("http", "ws") + "/ws")
         await peer.hello()
         await peer.do("room.create")

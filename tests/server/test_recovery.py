@@ -1,8 +1,8 @@
 import asyncio
-import sqlite3
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
 import pytest
+from sqlalchemy import create_engine, update
 
 from referee.client import connect
 from referee.client.testing import autoplay, own_verdict, start_match
@@ -11,15 +11,33 @@ from referee.protocol.match import ClockState
 from referee.server import ListenError, Settings, running
 from rules.pack.load import load_pack
 from rules.pack.settings import GameMode
+from storage import database, tables
 from storage.errors import InUseError
 from storage.rooms import claim_room, find_room
 from tests.server.site import eventually
+from tests.storage.databases import any_db, url
+
+__all__ = ["any_db", "url"]
+
+
+@pytest.fixture(autouse=True)
+def impatient(monkeypatch):
+    """A lock becomes an outage as soon on PostgreSQL as on SQLite."""
+    monkeypatch.setattr(database, "POSTGRES_WRITER_SETTINGS", ("lock_timeout=1000",))
+
+
+@contextmanager
+def intruding(site):
+    engine = create_engine(database.database_url(site.home, site.db))
+    with engine.begin() as connection:
+        yield connection
+    engine.dispose()
 
 
 @contextmanager
 def locked(site):
-    with closing(sqlite3.connect(site.home / "referee.db", isolation_level=None, timeout=30)) as connection:
-        connection.execute("BEGIN IMMEDIATE")
+    with intruding(site) as connection:
+        connection.exec_driver_sql("LOCK TABLE rooms IN EXCLUSIVE MODE" if site.db else "BEGIN IMMEDIATE")
         yield
 
 
@@ -107,7 +125,7 @@ async def test_in_an_outage_nothing_is_acknowledged_and_the_clock_stops(site):
         await host.ping()
         health = await site.get("/healthz")
         assert (health.status_code, refresh.done(), host.private["funds"]) == (503, False, funds)
-        assert "locked" in health.json()["reason"]
+        assert "lock" in health.json()["reason"]
         since = len(guest.frames)
     assert await refresh == "ok"
     assert (await guest.got("m.clock", since, rate=5))["at"] == stopped["at"]
@@ -135,13 +153,15 @@ async def test_a_damaged_log_ends_its_match_and_spares_the_rest(site):
     await site.start()
     (damaged,), (other,) = await site.briefing(), await site.briefing()
     await site.stop()
-    with closing(sqlite3.connect(site.home / "referee.db")) as connection, connection:
-        connection.execute("UPDATE records SET body = x'00' WHERE \"match\" = ?", [damaged.room["matchId"]])
+    with intruding(site) as connection:
+        its_log = tables.records.c.match == damaged.room["matchId"]
+        connection.execute(update(tables.records).where(its_log).values(body=b"\0"))
     await site.start()
     assert (await (await site.resume(damaged)).got("room.state"))["matchId"] is None
     await (await site.resume(other)).do("g.infoReady")
 
 
+@pytest.mark.parametrize("url", ["sqlite"], indirect=True)
 async def test_a_home_and_a_port_take_one_server(site, tmp_path):
     await site.start()
     with pytest.raises(InUseError):

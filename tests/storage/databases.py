@@ -41,6 +41,12 @@ def url(request, tmp_path):
             yield empty
 
 
+@pytest.fixture(name="db")
+def any_db(url):
+    """As --db would name it."""
+    return None if url.get_backend_name() == "sqlite" else url.render_as_string(hide_password=False)
+
+
 @pytest.fixture
 def database(url):
     with Database(url, write=True) as opened:

@@ -1,0 +1,1 @@
+"""Several servers on one PostgreSQL database, which alone decides who owns a room and who holds a token."""

@@ -1,0 +1,116 @@
+"""A client's socket at whichever node it reached: served here, or relayed to where its room is."""
+
+import asyncio
+import logging
+import time
+from collections import deque
+from typing import TYPE_CHECKING
+
+from referee.cluster.relay import Relay, UnreachableError
+from referee.cluster.visit import Visit
+from referee.protocol.codec import Frame
+from referee.protocol.errors import Close
+from referee.rooms.player import Link
+from referee.server.throttle import Bucket
+from referee.server.whereabouts import ElsewhereError, Greeted
+from storage.errors import StorageError
+
+if TYPE_CHECKING:
+    from referee.cluster.cluster import Cluster
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 0.25
+PATIENCE_LEASES = 2  # for which a frame waits for a silent node to answer or be evicted
+MOVE_RATE, MOVE_BURST = 2, 20  # between nodes, of one client
+
+
+class Gateway:
+    def __init__(self, cluster: "Cluster", link: Link, address: str) -> None:
+        self._cluster = cluster
+        self._link = link
+        self._address = address
+        self._greeted: Greeted | None = None  # as of the last move
+        self._visit: Visit | None = Visit(cluster, link, address, None)
+        self._relay: Relay | None = None
+        self._listener: asyncio.Task[None] | None = None
+        self._turn = asyncio.Lock()  # frames keep their order through a move
+        self._moves = Bucket(MOVE_RATE, MOVE_BURST, time.monotonic())
+
+    async def receive(self, frame: Frame) -> None:
+        async with self._turn:
+            if self._relay is not None:
+                await self._relay.send(frame)
+            else:
+                await self._deliver(deque([frame]), None)
+
+    def end(self) -> None:
+        if self._visit is not None:
+            self._visit.end()
+        if self._listener is not None:
+            self._listener.cancel()
+        self._drop_relay()
+
+    async def _deliver(self, frames: deque[Frame], node: str | None) -> None:
+        """`node` is where the first frame belongs, if that is known."""
+        give_up_at = time.monotonic() + PATIENCE_LEASES * self._cluster.node.settings.lease_seconds
+        while frames:
+            try:
+                if node is None or node == self._cluster.node.id:
+                    await self._serve_here(frames)
+                else:
+                    await self._relay_to(node, frames)
+            except ElsewhereError as elsewhere:
+                node = elsewhere.node
+            except (UnreachableError, StorageError) as error:
+                if time.monotonic() > give_up_at:
+                    log.warning("node unreachable", extra={"node": node, "cause": str(error)})
+                    self._link.close(Close.TRY_LATER, "the room's server does not answer")
+                    return
+                node = None  # so that the database is asked again
+                await asyncio.sleep(RETRY_SECONDS)
+
+    async def _serve_here(self, frames: deque[Frame]) -> None:
+        self._visit = self._visit or Visit(self._cluster, self._link, self._address, self._greeted)
+        while frames:
+            await self._visit.receive(frames[0])
+            frames.popleft()
+
+    async def _relay_to(self, node: str, frames: deque[Frame]) -> None:
+        cluster = self._cluster
+        relay = await Relay.open(cluster.node.services.keyring, await cluster.peer(node), self._address)
+        self._relay = relay
+        cluster.relays.add(relay)
+        if self._visit is not None:
+            self._greeted = self._visit.greeted
+            await self._visit.leave()
+            self._visit = None
+        if self._moves.take(time.monotonic()):
+            await relay.introduce(self._greeted)
+            for frame in frames:
+                await relay.send(frame)
+        else:
+            self._link.close(Close.TRY_LATER, "too many moves between servers")
+        frames.clear()
+        self._listener = asyncio.create_task(self._listen(relay))
+
+    async def _listen(self, relay: Relay) -> None:
+        try:
+            if handback := await relay.pass_back(self._link):
+                relay.cut()
+                async with self._turn:
+                    self._drop_relay()
+                    self._greeted = handback.greeted
+                    if frames := relay.after(handback.taken):
+                        await self._deliver(deque(frames), handback.node)
+                    else:
+                        self._link.close(Close.RESTARTING, "your session has moved")
+        except Exception:
+            log.exception("relay failed")
+            self._link.close(Close.INTERNAL, "the server failed at this request")
+
+    def _drop_relay(self) -> None:
+        if self._relay is not None:
+            self._relay.cut()
+            self._cluster.relays.discard(self._relay)
+            self._relay = None

@@ -1,0 +1,94 @@
+"""What a node serves beside a lone server's routes: relays, operations, and the other nodes' kernels."""
+
+from functools import partial
+from typing import Any
+
+from starlette.datastructures import Headers
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.types import Receive, Scope, Send
+
+from referee.api.http import body, route
+from referee.api.operator import Operation
+from referee.cluster.cluster import Cluster
+from referee.cluster.gateway import Gateway
+from referee.cluster.peers import require_peer
+from referee.cluster.relay import ADDRESS_HEADER
+from referee.cluster.visit import Relayed
+from referee.protocol.errors import Code, RefusalError
+from referee.server.files import JSON, FixedFile
+from referee.server.operations import CloseRoom, Drain, ListOwnRooms
+from referee.server.sockets import Sockets
+from storage.blobs import get_blob
+from storage.errors import StorageError
+from storage.nodes import list_nodes
+
+BETWEEN_NODES: dict[str, type[Operation[Any]]] = {
+    kind.__name__: kind for kind in (CloseRoom, Drain, ListOwnRooms)
+}
+
+
+def cluster_routes(cluster: Cluster) -> list[BaseRoute]:
+    node, kernels = cluster.node, PeerKernels(cluster)
+    sockets = Sockets(node, partial(Gateway, cluster))
+
+    async def operate(request: Request) -> object:
+        require_peer(node.services.keyring, node.id, request.headers.get("authorization"))
+        kind = BETWEEN_NODES.get(request.path_params["name"])
+        if kind is None:
+            raise RefusalError(Code.NOT_FOUND, "this node does not know this command")
+        return await (await body(request, kind)).run(node.office)
+
+    return [
+        WebSocketRoute("/ws", sockets),
+        WebSocketRoute("/node/ws", RelaySockets(cluster, sockets)),
+        route("POST", "/node/{name}", operate),
+        Route("/sim/{sim_id}.wasm", partial(kernels.serve, wasm=True)),
+        Route("/sim/{sim_id}.json", partial(kernels.serve, wasm=False)),
+    ]
+
+
+class RelaySockets:
+    """An ASGI application. A relayed client counts against the limits here too, under its own address."""
+
+    def __init__(self, cluster: Cluster, sockets: Sockets) -> None:
+        self._cluster = cluster
+        self._sockets = sockets
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await receive()
+        headers, node = Headers(scope=scope), self._cluster.node
+        try:
+            require_peer(node.services.keyring, node.id, headers.get("authorization"))
+        except RefusalError as refusal:
+            node.metrics.refuse(refusal.code)
+            await PlainTextResponse(refusal.msg + "\n", 403)(scope, receive, send)
+            return
+        await self._sockets.carry(headers[ADDRESS_HEADER], partial(Relayed, self._cluster), receive, send)
+
+
+class PeerKernels:
+    """A client may fetch its kernel from another node than the one that runs its match."""
+
+    def __init__(self, cluster: Cluster) -> None:
+        self._ledger = cluster.node.ledger
+        self._files: dict[tuple[str, bool], FixedFile] = {}
+
+    async def serve(self, request: Request, *, wasm: bool) -> Response:
+        sim_id = request.path_params["sim_id"]
+        if (sim_id, wasm) not in self._files:
+            try:
+                data = await self._load(sim_id, wasm)
+            except StorageError:
+                return PlainTextResponse("The database is not available.\n", 503)
+            if data is None:
+                return PlainTextResponse("No server here has that kernel.\n", 404)
+            self._files[sim_id, wasm] = FixedFile(data, "application/wasm" if wasm else JSON)
+        return await self._files[sim_id, wasm].serve(request)
+
+    async def _load(self, sim_id: str, wasm: bool) -> bytes | None:
+        for each in await self._ledger.read(list_nodes):
+            if each.sim_id == sim_id:
+                return await self._ledger.read(partial(get_blob, name=each.module if wasm else each.layout))
+        return None
