@@ -128,7 +128,7 @@ class Shopper:
         if level_price is not None and level_price <= player.funds and self._level_is_due(level_price):
             yield intents.LevelUp()
         refresh_price = shop.refresh_price(game, player)
-        usual_price = game.economy.prices[player.shop.level - 1]
+        usual_price = max(game.economy.prices[: player.shop.level])
         bar = self._fund_value() if funds >= refresh_price + usual_price else 0
         for deal in sorted(deals, key=lambda deal: deal.price * (bar or FUND_VALUE) - deal.value):
             if deal.price <= funds and deal.value > max(WORTH_A_SLOT, deal.price * bar):

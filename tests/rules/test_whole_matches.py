@@ -12,6 +12,7 @@ from rules.pack.world import Difficulty
 from rules.rng import seed_from_number
 from rules.simulate import StalledError, Table, bot_setup
 from rules.trials import RoundTrace, Trial, run_trial
+from tests.rules.tiny import tiny_pack
 
 SEEDS = range(1, 1 + int(os.environ.get("REFEREE_SEEDS", "1")))
 BUNDLED = load_pack(None)
@@ -37,6 +38,14 @@ def test_every_mode_finishes_with_no_violation(kernel, pack, mode, difficulty):
 def test_bots_can_win(kernel, pack, mode, difficulty, players):
     setup = bot_setup(GameMode(mode), Difficulty(difficulty), players)
     assert any(run_trial(pack, setup, seed, kernel.engine).won for seed in range(8))
+
+
+def test_bots_play_a_pack_that_they_have_never_met(kernel):
+    trial = run_trial(
+        tiny_pack(), bot_setup(GameMode.COOP, Difficulty.FUNNY, 3), 1, kernel.engine, check=True
+    )
+    assert trial.faults == ()
+    assert trial.rounds[-1].boss_share > 0
 
 
 def test_a_match_that_nobody_can_move_is_reported(kernel):

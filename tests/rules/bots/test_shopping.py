@@ -3,7 +3,9 @@ from msgspec.structs import replace
 
 from rules.bots.focus import Focus, choose_focus
 from rules.match import intents
-from tests.rules.bots.scenes import fielded, of_kind, scene
+from rules.player.loadout import Loadout, Pick
+from tests.rules.bots.scenes import BUNDLED, fielded, of_kind, scene
+from tests.rules.harness import Table
 from tests.rules.tiny import bond, operator
 
 ATTACK_BONUS = {"effect": "modify", "stat": "attack", "amount": 25, "perLayer": 1}
@@ -139,3 +141,15 @@ def test_it_leaves_a_scarce_operator_to_the_teammate_whose_band_needs_it(driver)
         table.pack.bands["frail"] = replace(table.pack.bands["frail"], bonds=needs)
         driver(table).prep()
         assert fielded(table) == [expected]
+
+
+def test_under_autoplay_it_levels_a_round_early_to_reach_a_custom_pick(driver):
+    slot, candidate = next(iter(BUNDLED.custom_slots)), next(iter(BUNDLED.candidates))
+    for picks in ({}, {slot: Pick(candidate=candidate)}):
+        table = Table(BUNDLED, loadout=Loadout(picks=picks)).to_prep(9)
+        for key in [key for key, each in BUNDLED.operators.items() if each.tier == 1][:8]:
+            table.give(key)
+        player = table.player
+        player.funds, player.shop.level, player.shop.upgrade_price = 5, 4, 5
+        player.shop.slots = [None] * len(player.shop.slots)
+        assert bool(of_kind(driver(table).prep(), intents.LevelUp)) is bool(picks)
