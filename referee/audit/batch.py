@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import AbstractContextManager, contextmanager
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import NoReturn
@@ -25,7 +25,8 @@ from storage.database import Database
 from storage.errors import DamagedError, StorageError
 
 Target = str | Path  # a stored match's id, or an export
-Pool = Callable[[], AbstractContextManager[Executor]]
+Submit = Callable[[Target], Future[Report]]
+Pool = Callable[[], AbstractContextManager[Submit]]
 
 CPU_SECONDS = 120  # for one match; an honest one needs under a hundredth of that
 IN_FLIGHT = 64
@@ -36,10 +37,14 @@ class OutOfTime(BaseException):
 
 
 def audit_target(target: Target, database: Database | None, workshop: Workshop, trust: Trust) -> Report:
+    return audit_loaded(target, partial(dossier_of, target, database), workshop, trust)
+
+
+def audit_loaded(target: Target, load: Callable[[], Dossier], workshop: Workshop, trust: Trust) -> Report:
     """Whatever goes wrong becomes a finding."""
     try:
         with _cpu_limit():
-            report = audit(_dossier(target, database), workshop, trust)
+            report = audit(load(), workshop, trust)
     except DamagedError as error:
         report = _failed(target, Check.FORMAT, str(error))
     except (UnreadableError, RefusalError, StorageError) as error:
@@ -57,29 +62,32 @@ def audit_in_worker(target: Target, url: URL | None, trust: Trust) -> Report:
         database = None if url is None else _worker_database(url)
     except StorageError as error:
         return _failed(target, Check.UNREADABLE, str(error))
-    return audit_target(target, database, _worker_workshop(), trust)
+    return audit_target(target, database, worker_workshop(), trust)
 
 
-def audit_many(
-    targets: Sequence[Target], url: URL | None, trust: Trust, pool: Pool
-) -> Iterator[tuple[int, Report]]:
+@contextmanager
+def on_this_machine(start: Callable[[], Executor], url: URL | None, trust: Trust) -> Iterator[Submit]:
+    """Each worker reads its matches for itself."""
+    with start() as executor:
+        yield lambda target: executor.submit(audit_in_worker, target, url, trust)
+
+
+def audit_many(targets: Sequence[Target], pool: Pool) -> Iterator[tuple[int, Report]]:
     """Yields each target's position and report as they finish."""
     waiting = iter(range(len(targets)))
     while True:
         suspects: list[int] = []
-        with pool() as executor:
-            yield from _until_broken(executor, targets, waiting, url, trust, suspects)
+        with pool() as submit:
+            yield from _until_broken(submit, targets, waiting, suspects)
         if not suspects:
             return
-        yield from _one_by_one(targets, suspects, url, trust, pool)
+        yield from _one_by_one(targets, suspects, pool)
 
 
 def _until_broken(
-    executor: Executor,
+    submit: Submit,
     targets: Sequence[Target],
     waiting: Iterator[int],
-    url: URL | None,
-    trust: Trust,
     suspects: list[int],
     width: int = IN_FLIGHT,
 ) -> Iterator[tuple[int, Report]]:
@@ -89,7 +97,7 @@ def _until_broken(
         while True:
             for position in islice(waiting, width - len(running)):
                 suspects.append(position)
-                running[executor.submit(audit_in_worker, targets[position], url, trust)] = position
+                running[submit(targets[position])] = position
             if not running:
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
@@ -103,20 +111,18 @@ def _until_broken(
             future.cancel()
 
 
-def _one_by_one(
-    targets: Sequence[Target], suspects: list[int], url: URL | None, trust: Trust, pool: Pool
-) -> Iterator[tuple[int, Report]]:
+def _one_by_one(targets: Sequence[Target], suspects: list[int], pool: Pool) -> Iterator[tuple[int, Report]]:
     waiting = iter(suspects)
     while True:
         culprit: list[int] = []
-        with pool() as executor:
-            yield from _until_broken(executor, targets, waiting, url, trust, culprit, width=1)
+        with pool() as submit:
+            yield from _until_broken(submit, targets, waiting, culprit, width=1)
         if not culprit:
             return
         yield culprit[0], _failed(targets[culprit[0]], Check.FORMAT, "the process that audited it died")
 
 
-def _dossier(target: Target, database: Database | None) -> Dossier:
+def dossier_of(target: Target, database: Database | None) -> Dossier:
     if isinstance(target, Path):
         if not os.path.lexists(target):
             raise UnreadableError("it is neither a match id, which has 19 hex digits, nor a file")
@@ -156,7 +162,7 @@ def _cpu_limit() -> Iterator[None]:
 
 
 @cache
-def _worker_workshop() -> Workshop:
+def worker_workshop() -> Workshop:
     return Workshop()
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -43,6 +44,9 @@ def audit(
         list[Path] | None, option("--receipt", "A player's receipt to hold against it.")
     ] = None,
     jobs: Annotated[int | None, option("--jobs", "Processes to use; by default one a core.", min=1)] = None,
+    scheduler: Annotated[
+        str | None, option("--scheduler", "Address of a Dask scheduler, whose workers audit instead.")
+    ] = None,
     home: HomeOption = DEFAULT_HOME,
     db: DbOption = None,
     json: JsonOption = False,
@@ -56,6 +60,10 @@ def audit(
 
     if json and csv:
         fail("choose --json or --csv")
+    if scheduler and jobs:
+        fail("choose --jobs or --scheduler")
+    if scheduler and find_spec("distributed") is None:
+        fail("--scheduler needs an extra: pip install 'stronghold-referee[cluster]'")
     if every and names:
         fail("name matches or give --all, not both")
     with explained(), ExitStack() as stack:
@@ -64,7 +72,7 @@ def audit(
         if not (names or every):
             fail("name a match or an export, or give --all")
         targets, database = _targets(names, every, home, db, stack)
-        reports = _run(targets, database, trust, jobs)
+        reports = _run(targets, database, trust, jobs, scheduler)
     if json:
         print_json(reports)
     else:
@@ -95,11 +103,15 @@ def _targets(
 
 
 def _run(
-    targets: list["Target"], database: "Database | None", trust: "Trust", jobs: int | None
+    targets: list["Target"],
+    database: "Database | None",
+    trust: "Trust",
+    jobs: int | None,
+    scheduler: str | None,
 ) -> list["Report"]:
     from rich.progress import MofNCompleteColumn, Progress
 
-    from referee.audit.batch import audit_many, audit_target
+    from referee.audit.batch import audit_many, audit_target, on_this_machine
     from referee.audit.workshop import Workshop
     from referee.workers import cores, local_pool
 
@@ -107,9 +119,14 @@ def _run(
         return []
     workers = min(jobs or (cores() if len(targets) >= FEWEST_FOR_A_POOL else 1), len(targets))
     done: Iterator[tuple[int, Report]]
-    if workers > 1:
+    if scheduler:
+        from referee.audit.scheduler import on_cluster
+
+        done = audit_many(targets, partial(on_cluster, scheduler, database, Workshop(ready_kernel), trust))
+    elif workers > 1:
         ready_kernel()  # before any worker needs it, so that it is built once and in sight
-        done = audit_many(targets, database.url if database else None, trust, partial(local_pool, workers))
+        url = database.url if database else None
+        done = audit_many(targets, partial(on_this_machine, partial(local_pool, workers), url, trust))
     else:
         workshop = Workshop(ready_kernel)
         done = enumerate(audit_target(target, database, workshop, trust) for target in targets)

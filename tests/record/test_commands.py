@@ -128,7 +128,8 @@ def test_a_dead_worker_costs_only_its_own_match(monkeypatch):
 
     monkeypatch.setattr(batch, "audit_target", audit_or_die)
     forking = partial(ProcessPoolExecutor, 2, multiprocessing.get_context("fork"))
-    reports = dict(batch.audit_many(["a", "fatal", "b", "c"], None, Trust(), forking))
+    pool = partial(batch.on_this_machine, forking, None, Trust())
+    reports = dict(batch.audit_many(["a", "fatal", "b", "c"], pool))
     assert [reports[position].ok for position in range(4)] == [True, False, True, True]
 
 
