@@ -1,6 +1,7 @@
 """Fetches a server's WebAssembly kernel."""
 
 import asyncio
+import ssl
 
 import httpx
 
@@ -33,7 +34,10 @@ class Engines:
 async def _load(base_url: str, sim_id: str) -> Engine:
     try:
         async with httpx.AsyncClient(
-            base_url=base_url, timeout=FETCH_SECONDS, trust_env=not is_local(base_url)
+            base_url=base_url,
+            timeout=FETCH_SECONDS,
+            trust_env=not is_local(base_url),
+            verify=ssl.create_default_context(),  # the same authorities as the socket trusts
         ) as http:
             module = (await http.get(f"/sim/{sim_id}.wasm")).raise_for_status().content
             layout = (await http.get(f"/sim/{sim_id}.json")).raise_for_status().content
