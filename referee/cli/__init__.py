@@ -13,6 +13,7 @@ from referee.cli import (
     drain,
     export,
     keys,
+    load,
     matches,
     pack,
     players,
@@ -48,6 +49,7 @@ app.command()(backup.restore)
 app.command()(prune.prune)
 app.command()(simulate.simulate)
 app.command()(balance.balance)
+app.command()(load.load)
 app.command()(bench.bench)
 app.add_typer(pack.app, name="pack")
 

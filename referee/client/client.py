@@ -15,7 +15,7 @@ from referee.protocol.catalogue import ClientMessage, ServerMessage
 from referee.protocol.codec import Encoding
 from referee.protocol.room import RoomClosed, RoomState
 from referee.protocol.session import Hello, Welcome
-from rules.match.views import PrivateView, PublicView, ResultView
+from rules.match.views import BriefView, PrivateView, PublicView, ResultView
 
 M = TypeVar("M")
 T = TypeVar("T")
@@ -33,6 +33,7 @@ class Client:
         self.room: RoomState | None = None
         self.public: PublicView | None = None
         self.private: PrivateView | None = None
+        self.brief: BriefView | None = None
         self.result: ResultView | None = None
         self.verdicts: list[Verdict] = []  # of everyone, in the current or last match
         self.resumes = 0
@@ -132,6 +133,8 @@ class Client:
                 self.public = message
             case PrivateView():
                 self.private = message
+            case BriefView():
+                self.brief = message
             case ResultView():
                 self.result = message
             case Verdict():

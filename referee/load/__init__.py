@@ -1,0 +1,1 @@
+"""Simulated players for `referee load`: real clients, with a strategy cheap enough to run thousands."""
