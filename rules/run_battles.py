@@ -3,10 +3,9 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from sim.battle import Battle, Engine, run
-
 from rules.battles import BattleRound, BossTerms
 from rules.match.inputs import BossOutcome, FieldOutcome
+from sim.battle import Battle, Engine, run
 from sim.result import Checkpoint, Counters, Timeline
 
 # Copying a battle costs about as much as running this many checkpoints of it.

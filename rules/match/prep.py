@@ -3,7 +3,7 @@
 from rules.effects.events import Income, PrepEnd, PrepStart, RoundStart
 from rules.game import Game
 from rules.match.events import Phase
-from rules.player import board, bonds, cards, hand, pieces, shop, summons
+from rules.player import board, bonds, cards, pieces, shop, summons
 from rules.player.state import Player, Tally
 from rules.refusal import Code, require
 
