@@ -8,18 +8,29 @@ from rules.game import Game
 from rules.match import combat, specs, views
 from rules.match.events import Phase
 from rules.match.match import Match
-from rules.pack.roster import SummonReach
+from rules.pack.roster import ItemKind, SummonReach
 from rules.player import bonds, equipment, shop, terrain
 from rules.player.state import Piece, PieceKind, Player, Slot
 from rules.refusal import Code, require
-from rules.waves import preview
+from rules.waves import Wave, preview
+from sim.grid import Facing, range_offsets
+from sim.lanes import route_tiles
 from sim.spec import FieldKind
 
 
 def piece_view(game: Game, player: Player, piece: Piece) -> views.PieceView:
     if piece.kind is PieceKind.ITEM:
+        item = game.pack.items[piece.id]
+        ranges = (
+            {way: range_offsets(item.range, way) for way in Facing} if item.kind is ItemKind.ART else None
+        )
         return views.PieceView(
-            uid=piece.uid, kind=piece.kind, id=piece.id, elite=piece.elite, due_round=piece.due or None
+            uid=piece.uid,
+            kind=piece.kind,
+            id=piece.id,
+            elite=piece.elite,
+            ranges=ranges,
+            due_round=piece.due or None,
         )
     is_summon = piece.kind is PieceKind.SUMMON
     is_tied = is_summon and game.pack.summons[piece.id].reach is not SummonReach.ANYWHERE
@@ -170,9 +181,36 @@ def brief_view(match: Match, seat: int) -> views.BriefView:
     shown = (state.round, state.revision, ground, player.loadout, bounties)
     memo = game.memos[seat]
     if memo.brief is None or memo.brief[0] != shown:
-        enemies = preview(game.pack, state.opening, specs.round_wave_for(game, mates)) if mates else None
-        memo.brief = shown, views.BriefView(loadout=player.loadout, terrain=ground, next_enemies=enemies)
+        wave = specs.round_wave_for(game, mates) if mates else None
+        memo.brief = (
+            shown,
+            views.BriefView(
+                loadout=player.loadout,
+                terrain=ground,
+                next_enemies=preview(game.pack, state.opening, wave) if wave else None,
+                lanes=_lane_views(game, player, ground.side, wave) if wave else (),
+            ),
+        )
     return memo.brief[1]
+
+
+def _lane_views(game: Game, player: Player, side: views.Side, wave: Wave) -> tuple[views.LaneView, ...]:
+    """Those of enemies that move."""
+    stage, geometry = game.pack.stages[game.state.opening.stage], game.pack.match.geometry
+    devices = tuple(terrain.standing_devices(stage, player.devices))
+    ways = dict.fromkeys(
+        (group.route, enemy.flying)
+        for group in wave.groups
+        for arrival in group.arrivals
+        if (enemy := game.pack.enemies[arrival.enemy]).stats.move_speed
+    )
+    paths = dict.fromkeys(
+        (flying, route_tiles(stage.tiles, devices, route, flying)) for route, flying in ways
+    )
+    return tuple(
+        views.LaneView(flying=flying, tiles=tuple(terrain.board_tile(geometry, side, tile) for tile in tiles))
+        for flying, tiles in paths
+    )
 
 
 def scout_view(match: Match, seat: int) -> views.ScoutView:

@@ -32,6 +32,7 @@ class PieceView(View, frozen=True, kw_only=True, omit_defaults=True):
     owner_uid: int | None = None
     placement: Placement | None = None  # its key in the terrain's `tiles`
     tiles: tuple[Tile, ...] | None = None  # instead, for a summon that must stay near its owner
+    ranges: dict[Facing, tuple[Tile, ...]] | None = None  # of an art: offsets
     granted_bonds: tuple[str, ...] = ()
     due_round: int | None = None  # in temp: lost at the end of this round's prep
 
@@ -245,12 +246,20 @@ class PrivateView(Message, frozen=True, kw_only=True, tag="m.private"):
     personal_choice: ChoiceView | None
 
 
+class LaneView(View, frozen=True, kw_only=True):
+    """The tiles that some of the next wave will cross, in board coordinates. A teleport leaves a gap."""
+
+    flying: bool
+    tiles: tuple[Tile, ...]
+
+
 class BriefView(Message, frozen=True, kw_only=True, tag="m.brief"):
     """The private facts that seldom change, kept apart so that `m.private` stays small."""
 
     loadout: Loadout
     terrain: TerrainView
     next_enemies: Preview | None
+    lanes: tuple[LaneView, ...]
 
 
 class ScoutView(Message, frozen=True, kw_only=True, tag="m.field"):

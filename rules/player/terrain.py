@@ -44,6 +44,12 @@ def map_tile(geometry: Geometry, side: Side, tile: Tile) -> Tile:
             return row + geometry.boss_row_shift, COLUMNS - 1 - column
 
 
+def board_tile(geometry: Geometry, side: Side, tile: Tile) -> Tile:
+    """The reverse of `map_tile`."""
+    row, column = map_tile(geometry, side, (0, 0))
+    return tile[0] - row, column - tile[1] if side is Side.BOSS_RIGHT else tile[1] - column
+
+
 def map_facing(side: Side, facing: Facing) -> Facing:
     return _MIRRORED.get(facing, facing) if side is Side.BOSS_RIGHT else facing
 

@@ -1,0 +1,70 @@
+// The band draft and the card drafts.
+import { tierColour } from "../shared/art.js";
+import { plural, words } from "../shared/format.js";
+import { EnemyIcon, Icon } from "../shared/ui.js";
+import { html } from "../vendor/preact.js";
+import { BondTags } from "./pieces.js";
+import { nameOf } from "./team.js";
+
+/** @typedef {{ game: import("./game.js").Game, match: Wire.PublicView }} Props */
+
+/** @param {Props & { order: string[], turn: string | null }} props */
+const Order = ({ match, order, turn }) =>
+  html`<ol class="row wrap small order" aria-label="Order of picking">
+    ${order.map((id, index) => html`<li class="badge ${id === turn ? "gold" : "muted"}">${index + 1}. <bdi>${nameOf(match, id)}</bdi></li>`)}
+  </ol>`;
+
+/** @param {Props & { draft: Wire.BandDraftView }} props */
+export function BandDraft({ game, match, draft }) {
+  const { me } = game.state;
+  const id = game.playerId ?? "";
+  const focus = me?.bandFocus && draft.options.includes(me.bandFocus) ? me.bandFocus : null;
+  const isTurn = draft.turn === id;
+  const takers = new Map(Object.entries(draft.picks).map(([playerId, band]) => [band, playerId]));
+  const bands = Object.entries(game.pack.bands).filter(([key]) => draft.options.includes(key) || takers.has(key));
+  return html`<section class="sheet">
+    <div class="cards scrolls" role="group" aria-label="Bands">
+      ${bands.map(([key, band]) => html`<button class="card" key=${key} aria-pressed=${key === focus || key === me?.bandId}
+        disabled=${!me || !!me.bandId || !draft.options.includes(key)} onClick=${() => game.ask({ t: "g.bandFocus", bandId: key })}>
+        <span class="row"><b class="grow">${band.name}</b><span class="life"><${Icon} name="heart" />${band.life}</span></span>
+        <span class="small muted">${band.text}</span>
+        <${BondTags} pack=${game.pack} ids=${band.bonds ?? []} />
+        ${takers.has(key) && html`<bdi class="badge gold">${nameOf(match, takers.get(key) ?? null)}</bdi>`}
+      </button>`)}
+    </div>
+    <footer class="row wrap">
+      <${Order} match=${match} ...${draft} /><span class="grow" />
+      ${isTurn && draft.skipsLeft[id] > 0 && html`<button onClick=${() => game.ask({ t: "g.bandSkip" })}>Pick later</button>`}
+      ${me && !me.bandId && html`<button class="primary" disabled=${!isTurn || !focus} onClick=${() => focus && game.ask({ t: "g.band", bandId: focus })}>
+        ${focus ? `Take ${game.pack.bands[focus].name}` : "Select a band"}
+      </button>`}
+    </footer>
+  </section>`;
+}
+
+/** @param {{ game: import("./game.js").Game, view: Wire.CardView, taker?: string, disabled?: boolean, onClick: () => void }} props */
+export function CardButton({ game: { pack }, view: { card }, taker, disabled, onClick }) {
+  const { bounty } = card;
+  const item = card.item ? pack.items?.[card.item] : undefined;
+  return html`<button class="card ${taker ? "taken" : ""}" style=${{ "--tier": tierColour(card.tier ?? 1) }} disabled=${disabled} onClick=${onClick}>
+    <span class="row"><b class="grow">${card.name}</b>${card.team && html`<span class="badge info">Team</span>`}</span>
+    <span class="small">${card.text}</span>
+    ${item && item.text !== card.text && html`<span class="small muted">${item.text}</span>`}
+    ${bounty && html`<span class="small muted"><${EnemyIcon} enemy=${pack.enemies[bounty.enemy]} /> ${bounty.count ?? 1} × ${pack.enemies[bounty.enemy].name}${" "}
+      for ${plural(bounty.battles ?? 1, "battle")}; pays ${bounty.coins} ${bounty.payout === "perfect" ? "if nothing leaks" : "a kill"}</span>`}
+    ${taker && html`<bdi class="badge gold">${taker}</bdi>`}
+  </button>`;
+}
+
+/** @param {Props & { draft: Wire.CardDraftView }} props */
+export function CardDraft({ game, match, draft }) {
+  const takers = new Map(Object.entries(draft.picks).map(([playerId, idx]) => [idx, nameOf(match, playerId)]));
+  return html`<details class="offer panel draft" open>
+    <summary>${words(draft.family)} cards</summary>
+    <${Order} match=${match} ...${draft} />
+    <div class="cards" role="group" aria-label="Cards">
+      ${draft.cards.map((view) => html`<${CardButton} game=${game} view=${view} taker=${takers.get(view.idx)}
+        disabled=${draft.turn !== game.playerId || takers.has(view.idx)} onClick=${() => game.ask({ t: "g.choice", idx: view.idx })} />`)}
+    </div>
+  </details>`;
+}

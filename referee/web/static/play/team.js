@@ -1,0 +1,75 @@
+// The side column: teammates, bonds and lasting effects.
+import { Icon } from "../shared/ui.js";
+import { html } from "../vendor/preact.js";
+import { inspectable } from "./handling.js";
+import { emptyHanded } from "./state.js";
+
+/** @import { Game } from "./game.js" */
+/** @typedef {{ game: Game, match: Wire.PublicView }} Props */
+
+/** @type {Record<Wire.ViewsStatus, [string, string]>} */
+const STATUSES = {
+  deciding: ["Deciding", "gold"], acting: ["Preparing", "muted"], ready: ["Ready", "good"], combat: ["Fighting", "info"],
+  helping: ["Helping", "info"], done: ["Done", "muted"], dead: ["Fallen", "bad"], left: ["Left", "bad"],
+};
+
+/** @param {Wire.PublicView} match @param {string | null} playerId */
+export const nameOf = (match, playerId) => match.players.find((player) => player.playerId === playerId)?.name ?? "";
+
+/** @param {Wire.PublicView} match @param {string[]} playerIds */
+export const namesOf = (match, playerIds) => playerIds.map((id) => nameOf(match, id)).join(" and ");
+
+/** @param {Props & { player: Wire.PlayerView }} props */
+function Teammate({ game, match, player }) {
+  const { playerId, lp, pendingLp, uniteLeft } = player;
+  const isOwn = playerId === game.playerId;
+  const field = match.fields.find(({ playerIds }) => playerIds.includes(playerId));
+  const isAway = player.alive && !player.isBot && !player.connected;
+  const [status, tone] = isAway ? ["Away", "bad"] : match.draft && player.status === "acting" ? ["Waiting", "muted"] : STATUSES[player.status];
+  const emote = game.state.notices.findLast((notice) => notice.kind === "emote" && notice.playerId === playerId);
+  const band = game.pack.bands[player.bandId ?? ""];
+  function look() {
+    if (field) game.ask({ t: "g.watch", fieldId: field.fieldId });
+    else if (match.round && !match.fields.length) game.set({ ...emptyHanded(), scouting: isOwn || !player.alive ? null : playerId });
+  }
+  return html`<li>
+    <button class="mate ${isOwn ? "own" : ""} ${player.alive ? "" : "fallen"}" onClick=${look} aria-pressed=${game.state.scouting === playerId}
+      title=${band && `${band.name}: ${band.text}`}>
+      <span class="row"><${Icon} name=${player.isBot || player.autoplay ? "bot" : "person"} /><bdi class="clip">${player.name}</bdi></span>
+      <span class="life">${band && html`<${Icon} name="heart" />${lp}`}${pendingLp ? html`<small> −${pendingLp}</small>` : ""}</span>
+      <span class="small clip ${tone}">${typeof uniteLeft === "number" ? `${uniteLeft} still loose` : status}</span>
+      <span class="small muted">${field ? `${field.progress.killed}/${field.progress.total}` : match.round ? `Lv ${player.shopLevel}` : ""}</span>
+    </button>
+    ${emote && html`<p key=${emote.id} class="bubble" role="status">${emote.text}</p>`}
+  </li>`;
+}
+
+/** @param {{ game: Game, bond: Wire.BondView }} props */
+function BondRow({ game, bond: { id, count, tier, layers, harmony } }) {
+  const { name, thresholds } = game.pack.bonds[id];
+  return html`<li><button class="bond ${tier ? "active" : ""}" ...${inspectable(game, { bond: id })}>
+    <b title=${harmony ? `${harmony} from harmony` : undefined}>${count}/${thresholds[Math.min(tier, thresholds.length - 1)]}</b>
+    <span class="clip grow">${name}</span>
+    ${layers > 0 && html`<span class="info small" title="Layers"><${Icon} name="layers" /> ${layers}</span>`}
+  </button></li>`;
+}
+
+/** @param {Props} props */
+export function Team({ game, match }) {
+  const { me, scouting } = game.state;
+  const bonds = (scouting ? match.players.find(({ playerId }) => playerId === scouting)?.bonds : me?.bonds) ?? [];
+  const band = game.pack.bands[me?.bandId ?? ""];
+  const effects = [...(band ? [{ ...band, counter: null }] : []), ...(me?.effects ?? [])];
+  return html`<aside class="side">
+    <ul class="team" aria-label="Team">${match.players.map((player) => html`<${Teammate} game=${game} match=${match} player=${player} />`)}</ul>
+    <div class="stack tight scrolls">
+      ${bonds.length > 0 && html`<h3>Bonds</h3>
+        <ul aria-label="Bonds">${bonds.toSorted((one, other) => other.tier - one.tier || other.count - one.count)
+          .map((bond) => html`<${BondRow} key=${bond.id} game=${game} bond=${bond} />`)}</ul>`}
+      ${effects.length > 0 && html`<h3>Effects</h3>`}
+      ${effects.map(({ name, text, counter }) => html`<details class="small" key=${name}>
+        <summary>${name}${counter !== null && html` <span class="badge info">${counter}</span>`}</summary><p class="muted">${text}</p>
+      </details>`)}
+    </div>
+  </aside>`;
+}
