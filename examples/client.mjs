@@ -1,159 +1,160 @@
-// A client that knows no game rule: it plays a match on autoplay, and fights and reports its battles.
+// A whole client. It joins a room, lets a bot play its seat, and runs and reports its own battles.
 //
-//   npm install && node client.mjs http://127.0.0.1:8400 [ROOM CODE]
-//
-// docs/protocol.md, docs/reports.md and docs/kernel-module.md describe all that it does. It does not reconnect.
+//     npm install
+//     node client.mjs http://127.0.0.1:8400 ROOMCODE
 import { deflateSync, inflateSync } from "node:zlib";
 import { createXXHash3 } from "hash-wasm";
 import WebSocket from "ws";
 
 const TICKS_PER_SECOND = 30;
-const AT_CHECKPOINT = 1;
+const ENDED = 2;
 
-const [site = "http://127.0.0.1:8400", code] = process.argv.slice(2);
+const [url, code] = process.argv.slice(2);
+if (!code) {
+  console.error("usage: node client.mjs http://HOST:PORT ROOMCODE");
+  process.exit(2);
+}
+
 const hasher = await createXXHash3();
 const xxh3 = (bytes) => hasher.init().update(bytes).digest("hex");
 
 async function fetchKernel(simId) {
-  const module = await WebAssembly.compileStreaming(fetch(`${site}/sim/${simId}.wasm`));
-  return { module, layout: await (await fetch(`${site}/sim/${simId}.json`)).json() };
+  const get = (extension) => fetch(new URL(`/sim/${simId}.${extension}`, url));
+  return { module: await WebAssembly.compileStreaming(get("wasm")), layout: await (await get("json")).json() };
 }
 
-class Battle {
-  constructor({ module, layout }, state) {
-    const memory = new WebAssembly.Memory({ initial: layout.memoryPages });
-    const stack = new WebAssembly.Global({ value: "i32", mutable: true }, layout.stateAddress);
-    this.exports = new WebAssembly.Instance(module, { env: { __linear_memory: memory, __stack_pointer: stack } }).exports;
-    this.layout = layout;
-    this.view = new DataView(memory.buffer);
-    this.buffer = Buffer.from(memory.buffer, layout.stateAddress + layout.stateSize);
-    const record = inflateSync(Buffer.from(state, "base64"));
-    record.copy(this.buffer);
-    this.call("begin", record.length);
-    this.checkpoint = { digest: xxh3(record), report: this.report() };
+function read(layout, view, type, at) {
+  if (type === "int") return Number(view.getBigInt64(at, true));
+  const record = {};
+  for (const field of layout.records[type].fields) {
+    const start = at + field.offset;
+    if (!field.sequence) {
+      record[field.name] = read(layout, view, field.type, start);
+      continue;
+    }
+    const isTable = field.sequence === "table";
+    const length = isTable ? read(layout, view, "int", start) : (field.capacity ?? 1);
+    const size = field.type === "int" ? 8 : layout.records[field.type].size;
+    const first = isTable ? start + 8 : start;
+    record[field.name] = Array.from({ length }, (_, n) => read(layout, view, field.type, first + n * size));
   }
+  return record;
+}
 
-  call(name, argument = 0) {
-    const answer = this.exports[name](this.layout.stateAddress, argument);
+/** Runs a battle to its end, or cuts it at tick `until`. Returns its checkpoints, of which the last has the result. */
+function simulate({ module, layout }, record, until = 2 ** 31 - 1) {
+  const { stateAddress, stateSize, memoryPages, offsets } = layout;
+  const memory = new WebAssembly.Memory({ initial: memoryPages });
+  const stack = new WebAssembly.Global({ value: "i32", mutable: true }, stateAddress);
+  const { exports } = new WebAssembly.Instance(module, { env: { __linear_memory: memory, __stack_pointer: stack } });
+  const view = new DataView(memory.buffer);
+  const buffer = Buffer.from(memory.buffer, stateAddress + stateSize);
+  const report = () => read(layout, view, "Report", stateAddress + offsets.report);
+  const call = (name, argument = 0) => {
+    const answer = exports[name](stateAddress, argument);
     if (answer < 0) throw new Error(`the kernel failed in ${name}`);
     return answer;
-  }
+  };
 
-  read(type, at) {
-    if (type === "int") return Number(this.view.getBigInt64(at, true));
-    const entries = this.layout.records[type].fields.map(({ name, type, offset, sequence, capacity = 1 }) => {
-      if (!sequence) return [name, this.read(type, at + offset)];
-      const length = sequence === "table" ? this.read("int", at + offset) : capacity;
-      const first = at + offset + (sequence === "table" ? 8 : 0);
-      const size = type === "int" ? 8 : this.layout.records[type].size;
-      return [name, Array.from({ length }, (_, n) => this.read(type, first + n * size))];
-    });
-    return Object.fromEntries(entries);
+  buffer.set(record);
+  call("begin", record.length);
+  const checkpoints = [];
+  let digest = xxh3(record);
+  for (let ended = until === 0; !ended; ) {
+    ended = call("step", until) & ENDED;
+    const frame = buffer.subarray(0, call("capture"));
+    frame.writeBigUInt64LE(BigInt(`0x${digest}`));
+    digest = xxh3(frame);
+    checkpoints.push({ digest, state: Buffer.from(frame.subarray(8)), report: report() });
   }
-
-  report() {
-    return this.read("Report", this.layout.stateAddress + this.layout.offsets.report);
-  }
-
-  chain() {
-    const frame = this.buffer.subarray(0, this.call("capture"));
-    frame.writeBigUInt64LE(BigInt(`0x${this.checkpoint.digest}`));
-    this.checkpoint = { digest: xxh3(frame), report: this.report() };
-  }
-
-  runTo(tick) {
-    while (this.call("step", tick) & AT_CHECKPOINT) this.chain();
-  }
-
-  cutAt(tick) {
-    this.runTo(tick);
-    if (this.report().tick !== this.checkpoint.report.tick) this.chain();
-    this.call("cut");
-    this.checkpoint.report = this.report();
-  }
-
-  liveState() {
-    return this.buffer.subarray(8, this.call("capture"));
-  }
+  call("cut"); // changes nothing if the battle ended by itself
+  return [...checkpoints.slice(0, -1), { ...checkpoints.at(-1), digest, report: report() }];
 }
 
-const socket = new WebSocket(`${site.replace(/^http/, "ws")}/ws`);
+const socket = new WebSocket(new URL("/ws", url));
 const send = (t, fields) => socket.send(JSON.stringify({ t, ...fields }));
-const kernels = new Map();
-const held = new Map(); // the battles of which this client is the authority, by id
-let me, seat;
+const kernels = new Map(); // by simId
+const battles = new Map(); // by battleId: those that await our verdict
+let playerId, seat;
 
-function report(field) {
-  const { battleId, epoch, simId, elapsed, speed } = field.start;
-  const seconds = elapsed + (speed * (performance.now() - field.arrived)) / 1000;
-  field.battle.runTo(Math.floor(seconds * TICKS_PER_SECOND));
-  const { digest, report: result } = field.battle.checkpoint;
-  const header = { battleId, epoch, simId, tick: result.tick, digest };
-  if (result.ending === 0) return send("b.progress", { ...header, ...result.counters });
-  send("b.result", { ...header, result });
-  clearInterval(field.timer);
+/** Sends the latest checkpoint that the field clock has reached, or the result, and comes back when the next is due. */
+function report(battle) {
+  clearTimeout(battle.timer);
+  const { battleId, epoch, simId, elapsed, speed, reportEvery, authoritative } = battle.start;
+  if (!authoritative) return;
+  const clock = TICKS_PER_SECOND * (elapsed + (speed * (performance.now() - battle.arrived)) / 1000);
+  const last = battle.checkpoints.at(-1);
+  const reached = battle.cut ? last : battle.checkpoints.findLast((point) => point.report.tick <= clock);
+  if (reached) {
+    const heading = { battleId, epoch, simId, tick: reached.report.tick, digest: reached.digest };
+    if (reached === last) return send("b.result", { ...heading, result: last.report });
+    send("b.progress", { ...heading, ...reached.report.counters });
+  }
+  const secondsLeft = (last.report.tick - clock) / TICKS_PER_SECOND / speed;
+  battle.timer = setTimeout(report, 1000 * Math.min(reportEvery, secondsLeft), battle);
 }
 
 const handlers = {
-  welcome({ playerId }) {
-    me = playerId;
-    if (code) {
-      send("room.join", { code });
-      send("room.ready");
-    } else {
-      send("room.create", { mode: "solo", difficulty: "FUNNY" });
-      send("room.start");
-    }
+  welcome(welcome) {
+    playerId = welcome.playerId;
+    send("room.join", { code });
+    send("room.ready", { ready: true });
   },
-  "m.public"({ players }) {
-    if (seat === undefined) send("g.autoplay", { on: true });
-    seat = players.find((player) => player.playerId === me).seat;
+  "room.state"({ seats, matchId }) {
+    if (!matchId || seat !== undefined) return;
+    seat = seats.findIndex((taken) => taken?.playerId === playerId);
+    send("g.autoplay", { on: true });
   },
   async "b.start"(start, arrived) {
-    clearInterval(held.get(start.battleId)?.timer);
-    held.delete(start.battleId);
-    if (!start.authoritative) return;
+    if (!start.authoritative && !battles.has(start.battleId)) return;
     if (!kernels.has(start.simId)) kernels.set(start.simId, await fetchKernel(start.simId));
-    const begin = () => new Battle(kernels.get(start.simId), start.state);
-    const field = { start, arrived, begin, battle: begin() };
-    field.timer = setInterval(report, start.reportEvery * 1000, field);
-    held.set(start.battleId, field);
+    const battle = battles.get(start.battleId) ?? {};
+    const record = inflateSync(Buffer.from(start.state, "base64"));
+    const checkpoints = simulate(kernels.get(start.simId), record);
+    battles.set(start.battleId, Object.assign(battle, { start, arrived, record, checkpoints, cut: false }));
+    report(battle);
   },
   "b.end"({ battleId, tick }) {
-    const field = held.get(battleId);
-    if (!field) return;
-    field.battle = field.begin();
-    field.battle.cutAt(tick);
-    report(field);
+    const battle = battles.get(battleId);
+    if (!battle) return;
+    battle.checkpoints = simulate(kernels.get(battle.start.simId), battle.record, tick);
+    battle.cut = true;
+    report(battle);
   },
   "b.challenge"({ battleId, tick }) {
-    const battle = held.get(battleId).begin();
-    battle.cutAt(tick);
-    const state = deflateSync(battle.liveState()).toString("base64");
-    send("b.evidence", { battleId, tick, digest: battle.checkpoint.digest, state });
+    const point = battles.get(battleId)?.checkpoints.find(({ report }) => report.tick === tick);
+    if (!point?.state) return;
+    send("b.evidence", { battleId, tick, digest: point.digest, state: deflateSync(point.state).toString("base64") });
   },
   "b.verdict"(verdict) {
     if (verdict.seat !== seat) return;
     console.log(`round ${verdict.round} ${verdict.kind}: ${verdict.verdict}`);
-    clearInterval(held.get(verdict.battleId)?.timer);
-    held.delete(verdict.battleId);
+    clearTimeout(battles.get(verdict.battleId)?.timer);
+    battles.delete(verdict.battleId);
   },
-  "m.result"({ victory }) {
-    console.log(victory ? "won" : "lost");
-    send("room.leave");
+  "m.result"({ seed }) {
+    console.log(`the match is over; its seed was ${seed}`);
+    process.exit(0);
   },
-  "room.closed": () => socket.close(),
+  "room.closed"({ reason }) {
+    fail(`out of the room: ${reason}`);
+  },
   error({ code, msg }) {
-    console.error(`${code}: ${msg}`);
-    process.exit(1);
+    fail(`${code}: ${msg}`);
   },
 };
 
-// Frames are handled in order, even while a kernel is fetched.
-let handling = Promise.resolve();
-socket.on("open", () => send("hello", { name: "Example", version: 1 }));
-socket.on("close", () => process.exit());
+function fail(reason) {
+  console.error(reason);
+  process.exit(1);
+}
+
+// Frames are handled one after another, so that none overtakes a b.start whose kernel is still on its way.
+let handled = Promise.resolve();
 socket.on("message", (data) => {
   const [frame, arrived] = [JSON.parse(data), performance.now()];
-  handling = handling.then(() => handlers[frame.t]?.(frame, arrived));
+  handled = handled.then(() => handlers[frame.t]?.(frame, arrived));
 });
+socket.on("open", () => send("hello", { name: "Example", version: 1 }));
+socket.on("error", (error) => fail(error.message));
+socket.on("close", (status) => fail(`the server closed the connection with ${status}`));
