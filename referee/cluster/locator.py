@@ -48,6 +48,7 @@ class Locator:
         self._lease = lease
         self._holds: Counter[str] = Counter()  # sessions here, by player
         self._adopting: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._replaying = asyncio.Lock()  # many replays at once would starve the running matches
         self._unfinished: set[str] = set()  # rooms that may have been claimed, and are not running
         self._unreadable: set[str] = set()
 
@@ -78,8 +79,9 @@ class Locator:
                     if stored is None or not node.settings.recover:
                         return
                     break
-                if await self._adopt(stored, reachable):
-                    return
+                async with self._replaying:
+                    if await self._adopt(stored, reachable):
+                        return
                 await asyncio.sleep(RETRY_SECONDS)
         raise RefusalError(Code.BUSY, "no server can take this room now; try again shortly")
 

@@ -18,7 +18,8 @@ from tests.server.peer import PATIENCE, Peer
 from tests.server.process import ServerProcess
 from tests.server.site import Site, eventually
 
-OPTIONS = ("--lease", "3s", "--max-rate", "1000")
+OWNER = ("--max-rate", "1000", "--time-scale", "5", "--lease", "3s")
+OTHER = ("--max-rate", "1000", "--time-scale", "500")
 SIGNAL_MS = 500  # allowed for a signal to arrive; far less than the lease
 
 
@@ -64,8 +65,8 @@ async def test_the_match_ends_on_the_other_node_with_a_clean_audit(tmp_path, ker
     monkeypatch.setattr(link, "LONGEST_RETRY", 0.2)
     engines, heard = Engines(), []
     async with (
-        ServerProcess(tmp_path / "a", *OPTIONS, "--time-scale", "5", db=db) as owner,
-        ServerProcess(share_key(owner.home, tmp_path / "b"), *OPTIONS, "--time-scale", "300", db=db) as other,
+        ServerProcess(tmp_path / "a", *OWNER, db=db) as owner,
+        ServerProcess(share_key(owner.home, tmp_path / "b"), *OTHER, db=db) as other,
         connect(owner.url, "Ada", engines=engines) as ada,
         connect(other.url, "Bo", engines=engines, listener=heard.append) as bo,
         asyncio.timeout(4 * PATIENCE),

@@ -4,6 +4,7 @@ import json
 import shutil
 from dataclasses import replace
 from importlib.resources import files
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +12,7 @@ from referee.record import content
 from referee.record.errors import UnreadableError
 from referee.record.keys import KEY_FILE, Keyring
 from storage import nodes
+from storage.database import Database, database_url
 from tests.cluster.homes import share_key
 from tests.server.site import Site, eventually
 
@@ -116,6 +118,27 @@ async def test_an_evicted_node_stores_nothing_even_before_it_knows(start_node):
         await idler.ask("room.create")
     assert await listed(other, "rooms") == []
     assert await again.ask("room.create", rid=idler.rid) == "ok"
+
+
+async def test_an_outage_that_outlasts_every_lease_moves_no_room(start_node, db):
+    sites = [await start_node(lease_seconds=2) for _ in range(2)]
+    hosts = [(await site.lobby())[0] for site in sites]
+    before = await listed(sites[0], "nodes")
+
+    def reporting(status):
+        async def holds():
+            return {(await site.get("/healthz")).json()["status"] for site in sites} == {status}
+
+        return eventually(holds)
+
+    with Database(database_url(Path(), db), write=True) as database, database.write() as connection:
+        connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+        connection.exec_driver_sql("LOCK TABLE nodes IN EXCLUSIVE MODE")
+        await reporting("lease")
+    await reporting("ok")
+    for host in hosts:
+        await host.do("room.addBot")
+    assert await listed(sites[0], "nodes") == before
 
 
 async def test_a_match_keeps_its_pack_on_a_node_with_another(start_node, tmp_path):
