@@ -189,6 +189,8 @@ class Writer:
     def _call(self, call: _Call) -> None:
         if not call.future.set_running_or_notify_cancel():
             return
+        if self._database.file is None:
+            self._disconnect()  # the pool then tests it: PostgreSQL may have restarted since its last use
         try:
             connection = self._connect()
             with connection.begin():

@@ -26,7 +26,7 @@ async def start_node(tmp_path, kernel, db, caplog):
             if sites and not (home / KEY_FILE).exists():
                 share_key(sites[0].home, home)
             sites.append(await stack.enter_async_context(opened_site(home, kernel, db)))
-            return await sites[-1].start(**{"lease_seconds": 5} | settings)
+            return await sites[-1].start(**{"lease_seconds": 5, "time_scale": 5} | settings)
 
         yield start
     records = caplog.get_records("call")

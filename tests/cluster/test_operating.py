@@ -165,7 +165,7 @@ async def test_a_match_goes_to_a_node_of_its_own_release_and_any_node_serves_any
     with monkeypatch.context() as patch:
         patch.setattr(content, "rules_version", lambda: "other rules")
         unlike.kernel = replace(kernel, sim_id="0" * len(kernel.sim_id))
-        await unlike.start(lease_seconds=5)
+        await unlike.start(lease_seconds=5, time_scale=5)
     assert (await unlike.get(f"/sim/{kernel.sim_id}.wasm")).content == kernel.wasm
     assert (await unlike.get(f"/sim/{kernel.sim_id}.json")).content == kernel.layout
     assert (await unlike.get("/sim/none.wasm")).status_code == 404

@@ -65,6 +65,13 @@ def test_a_node_that_froze_holding_row_locks_loses_them_and_its_writes(writing, 
     assert writing.run(lambda db: find_room(db, "R")).state == b"stored"
 
 
+def test_a_claim_does_not_fail_for_a_connection_that_was_lost_while_idle(writing, database):
+    backend = writing.run(lambda db: db.exec_driver_sql("SELECT pg_backend_pid()").scalar())
+    with database.read() as db:
+        db.exec_driver_sql(f"SELECT pg_terminate_backend({backend}, 5000)")
+    assert writing.run(nodes.orphans) == []
+
+
 def test_an_evicted_writer_is_refused_everything(writing, database):
     writing.store([AddPlayer("p", b"hash", "Ada", 1)])
     writing.writer.guard = lambda db: nodes.pin(db, "gone")
