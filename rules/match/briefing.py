@@ -5,7 +5,7 @@ from rules.match.events import Phase
 from rules.match.inputs import Setup
 from rules.match.state import Vote
 from rules.pack.schema import Pack, mode_id
-from rules.player.loadout import Loadout, check_loadout
+from rules.player.loadout import Loadout, check_loadout, in_key_order
 from rules.player.memo import Memo
 from rules.player.roster import Roster
 from rules.player.state import Player
@@ -47,8 +47,8 @@ def confirm(game: Game, player: Player, ready: bool) -> None:
 
 def set_loadout(game: Game, player: Player, loadout: Loadout) -> None:
     check_loadout(game.pack, loadout)
-    player.loadout = loadout
-    game.rosters[player.seat] = Roster(game.pack, loadout)
+    player.loadout = in_key_order(loadout)
+    game.rosters[player.seat] = Roster(game.pack, player.loadout)
     game.memos[player.seat] = Memo()
     _stock_custom_slots(game, player)
 

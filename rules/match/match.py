@@ -12,7 +12,7 @@ from rules.match.inputs import Act, BossOutcome, Connection, Deadline, FieldOutc
 from rules.match.state import MatchState
 from rules.pack.schema import Pack, mode_id
 from rules.pack.settings import GameMode
-from rules.player.loadout import check_loadout
+from rules.player.loadout import check_loadout, in_key_order
 from rules.player.state import Player, Shop
 from rules.refusal import Code, RefusedError, require
 from rules.rng import Rng
@@ -139,7 +139,7 @@ def _first_state(pack: Pack, setup: Setup, seed: bytes) -> MatchState:
     players = [
         Player(
             seat=index,
-            loadout=seat.loadout,
+            loadout=in_key_order(seat.loadout),
             shop=Shop(Rng.stream(seed, f"shop:{index}"), upgrade_price=(*mode.level_prices, 0)[0]),
             hand=[None] * limits.hand,
             temp=[None] * limits.temp,

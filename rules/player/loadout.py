@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal
 
+import msgspec
+
 from rules.pack.roster import Fighter
 from rules.pack.schema import Pack
 from rules.refusal import Code, RefusedError
@@ -30,6 +32,11 @@ class Loadout(Model, frozen=True, kw_only=True):
     ops: dict[str, Growth] = {}  # by operator or candidate
     not_owned: tuple[str, ...] = ()
     picks: dict[str, Pick] = {}  # by custom slot
+
+
+def in_key_order(loadout: Loadout) -> Loadout:
+    """A log does not keep the order in which a client sent keys, so the state's digest must not show it."""
+    return msgspec.json.decode(msgspec.json.encode(loadout, order="deterministic"), type=Loadout)
 
 
 def check_loadout(pack: Pack, loadout: Loadout) -> None:

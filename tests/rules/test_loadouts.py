@@ -249,3 +249,18 @@ def test_a_file_reads_the_same_however_it_was_saved():
     resaved = json.dumps(json.loads(clean), indent="\t", sort_keys=True)
     for text in ("\ufeff" + clean.replace("\n", "\r\n") + "\r\n", resaved, clean.replace(": 1", ": 1.0")):
         assert imported(text, Loadout()) == imported(clean, Loadout())
+
+
+@rule("input.replay")
+def test_the_order_of_a_loadouts_keys_is_no_part_of_the_state():
+    def loadout(step):
+        return Loadout(
+            entries=dict.fromkeys(["guard", "近卫"][::step], Entry(skill=1)),
+            ops=dict.fromkeys(["guard", "hero"][::step], Growth(potential=1)),
+            picks=dict([("fifth", Pick(candidate="hero")), ("sixth", Pick(candidate="model"))][::step]),
+        )
+
+    one, other = Table(PACK, loadout=loadout(1)), Table(PACK, loadout=loadout(-1))
+    assert one.match.digest() == other.match.digest()
+    other.act(intents.SetLoadout(loadout(-1)))
+    assert one.match.digest() == other.match.digest()

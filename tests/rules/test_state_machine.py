@@ -14,7 +14,7 @@ from hypothesis.stateful import rule as move
 
 from rules.match import intents
 from rules.match.events import BattlesOpened, Phase
-from rules.match.inputs import Act, BossOutcome, Connection, Deadline, FieldOutcome, Input
+from rules.match.inputs import Act, BossOutcome, Connection, Deadline, FieldOutcome, Input, Setup
 from rules.match.match import Match
 from rules.match.results import result_view
 from rules.match.sheets import unit_stats
@@ -225,9 +225,11 @@ class Matches(RuleBasedStateMachine):
         if self.table is None:
             return
         _, stored_pack, registry = rich_game()
-        replay = Match(stored_pack, self.match.setup, self.game.seed, registry)
+        logged = msgspec.json.encode((self.match.setup, self.log), order="sorted")  # as a log sorts its keys
+        setup, inputs = msgspec.json.decode(logged, type=tuple[Setup, list[tuple[int, Input]]])
+        replay = Match(stored_pack, setup, self.game.seed, registry)
         replay.start()
-        for at, given in msgspec.json.decode(msgspec.json.encode(self.log), type=list[tuple[int, Input]]):
+        for at, given in inputs:
             assert replay.apply(at, given).error is None
         assert replay.digest() == self.match.digest()
 

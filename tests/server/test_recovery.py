@@ -74,6 +74,17 @@ async def test_a_restart_is_nobodys_disconnect_and_does_not_run_the_clock(site):
     assert all(each["connected"] for public in first.all("m.public") for each in public["players"])
 
 
+async def test_a_match_with_loadouts_in_any_order_is_recovered(site):
+    await site.start()
+    (peer,) = await site.briefing(mode="solo")
+    entries = {key: {"skill": 1} for key in ("tinder", "adder")}
+    await peer.do("g.loadout", loadout={"entries": entries})
+    await peer.do("g.infoReady")
+    await site.start()
+    again = await site.resume(peer)
+    await again.do("g.band", bandId="field_hospital")
+
+
 async def test_a_recovered_match_goes_on_without_those_who_stay_away(site):
     await site.start(time_scale=5)
     host, _ = await site.prep(2)
