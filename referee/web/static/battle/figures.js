@@ -14,6 +14,7 @@ const STATUS_COLOURS = {
   fragile: "#ff7fc0", silence: "#9aabc2", disarm: "#ff9d7a", poison: "#a3d94f", invulnerable: "#ffffff",
 };
 const LUNGE_TICKS = 10;
+const NAMED_FROM = 80; // pixels in a tile
 
 /** @param {Actor} actor */
 export function sizeOfActor({ figure, who }) {
@@ -30,7 +31,8 @@ function paintDefender(context, actor, playback) {
   const isDown = playback.enums.Presence[figure.presence] !== "standing";
   if (figure.skillRunning) {
     const glow = size + 0.16 + 0.04 * Math.sin(playback.time / 6);
-    roundBox(context, x - glow / 2, y - glow / 2, glow, glow, 0.22, "#ffd27a55");
+    roundBox(context, x - glow / 2, y - glow / 2, glow, glow, 0.22, "#ff9f1c77");
+    outline(context, "#ffd27a", 0.02);
   }
   context.globalAlpha *= isDown ? 0.35 : 1;
   const facing = /** @type {Wire.Facing} */ (playback.enums.Facing[figure.facing]);
@@ -41,7 +43,8 @@ function paintDefender(context, actor, playback) {
   roundBox(context, x - size / 2, y - size / 2, size, size, 0.15, who.elite ? "#3a2f14" : "#111a28");
   outline(context, edge, 0.045);
   paintIcon(context, ICONS[who.role], x, y - 0.03, size * 0.58, ROLE_COLOURS[who.role] ?? edge);
-  if (who.elite) paintText(context, "★", x - size / 2 + 0.04, y - size / 2 + 0.04, 0.24, "#ffd27a");
+  if (context.getTransform().a > NAMED_FROM * devicePixelRatio) paintText(context, who.name, x, y - size / 2 - 0.02, 0.115, "#e8eef7");
+  if (who.elite) paintText(context, "★", x - size / 2 + 0.04, y - size / 2 + 0.16, 0.22, "#ffd27a");
   context.globalAlpha = 1;
   if (isDown) return paintBar(context, x, y + size / 2 - 0.06, size, figure.comeback / MILLI, "#9aabc2");
   paintHealth(context, figure, x, y + size / 2 - 0.08, size, "#5ad597");

@@ -24,7 +24,7 @@ const TILES = {
 };
 /** @type {Record<Wire.DeviceKind, { fill: string, side?: string, mark: string, ink: string }>} */
 const DEVICES = {
-  crate: { fill: "#8a6236", side: "#5a3e20", mark: "M4 4h16v16H4zM4 4l16 16M20 4L4 20", ink: "#c79a5f" },
+  crate: { fill: "#6b4f31", side: "#46321d", mark: "M4 4h16v16H4zM4 4l16 16M20 4L4 20", ink: "#9c7a4d" },
   platform: { fill: "#64799a", side: "#3a4a63", mark: "M7 14l5-5 5 5", ink: "#8fa5c6" },
   mound: { fill: "#4b4438", side: "#2f2a22", mark: "M3 18l6-10 4 6 3-3 5 7z", ink: "#857a64" },
   raft: { fill: "#6d5734", mark: "M3 7h18M3 12h18M3 17h18", ink: "#96794a" },

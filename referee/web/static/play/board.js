@@ -94,7 +94,7 @@ export function Board({ game, terrain, pieces, lanes = [], fighters }) {
     cell([bounds.top - Math.floor(index / columns), bounds.left + (index % columns)], index === 0));
   return html`<${MapFrame} ground=${ground}>
     <${Lanes} lanes=${lanes} bounds=${bounds} />
-    <div class="cells" role="group" aria-label="Board" onPointerLeave=${() => setOver(null)}
+    <div class="cells ${held?.tile && !dragging ? "settled" : ""}" role="group" aria-label="Board" onPointerLeave=${() => setOver(null)}
       onKeyDown=${(/** @type {KeyboardEvent} */ press) => moveFocus(press, columns)}>${tiles}</div>
     ${turning && !dragging && html`<${FacingPad} game=${game} ...${turning} bounds=${bounds} onPreview=${setTried} />`}
   <//>`;

@@ -17,8 +17,8 @@ export function Opening({ game: { pack }, match }) {
   const ground = useMemo(() => framed({ rows: stage.tiles, origin: [0, 0], devices }, pack.match.geometry.board), [stage]);
   const leader = (/** @type {string} */ id) => html`<${EnemyCard} enemy=${pack.enemies[pack.leaders[id].enemy]} />`;
   return html`<div class="opening scrolls">
-    <section class="panel stack tight"><h3>Stage</h3><h2>${stage.name}</h2><div class="stage-map"><${MapFrame} ground=${ground} /></div></section>
-    <section class="panel stack tight">
+    <section class="panel stack tight wide"><h3>Stage: ${stage.name}</h3><div class="stage-map"><${MapFrame} ground=${ground} /></div></section>
+    <section class="panel stack tight leaders">
       <h3>Leader, in round ${match.bossRound}</h3>${leader(match.bossId)}
       ${match.hiddenBossId && html`<h3>Hidden core, for the strongest teams</h3>${leader(match.hiddenBossId)}`}
     </section>

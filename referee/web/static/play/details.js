@@ -83,7 +83,7 @@ function PieceActions({ game, piece }) {
   return html`<div class="row wrap actions">
     ${piece.ranges && html`<button class="primary" disabled=${!game.state.aim} onClick=${() => cast(game)}>Cast</button>`}
     ${piece.tile && html`<button onClick=${async () => (await game.ask({ t: "g.move", uid: piece.uid, to: { area: "hand" } })) && letGo(game)}>Withdraw</button>`}
-    ${piece.kind !== "summon" && html`<button class="danger" onClick=${() => dispose(game, piece)}>${piece.kind === "item" ? "Destroy" : "Sell"}</button>`}
+    ${piece.kind !== "summon" && html`<button class="danger" onClick=${() => dispose(game, piece)}>${piece.kind === "item" ? "Destroy" : `Sell for ${game.pack.match.economy.salePrice}`}</button>`}
     ${canSwap && html`<button onClick=${() => put(game, mover, { tile: stander.tile ?? undefined })}>Swap with ${ownLook(game, other).name}</button>`}
   </div>`;
 }

@@ -7,6 +7,7 @@ import { Icon, Meter, Pending, VerdictBadge, useLoaded, useTicking } from "../sh
 import { html, useState } from "../vendor/preact.js";
 import { detailsOf } from "./details.js";
 import { letGo } from "./handling.js";
+import { Token } from "./pieces.js";
 import { namesOf } from "./team.js";
 
 /** @typedef {{ game: import("./game.js").Game, match: Wire.PublicView }} Props */
@@ -33,6 +34,22 @@ function Scoreboard({ game, match, playback, start }) {
     ${match.mode === "solo" && game.state.me && match.fields.length > 0 && html`<button onClick=${() => game.ask({ t: "g.pause", on: !match.paused })}>
       <${Icon} name=${match.paused ? "play" : "pause"} />${match.paused ? "Resume" : "Pause"}
     </button>`}
+  </div>`;
+}
+
+/** Who has dealt the most so far. @param {{ playback: Playback, selected: number | null, onSelect: (id: number) => void }} props */
+function Squad({ playback, selected, onSelect }) {
+  useTicking(300);
+  const { players } = playback.battle.report();
+  const members = playback.actors()
+    .filter(({ figure, who }) => playback.enums.Role[figure.role] === "placed" && who.role !== "summon")
+    .map(({ figure: { id, player, place }, who }) => ({ id, who, damage: players[player].units[place].damage }));
+  const most = Math.max(1, ...members.map(({ damage }) => damage));
+  return html`<div class="squad" role="group" aria-label="Damage dealt">
+    ${members.map(({ id, who, damage }) => html`<button key=${id} aria-pressed=${id === selected} title="Damage dealt" onClick=${() => onSelect(id)}>
+      <${Token} look=${who} piece=${who} /><b class="clip small">${who.name}</b>
+      <span class="small muted">${compact(damage)}</span><${Meter} share=${damage / most} tone="gold" />
+    </button>`)}
   </div>`;
 }
 
@@ -63,6 +80,7 @@ export function Fight({ game, match, battle: { start, arrived, end } }) {
   return html`<section class="fight" data-kind=${start.kind}>
     <${Scoreboard} game=${game} match=${match} playback=${playback} start=${start} />
     <div class="stage"><${BattleView} playback=${playback} clock=${clock} selected=${selected} onSelect=${pick} /></div>
+    <${Squad} playback=${playback} selected=${selected} onSelect=${pick} />
     <${Fields} game=${game} match=${match} shown=${start.fieldId} />
     ${details && html`<aside class="floating panel stack tight">
       <button class="quiet corner" aria-label="Close details" onClick=${() => pick(null)}><${Icon} name="close" /></button>${details}

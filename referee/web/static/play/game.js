@@ -101,7 +101,11 @@ export class Game {
 
   /** @param {Wire.ServerMessage} frame */
   #receive(frame) {
+    const { me } = this.state;
     this.set(changesFrom(this.state, frame, performance.now()));
+    if (frame.t === "m.private" && me?.bandId && frame.lp < me.lp && !this.state.match?.bossHp) {
+      this.notify({ kind: "toast", tone: "bad", text: `You lose ${me.lp - frame.lp} life.` });
+    }
     const isOwnVerdict = frame.t === "b.verdict" && frame.seat === this.state.me?.seat;
     if (isOwnVerdict || ["welcome", "b.start", "b.end", "b.challenge"].includes(frame.t)) this.#reporter.postMessage(frame);
     this.#react(frame);

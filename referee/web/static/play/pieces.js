@@ -32,7 +32,7 @@ export const ownPieces = (me) => [...me.board, ...me.hand, ...me.temp, ...me.wai
 /** @param {Wire.PrivateView} me */
 export const deployedCount = (me) => me.board.filter(({ kind }) => kind === "operator").length;
 
-/** @param {{ look: Look, piece?: Partial<Wire.PieceView> }} props */
+/** @param {{ look: Pick<Look, "role" | "tier">, piece?: Partial<Wire.PieceView> }} props */
 export function Token({ look, piece = {} }) {
   const { kind, elite, facing, count = 1, items = [] } = piece;
   return html`<span class="token ${kind ?? ""} ${elite ? "elite" : ""}" style=${{ color: ROLE_COLOURS[look.role], "--tier": tierColour(look.tier) }}>

@@ -99,7 +99,9 @@ export function Prep({ game, match }) {
     </section>
     <aside class="details panel stack tight" aria-label="Details">
       ${details && selected && html`<button class="quiet corner" aria-label="Close details" onClick=${() => letGo(game)}><${Icon} name="close" /></button>`}
-      ${details ?? (brief?.nextEnemies ? html`<${Wave} game=${game} preview=${brief.nextEnemies} />` : html`<p class="muted">Point at an operator or a bond to read about it.</p>`)}
+      ${details && html`<div class="stack tight explained">${details}</div>`}
+      ${brief?.nextEnemies ? html`<${Wave} game=${game} preview=${brief.nextEnemies} />`
+        : !details && html`<p class="muted">Point at an operator or a bond to read about it.</p>`}
     </aside>
     ${me?.alive && html`<${Hand} game=${game} me=${me} /><${Shop} game=${game} me=${me} />`}
     ${replacing && html`<${Replacing} game=${game} ...${replacing} />`}`;

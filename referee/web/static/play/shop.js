@@ -71,7 +71,7 @@ export function Shop({ game, me }) {
   return html`<section class="shop panel" aria-label="Shop" data-place=${JSON.stringify({ shop: true })}>
     <div class="counter">
       <button disabled=${!isOpen || shop.upgradePrice === null} onClick=${() => game.ask({ t: "g.levelUp" })} title="Level up (L)">
-        <${Icon} name="up" />Level ${shop.level}${shop.upgradePrice !== null && price(shop.upgradePrice)}
+        <${Icon} name="up" />${shop.upgradePrice === null ? "Top level" : html`To level ${shop.level + 1}${price(shop.upgradePrice)}`}
       </button>
       <button disabled=${!isOpen} onClick=${() => game.ask({ t: "g.refresh" })} title="Refresh (D)">
         <${Icon} name="refresh" />Refresh${shop.freeRefreshes ? html`<span class="price">${shop.freeRefreshes} free</span>` : price(shop.refreshPrice)}

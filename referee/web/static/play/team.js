@@ -25,7 +25,7 @@ function Teammate({ game, match, player }) {
   const isOwn = playerId === game.playerId;
   const field = match.fields.find(({ playerIds }) => playerIds.includes(playerId));
   const isAway = player.alive && !player.isBot && !player.connected;
-  const [status, tone] = isAway ? ["Away", "bad"] : match.draft && player.status === "acting" ? ["Waiting", "muted"] : STATUSES[player.status];
+  const [status, tone] = isAway ? ["Away", "bad"] : (match.draft ?? match.sp) && player.status === "acting" ? ["Waiting", "muted"] : STATUSES[player.status];
   const emote = game.state.notices.findLast((notice) => notice.kind === "emote" && notice.playerId === playerId);
   const band = game.pack.bands[player.bandId ?? ""];
   function look() {

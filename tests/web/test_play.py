@@ -1,0 +1,174 @@
+"""Whole battles, fought and reported by real browsers."""
+
+import asyncio
+import json
+from base64 import b64encode
+
+import msgspec
+import pytest
+from playwright.async_api import expect
+
+from referee.client import connect
+from referee.client.testing import boosted, local_server
+from referee.protocol.room import RoomSpectate
+from sim.spec import BattleSpec
+from sim.start import compress, starting_record
+from tests.web.browsing import PHONE
+from tests.web.playing import Person, drill_pack
+
+SCALE = 4  # a drill's battle then takes five seconds
+
+
+@pytest.fixture
+def serve(kernel, tmp_path):
+    pack = drill_pack(tmp_path / "pack")
+    return lambda **settings: local_server(
+        kernel, pack=pack, home=tmp_path / "home", time_scale=SCALE, **settings
+    )
+
+
+def heard(page, kind):
+    """A queue of the frames of one type that the page receives."""
+    frames = asyncio.Queue()
+
+    def note(text):
+        if (frame := json.loads(text))["t"] == kind:
+            frames.put_nowait(frame)
+
+    page.on("websocket", lambda socket: socket.on("framereceived", note))
+    return frames
+
+
+async def next_of(frames):
+    return await asyncio.wait_for(frames.get(), 60)
+
+
+async def post_archer_by_touch(person):
+    """Facing away, so that the whole wave leaks."""
+    ware = person.button("Buy Archer", exact=False)
+    await ware.tap()
+    await expect(person.details).to_contain_text("Tier 1 sniper")
+    await ware.tap()
+    await person.held("Archer").tap()
+    await person.tile(2, 3).tap()
+    await person.button("Face left").tap()
+    await expect(person.button("Archer, facing left", exact=False)).to_be_visible()
+
+
+async def test_two_browsers_and_a_bot_play_a_match_and_every_report_is_verified(visitors, serve):
+    async with serve() as server, connect(server.url, "Witness", simulate=False) as witness:
+        ada = await Person.arrive(await visitors.page(), server.url, "Ada")
+        await ada.press("Create a co-op room")
+        link = await ada.invite_link()
+        bo = await Person.arrive(await visitors.page(PHONE), link, "Bo")
+        await witness.request(RoomSpectate(code=link.rpartition("=")[2]))
+        await bo.press("Ready")
+        await ada.press("Add a bot", "Start match")
+        await asyncio.gather(ada.open_match(), bo.open_match())
+        await asyncio.gather(ada.reach("PREP", 1), bo.reach("PREP", 1))
+        await asyncio.gather(ada.post_archer(), post_archer_by_touch(bo))
+        await asyncio.gather(ada.press("Ready"), bo.press("Ready"))
+
+        await expect(ada.page.locator(".fight[data-kind=normal]")).to_contain_text("Defeated")
+        await ada.page.reload()
+        await expect(bo.prompt).to_contain_text("must stop what got past Bo")
+        await asyncio.gather(ada.reach("PREP", 2), bo.reach("PREP", 2))
+        await asyncio.gather(ada.press("Ready"), bo.press("Ready"))
+        await expect(bo.page.locator(".fight[data-kind=boss]")).to_contain_text("King")
+
+        def reported():
+            verdicts = [
+                (each.kind, each.seat, each.verdict) for each in witness.verdicts if each.seat is not None
+            ]
+            return sorted(verdicts) if any(kind == "boss" for kind, *_ in verdicts) else None
+
+        verdicts = await asyncio.wait_for(witness.until(reported), 60)
+        assert {verdict for *_, verdict in verdicts} == {"verified"}
+        assert [each[:2] for each in verdicts if each[0] != "boss"] == [
+            ("normal", 0),
+            ("normal", 1),
+            ("unite", 0),
+        ]
+        await check_papers(ada, witness.public.match_id)
+
+
+async def check_papers(person, match_id):
+    page = person.page
+    await expect(page.get_by_role("region", name="Receipt").locator("[data-verdict]")).to_contain_text(
+        "Verified"
+    )
+    async with page.expect_download() as saving:
+        await person.press("Receipt")
+    assert json.loads((await (await saving.value).path()).read_text())["statement"]["match"] == match_id
+
+    await person.press("Dispute")
+    await page.get_by_role("combobox", name="Round", exact=True).select_option("1")
+    await page.get_by_label("Leaks").fill("3")
+    await page.get_by_label("Note for the auditor").fill("<i>Three</i> got through")
+    await person.press("File dispute", "Done", "Back to the room", "Past matches")
+    await page.locator(".past").click()
+    await expect(page.get_by_role("region", name="Your dispute")).to_contain_text("<i>Three</i> got through")
+
+
+async def test_a_paused_battle_outlives_a_server_restart(visitors, serve):
+    page = await visitors.page()
+    verdicts = heard(page, "b.verdict")
+    async with serve() as server:
+        ada = await Person.arrive(page, server.url, "Ada")
+        await ada.start_solo()
+        await ada.post_archer()
+        await ada.press("Ready", "Pause")
+        await expect(ada.prompt).to_have_text("Paused.")
+        await page.locator("canvas.battle").press("ArrowRight")
+        await expect(page.get_by_role("region", name="Unit")).to_contain_text("Archer")
+    await expect(page.get_by_text("Reconnecting")).to_be_visible()
+    async with serve(port=int(server.url.rpartition(":")[2])):
+        await expect(page.get_by_text("Reconnecting")).to_be_hidden()
+        await ada.press("Resume")
+        assert (await next_of(verdicts))["verdict"] == "verified"
+        await ada.reach("PREP", 2)
+        await expect(ada.tile(2, 3)).to_contain_text("Archer")
+
+
+async def test_a_page_whose_timers_have_stopped_still_reports(visitors, serve):
+    """As in a background tab, which a headless browser does not have."""
+    page = await visitors.page()
+    verdicts = heard(page, "b.verdict")
+    async with serve() as server:
+        ada = await Person.arrive(page, server.url, "Ada")
+        await ada.start_solo()
+        await page.evaluate("""() => {
+            for (let id = setTimeout(() => {}); id; id--) clearTimeout(id);
+            window.setTimeout = window.setInterval = window.requestAnimationFrame = () => 0;
+        }""")
+        await page.keyboard.press("g")
+        assert (await next_of(verdicts))["verdict"] == "verified"
+
+
+async def test_a_page_that_was_given_a_doctored_battle_answers_with_evidence(visitors, serve):
+    verdicts = asyncio.Queue()
+
+    def relay(socket):
+        def doctor(text):
+            frame = json.loads(text)
+            if frame["t"] == "b.start":
+                record = starting_record(boosted(msgspec.convert(frame["spec"], BattleSpec)))
+                frame["state"] = b64encode(compress(record)).decode()
+            elif frame["t"] == "b.verdict":
+                verdicts.put_nowait(frame)
+            socket.send(json.dumps(frame))
+
+        socket.connect_to_server().on_message(doctor)
+
+    page = await visitors.page()
+    await page.route_web_socket("**/ws", relay)
+    async with serve() as server:
+        ada = await Person.arrive(page, server.url, "Ada")
+        await ada.start_solo()
+        await ada.post_archer()
+        await ada.press("Ready")
+        verdict = await next_of(verdicts)
+    assert verdict["verdict"] == "mismatch"
+    assert any(
+        each["field"] == "stats.attack" and each["claimed"] > each["actual"] for each in verdict["evidence"]
+    )
