@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from rules.effects.events import EffectEvent
+from rules.pack.problems import Problem, UnreadablePackError
 from rules.pack.roster import EffectUse, Hook
 from sim.model import Model
 
@@ -54,6 +55,8 @@ class Registry:
 
     def register(self, key: str, handler: type[Handler]) -> None:
         """A later handler replaces an earlier one with its key."""
+        if not (isinstance(handler, type) and issubclass(handler, Handler)):
+            raise TypeError(f"the handler of {key!r} must be a subclass of Handler")
         self.handlers[key] = handler
 
     def bind(self, use: EffectUse, elite: bool = False, default: Hook | None = None) -> Binding:
@@ -82,5 +85,9 @@ def installed_registry() -> Registry:
     registry = Registry()
     import_module("rules.effects.builtin").register(registry)
     for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name):
-        entry.load()(registry)
+        try:
+            entry.load()(registry)
+        except Exception as error:  # going on without it could leave a built-in in its handler's place
+            cause = f"could not register its effects: {error!r}. Mend or uninstall its package."
+            raise UnreadablePackError([Problem("", f"entry point {entry.value}", cause)]) from error
     return registry

@@ -32,7 +32,7 @@ class PackError(Exception):
 
 
 class UnreadablePackError(PackError):
-    """There is no pack to check: no such folder, no files, or far too many."""
+    """There is no pack to check: no such folder, no files, far too many, or a broken package of effects."""
 
 
 def key_text(key: Key) -> str:

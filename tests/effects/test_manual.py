@@ -1,6 +1,7 @@
 """docs/effects.md: its worked example runs, and its tables leave nothing out."""
 
 import re
+import sys
 import tomllib
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from rules.effects.builtin import HANDLERS
 from rules.effects.builtin.measures import Measure
 from rules.effects.context import Context
 from rules.effects.registry import installed_registry
+from rules.pack.load import PackError, bundled_folder, load_pack
 from rules.pack.roster import Band, Hook
 from tests.effects.table import quiet_pack, sit_down
 
@@ -33,6 +35,7 @@ def installed_example(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     installed_registry.cache_clear()
     yield
+    sys.modules.pop("winning_streak", None)
     installed_registry.cache_clear()
 
 
@@ -43,6 +46,19 @@ def test_the_example_handler_is_found_by_its_entry_point(installed_example):
         me.next_round(leaks)
         extra.append(me.player.funds - income)
     assert extra == [1, 2, 2, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("flaw", "cause"),
+    [
+        ("import no_such_module", "No module named 'no_such_module'"),
+        ("WinningStreak = WinningStreak()", "must be a subclass of Handler"),
+    ],
+)
+def test_a_broken_package_is_named_with_its_cause(installed_example, tmp_path, flaw, cause):
+    (tmp_path / "winning_streak.py").write_text(f"{MODULE}\n{flaw}\n")
+    with pytest.raises(PackError, match=f"entry point winning_streak:register: .*{cause}"):
+        load_pack(bundled_folder())
 
 
 def test_every_hook_handler_param_measure_and_helper_is_listed():
