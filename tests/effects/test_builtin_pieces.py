@@ -276,3 +276,26 @@ def test_a_battle_bonus_scales_for_its_wearer_or_for_all():
     me.buy("adder")
     me.pick("combined_arms")
     assert attack_bonuses(me) == [[4 * 2, 3 * 2], [4 * 2]]
+
+
+def test_selling_what_sales_grant_comes_to_an_end():
+    """With no limit, each five sales would grant eight more operators to sell."""
+    me = sit_down()
+    me.player.shop.level = 6
+    for column, key in enumerate(("tempest_ida", "adder", "gaff", "brannock"), 4):
+        me.wear(me.deploy(key, (10, column), elite=True), "recruiting_poster", elite=True)
+    for key in ("jolt", "halvard", "marlin", "kite", "morel"):
+        me.operator(key)
+    sales = 0
+    while sales < 100 and (spare := [each for each in me.context.hand() if each.kind is PieceKind.OPERATOR]):
+        me.do(Sell(spare[0].uid))
+        sales += 1
+    assert 5 < sales <= 5 + 4 * 2 * 2
+
+
+def test_an_item_is_promoted_on_purchase_only_from_stock():
+    me = sit_down(pack=replace(PACK, items=PACK.items | {"tar_pot": replace(PACK.items["tar_pot"], stock=1)}))
+    me.player.funds = 20
+    me.pick("master_smith")
+    me.buy("tar_pot"), me.buy("metronome")
+    assert me.held() == ["metronome*", "tar_pot"]

@@ -37,7 +37,9 @@ class PromoteNextPurchase(Handler, frozen=True, kw_only=True):
     kind: PieceKind
 
     def on_buy(self, context: Context, event: Bought) -> None:
-        if event.piece.kind is self.kind and context.promote(event.piece):
+        left = context.copies_left(self.kind, event.piece.id)
+        out_of_stock = self.kind is PieceKind.ITEM and left is not None and left <= 0
+        if event.piece.kind is self.kind and not out_of_stock and context.promote(event.piece):
             end_lasting(context)
 
 
