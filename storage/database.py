@@ -136,7 +136,7 @@ def _engine(url: URL, *, writing: bool) -> Engine:
 def _sqlite_engine(url: URL, writing: bool, options: dict[str, Any]) -> Engine:
     # The driver would open no transaction for reads or DDL, so it is told to open none and we do.
     arguments = {"isolation_level": None, "timeout": SQLITE_BUSY_SECONDS}
-    engine = create_engine(url, connect_args=arguments, paramstyle="named", **options)
+    engine = create_engine(url, connect_args=arguments, paramstyle="qmark", **options)
     _on_connect(
         engine, [f"PRAGMA {each}" for each in (SQLITE_WRITER_PRAGMAS if writing else ["query_only=1"])]
     )
@@ -150,7 +150,12 @@ def _postgres_engine(url: URL, writing: bool, options: dict[str, Any]) -> Engine
     isolation = "READ COMMITTED" if writing else "REPEATABLE READ"
     try:
         engine = create_engine(
-            url, connect_args=arguments, isolation_level=isolation, pool_pre_ping=True, **options
+            url,
+            connect_args=arguments,
+            isolation_level=isolation,
+            paramstyle="format",
+            pool_pre_ping=True,
+            **options,
         )
     except ImportError:
         raise StorageError("PostgreSQL needs an extra: pip install 'stronghold-referee[postgres]'") from None

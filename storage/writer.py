@@ -20,7 +20,8 @@ from storage.writes import CloseRoom, OpenRoom, Statements, Write
 
 T = TypeVar("T")
 
-COMMIT_WINDOW_SECONDS = 0.002
+COMMIT_WINDOW_SECONDS = 0.002  # for each batch of the last group
+LONGEST_WINDOW_SECONDS = 0.012
 RETRY_SECONDS = 0.2
 MAX_GROUP_BATCHES = 2_000
 MAX_BACKLOG = 20_000
@@ -116,18 +117,20 @@ class Writer:
     def _serve(self) -> None:
         while self._queue or not self._closing:
             if not self._queue:
-                self._wake.wait()
-                self._wake.clear()
+                self._wake.clear()  # only now, so that a busy writer's callers never have to set it
+                if not self._queue and not self._closing:
+                    self._wake.wait()
             elif isinstance(call := self._queue[0], _Call):
                 self._queue.popleft()
                 self._call(call)
             else:
                 began = time.monotonic()
-                if not self._store(self._take_group()):
+                if not self._store(group := self._take_group()):
                     break
-                # A lone write waits for nothing; under load, commits are a window apart.
+                # A lone write waits for nothing. The busier the server, the more writes share a commit.
+                window = min(self._window * len(group), max(self._window, LONGEST_WINDOW_SECONDS))
                 if len(self._queue) < MAX_GROUP_BATCHES:
-                    time.sleep(max(0, began + self._window - time.monotonic()))
+                    time.sleep(max(0, began + window - time.monotonic()))
         for item in list(self._queue):
             if isinstance(item, _Call):
                 item.future.cancel()

@@ -5,25 +5,28 @@ Each can be applied twice to the same effect, because a commit whose answer was 
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
+from operator import attrgetter
 from typing import Any
 
-from msgspec.structs import asdict
 from sqlalchemy import (
+    BigInteger,
     Boolean,
     ClauseElement,
     Connection,
     Dialect,
     Table,
     Text,
-    Update,
-    bindparam,
+    and_,
     case,
+    cast,
     delete,
     or_,
     update,
 )
 
 from storage import tables
+from storage.bulk import Bulk, Parameters
 from storage.logs import Record, archive_log
 from storage.matches import MatchRow, SeatRow, VerdictRow
 from storage.rooms import Lease
@@ -106,65 +109,90 @@ Write = (
 )
 
 
-def _insert(kind: type[Row], table: Table, dialect: Dialect) -> ClauseElement:
-    return insert_once(table, dialect.name).inline().values({n: bindparam(n) for n in kind.__struct_fields__})
+Rows = Sequence[Parameters]
+ROWS_AT_ONCE = 24
 
 
-def _update(kind: type[Row], table: Table) -> Update:
+def _insert(table: Table, dialect: Dialect, rows: Rows) -> ClauseElement:
+    return insert_once(table, dialect.name).inline().values([dict(row) for row in rows])
+
+
+def _update(table: Table, rows: Rows) -> ClauseElement:
     """The struct's first field is the row's key."""
-    key, *columns = kind.__struct_fields__
-    return (
-        update(table)
-        .where(table.primary_key.columns[0] == bindparam(key))
-        .values({name: bindparam(name) for name in columns})
-    )
+    [row] = rows
+    (_, key), *columns = row.items()
+    return update(table).where(table.primary_key.columns[0] == key).values(dict(columns))
+
+
+def _raise_rids(rows: Rows) -> ClauseElement:
+    """No player may come twice."""
+    players = tables.players
+    rid = case(*((players.c.id == row["player"], cast(row["last_rid"], BigInteger)) for row in rows))
+    named = players.c.id.in_([row["player"] for row in rows])
+    return update(players).where(named, players.c.last_rid < rid).values(last_rid=rid)
+
+
+def _hold_player(rows: Rows) -> ClauseElement:
+    [row], players = rows, tables.players
+    held, by = cast(row["held"], Boolean), cast(row["by"], Text)
+    ours = players.c.id == row["player"], or_(held, players.c.node == by)
+    return update(players).where(*ours).values(node=case((held, by)))
+
+
+def _hold_rooms(rows: Rows) -> ClauseElement:
+    """An update that changes nothing, but locks the rows against a claim until the commit."""
+    rooms = tables.rooms
+    leased = (and_(*(rooms.c[name] == value for name, value in row.items())) for row in rows)
+    return update(rooms).where(or_(*leased)).values(state=rooms.c.state)
+
+
+def _close_room(rows: Rows) -> ClauseElement:
+    return delete(tables.rooms).where(tables.rooms.c.code == rows[0]["room"])
 
 
 class Statements:
-    """Compiled once to the driver's own SQL: building a statement costs more than running it."""
-
     def __init__(self, dialect: Dialect) -> None:
-        rooms, players = tables.rooms, tables.players
-        held, by = bindparam("held", type_=Boolean), bindparam("by", type_=Text)
-        in_order: dict[type[Row], ClauseElement] = {
-            AddPlayer: _insert(AddPlayer, players, dialect),
-            SavePlayer: _update(SavePlayer, players),
-            SaveRid: _update(SaveRid, players).where(players.c.last_rid < bindparam("last_rid")),
-            HoldPlayer: update(players)
-            .where(players.c.id == bindparam("player"), or_(held, players.c.node == by))
-            .values(node=case((held, by))),
-            SaveRoom: _update(SaveRoom, rooms),
-            MatchRow: _insert(MatchRow, tables.matches, dialect),
-            SeatRow: _insert(SeatRow, tables.seats, dialect),
-            Record: _insert(Record, tables.records, dialect),
-            VerdictRow: _insert(VerdictRow, tables.verdicts, dialect),
-            FinishMatch: _update(FinishMatch, tables.matches),
-            CloseRoom: delete(rooms).where(rooms.c.code == bindparam("room")),
+        def inserting(kind: type[Row], table: Table, most: int = 1) -> Bulk:
+            return Bulk(kind, partial(_insert, table, dialect), dialect, most)
+
+        def updating(kind: type[Row], table: Table) -> Bulk:
+            return Bulk(kind, partial(_update, table), dialect)
+
+        self._open_rooms = inserting(OpenRoom, tables.rooms)
+        self._hold = Bulk(Lease, _hold_rooms, dialect, ROWS_AT_ONCE)
+        self._in_order: dict[type[Row], Bulk] = {
+            AddPlayer: inserting(AddPlayer, tables.players),
+            SavePlayer: updating(SavePlayer, tables.players),
+            SaveRid: Bulk(SaveRid, _raise_rids, dialect, ROWS_AT_ONCE),
+            HoldPlayer: Bulk(HoldPlayer, _hold_player, dialect),
+            SaveRoom: updating(SaveRoom, tables.rooms),
+            MatchRow: inserting(MatchRow, tables.matches),
+            SeatRow: inserting(SeatRow, tables.seats),
+            Record: inserting(Record, tables.records, ROWS_AT_ONCE),
+            VerdictRow: inserting(VerdictRow, tables.verdicts),
+            FinishMatch: updating(FinishMatch, tables.matches),
+            CloseRoom: Bulk(CloseRoom, _close_room, dialect),
         }
-        # An update that changes nothing, but locks the row against a claim until the commit.
-        hold = update(rooms).values(state=rooms.c.state)
-        hold = hold.where(*(rooms.c[name] == bindparam(name) for name in Lease.__struct_fields__))
-        self._hold = str(hold.compile(dialect=dialect))
-        self._open_room = str(_insert(OpenRoom, rooms, dialect).compile(dialect=dialect))
-        self._sql = {kind: str(statement.compile(dialect=dialect)) for kind, statement in in_order.items()}
 
     def open_rooms(self, connection: Connection, rooms: Sequence[OpenRoom]) -> None:
         if rooms:
-            _execute(connection, self._open_room, rooms)
+            self._open_rooms.run(connection, rooms)
 
     def lost_leases(self, connection: Connection, leases: set[Lease]) -> set[Lease]:
-        if not leases or _execute(connection, self._hold, leases) == len(leases):
+        if not leases or self._hold.run(connection, list(leases)) == len(leases):
             return set()
-        return {lease for lease in leases if not _execute(connection, self._hold, [lease])}
+        return {lease for lease in leases if not self._hold.run(connection, [lease])}
 
     def apply(self, connection: Connection, writes: Iterable[Write]) -> None:
-        """One statement for each kind of write. Writes of one kind keep their order."""
+        """Kind by kind. Writes of one kind keep their order."""
         by_kind: dict[type[Row], list[Any]] = defaultdict(list)
         for write in writes:
             by_kind[type(write)].append(write)
-        for kind, sql in self._sql.items():
-            if kind in by_kind:
-                _execute(connection, sql, by_kind[kind])
+        rising = sorted(by_kind[SaveRid], key=attrgetter("last_rid"))
+        by_kind[SaveRid] = list({each.player: each for each in rising}.values())
+        for kind, statement in self._in_order.items():
+            if rows := by_kind.get(kind):
+                statement.run(connection, rows)
         for finish in by_kind.get(FinishMatch, ()):
             archive_log(connection, finish.match)
 
@@ -174,13 +202,3 @@ def write_now(connection: Connection, writes: Sequence[Write]) -> None:
     statements = Statements(connection.dialect)
     statements.open_rooms(connection, [each for each in writes if isinstance(each, OpenRoom)])
     statements.apply(connection, writes)
-
-
-def _execute(connection: Connection, sql: str, rows: Iterable[Row]) -> int:
-    """On the driver's own cursor, so it raises the driver's own errors."""
-    cursor = connection.connection.cursor()
-    try:
-        cursor.executemany(sql, [asdict(row) for row in rows])
-        return cursor.rowcount
-    finally:
-        cursor.close()

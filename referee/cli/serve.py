@@ -1,12 +1,10 @@
 """`referee serve`."""
 
 import asyncio
-import gc
 import ipaddress
 import math
 import re
 import signal
-import sys
 from enum import StrEnum, auto
 from typing import TYPE_CHECKING, Annotated
 from urllib.parse import urlsplit
@@ -133,6 +131,7 @@ def _origin(text: str) -> str:
 def _run(settings: Settings, log_level: LogLevel) -> None:
     from referee.cli.kernel import ready_kernel
     from referee.cli.operating import explained
+    from referee.process import run_busy
     from referee.server import ListenError
     from referee.server.logs import log_to_stderr
     from rules.pack.load import PackError
@@ -141,24 +140,9 @@ def _run(settings: Settings, log_level: LogLevel) -> None:
     kernel = ready_kernel()
     with explained():
         try:
-            if sys.platform == "win32":
-                asyncio.run(_until_signalled(settings, kernel))
-            else:
-                import uvloop
-
-                _allow_files(settings.max_connections + 1024)
-                uvloop.run(_until_signalled(settings, kernel))
+            run_busy(_until_signalled(settings, kernel), sockets=settings.max_connections)
         except (ListenError, PackError) as error:
             fail(error)
-
-
-def _allow_files(wanted: int) -> None:
-    """Each socket is one, and a usual soft limit is 1024."""
-    import resource
-
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if 0 <= soft < wanted:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard))
 
 
 async def _until_signalled(settings: Settings, kernel: "Kernel") -> None:
@@ -167,11 +151,6 @@ async def _until_signalled(settings: Settings, kernel: "Kernel") -> None:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    # A worker thread may otherwise keep the event loop waiting for 5 ms at each turn.
-    sys.setswitchinterval(0.001)
-    # A full collection stops every room. The libraries never become garbage, so it need not walk them.
-    gc.freeze()
-    gc.set_threshold(5000)
     async with running(settings, kernel) as server:
         if error_console.is_terminal:
             error_console.print(

@@ -65,7 +65,9 @@ class RelaySockets:
             node.metrics.refuse(refusal.code)
             await PlainTextResponse(refusal.msg + "\n", 403)(scope, receive, send)
             return
-        await self._sockets.carry(headers[ADDRESS_HEADER], partial(Relayed, self._cluster), receive, send)
+        await self._sockets.carry(
+            headers[ADDRESS_HEADER], partial(Relayed, self._cluster), scope, receive, send
+        )
 
 
 class PeerKernels:

@@ -122,6 +122,10 @@ class Team:
         self._hurry_until = 0 if tokens else venue.rng.randint(0, LATEST_HEAD_START)
 
     @property
+    def clients(self) -> list[Client]:
+        return [player.client for player in self._players] if self.playing else []
+
+    @property
     def view(self) -> PublicView | None:
         return self._players[0].client.public if self.playing else None
 

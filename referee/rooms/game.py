@@ -92,7 +92,7 @@ class Game:
             self.settle()
         if self.logged.header.pack != link.pack_hash:
             self._outbox.send(link, PackInUse(pack_hash=self.logged.header.pack))
-        self._outbox.send(link, self._clock_state())
+        self._outbox.send(link, self._clock_state(time.monotonic()))
         self.battles.attend(self.screens.attend(player_id, seat, link))
         if self._reopen and seat is not None:
             self._held_until = min(self._held_until, time.monotonic() + LATECOMER_SECONDS)
@@ -129,10 +129,11 @@ class Game:
         """Stops or starts every clock of the match, as a storage outage or a recovery requires."""
         running = self._services.ledger.outage is None and self._reopen is None
         if running != self.clock.running:
-            self.clock.set_running(running, time.monotonic())
+            now = time.monotonic()
+            self.clock.set_running(running, now)
             # Sent past the outbox, which an outage has stopped: it shows nothing that must be durable.
             self._outbox.send_at_once(
-                (each.link for each in self.screens.viewers.values()), self._clock_state()
+                (each.link for each in self.screens.viewers.values()), self._clock_state(now)
             )
         self.battles.set_paused(self.match.paused or not running)
 
@@ -216,5 +217,5 @@ class Game:
         self._closing = True
         self.battles.close()
 
-    def _clock_state(self) -> Struct:
-        return ClockState(at=self.at, rate=self.clock.rate, server_now=now_ms())
+    def _clock_state(self, now: float) -> Struct:
+        return ClockState(at=self.clock.read(now), rate=self.clock.rate, server_now=now_ms())

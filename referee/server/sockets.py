@@ -2,7 +2,7 @@
 
 import asyncio
 import ipaddress
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol
@@ -17,6 +17,7 @@ from referee.protocol.errors import Close, Code
 from referee.protocol.session import Error
 from referee.rooms.player import Link
 from referee.server.node import Node
+from referee.server.transport import WRITE_FRAMES, WriteFrames
 from referee.settings import Settings
 
 MAX_QUEUED_BYTES = 2 << 20  # several times the largest resume
@@ -33,59 +34,45 @@ Converse = Callable[[Link, str], Conversation]  # given the client's address
 
 
 class SocketLink:
-    """A bounded queue with a writer of its own, so that a client that stops reading holds up nobody."""
+    """It never waits for its socket, so a client that stops reading holds up nobody."""
 
-    def __init__(self, send: Send) -> None:
+    def __init__(self, write: WriteFrames) -> None:
         self.encoding = Encoding.JSON
         self.simulates = True
         self.pack_hash = ""
         self.closed: tuple[Close, str] | None = None
-        self._send = send
-        self._queue: deque[Frame] = deque()
-        self._queued_bytes = 0
-        self._wake = asyncio.Event()
-        self._deadline = asyncio.timeout(None)
-        self._writing = False
+        self._write = write
+        self._loop = asyncio.get_running_loop()
+        self._frames: list[Frame] = []
+        self._closing = asyncio.Event()
 
     def send(self, frame: Frame) -> None:
-        if self.closed:
-            return
-        self._queue.append(frame)
-        self._queued_bytes += len(frame)
-        if self._queued_bytes > MAX_QUEUED_BYTES:
-            self._queue.clear()
-            self.close(Close.TOO_SLOW, "you are not reading fast enough")
-        self._wake.set()
+        """The frames of one turn of the event loop leave in one system call."""
+        if not self.closed:
+            if not self._frames:
+                self._loop.call_soon(self._flush)
+            self._frames.append(frame)
 
     def close(self, code: Close, reason: str) -> None:
         """What is queued is still sent, if the client takes it at once."""
         if not self.closed:
             self.closed = code, reason
-            self._wake.set()
-            if self._writing:
-                self._deadline.reschedule(asyncio.get_running_loop().time() + CLOSING_SECONDS)
+            self._closing.set()
 
-    async def write(self) -> None:
-        """Returns when the link or its socket is closed."""
-        with suppress(OSError, RuntimeError):  # a timeout, a lost peer, or a socket that uvicorn has closed
-            async with self._deadline:
-                self._writing = True
-                try:
-                    await self._write_until_closed()
-                finally:
-                    self._writing = False
-
-    async def _write_until_closed(self) -> None:
-        while self._queue or not self.closed:
-            if self._queue:
-                frame = self._queue.popleft()
-                self._queued_bytes -= len(frame)
-                await self._send({"type": "websocket.send", "text" if type(frame) is str else "bytes": frame})
-            else:
-                await self._wake.wait()
-                self._wake.clear()
+    async def finish(self, send: Send) -> None:
+        """Waits until the link is closed, and then closes the socket."""
+        await self._closing.wait()
+        self._flush()
+        assert self.closed
         code, reason = self.closed
-        await self._send({"type": "websocket.close", "code": int(code), "reason": reason})
+        with suppress(OSError, RuntimeError):  # a timeout, a lost peer, or a socket that uvicorn has closed
+            async with asyncio.timeout(CLOSING_SECONDS):
+                await send({"type": "websocket.close", "code": int(code), "reason": reason})
+
+    def _flush(self) -> None:
+        frames, self._frames = self._frames, []
+        if frames and self._write(frames) > MAX_QUEUED_BYTES:
+            self.close(Close.TOO_SLOW, "you are not reading fast enough")
 
 
 class Sockets:
@@ -105,21 +92,23 @@ class Sockets:
             refusal = "This page's origin may not connect. The operator can name it with --allow-origin.\n"
             await PlainTextResponse(refusal, 403)(scope, receive, send)
             return
-        await self.carry(address_of(scope), self._converse, receive, send)
+        await self.carry(address_of(scope), self._converse, scope, receive, send)
 
-    async def carry(self, address: str, converse: Converse, receive: Receive, send: Send) -> None:
+    async def carry(
+        self, address: str, converse: Converse, scope: Scope, receive: Receive, send: Send
+    ) -> None:
         await send({"type": "websocket.accept"})  # a close before this would lose its code
-        link = SocketLink(send)
+        link = SocketLink(scope["state"][WRITE_FRAMES])
         if cause := self._over_limit(address):
             self._node.metrics.refuse(Code.LIMIT)
             link.send(encode(Error(code=Code.LIMIT, msg=cause), link.encoding))
             link.close(Close.TRY_LATER, cause)
-            await link.write()
+            await link.finish(send)
             return
         self._count += 1
         self._by_address[address] += 1
         try:
-            await self._serve(converse(link, address), link, receive)
+            await self._serve(converse(link, address), link, receive, send)
         finally:
             self._count -= 1
             self._by_address[address] -= 1
@@ -134,10 +123,10 @@ class Sockets:
             return f"one address may hold at most {settings.max_per_address} connections"
         return None
 
-    async def _serve(self, session: Conversation, link: SocketLink, receive: Receive) -> None:
+    async def _serve(self, session: Conversation, link: SocketLink, receive: Receive, send: Send) -> None:
         reader = asyncio.create_task(_read(session, link, receive))
         try:
-            await link.write()
+            await link.finish(send)
         finally:
             link.close(Close.RESTARTING, "")
             reader.cancel()

@@ -1,15 +1,21 @@
 """uvicorn's protocols, with bounds on what a peer that never reads or never finishes can make them hold."""
 
 import asyncio
+from collections.abc import Callable, Iterable
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import Frame
+from websockets.protocol import State
 
 MAX_FRAGMENTS = 1024  # of one message; empty ones count against no size limit
 LINGER_SECONDS = 5
 MAX_REQUEST_BYTES = 256 * 1024
 REQUEST_SECONDS = 10
+
+# In a socket's `scope["state"]`. ASGI takes one frame at a time, at a task switch and a system call each.
+WRITE_FRAMES = "write_frames"
+WriteFrames = Callable[[Iterable[bytes | str]], int]  # returns the bytes that the peer has yet to take
 
 
 class BoundedHttp(HttpToolsProtocol):
@@ -50,6 +56,30 @@ class BoundedHttp(HttpToolsProtocol):
 
 class BoundedWebSocket(WebSocketsSansIOProtocol):
     """A transport's `close` waits for its buffer to drain, which with a dead peer is for ever."""
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        self.app_state = {**self.app_state, WRITE_FRAMES: self._write_frames}
+
+    def _write_frames(self, frames: Iterable[bytes | str]) -> int:
+        if self.conn.state is not State.OPEN or self.transport.is_closing():
+            return 0
+        for frame in frames:
+            if isinstance(frame, str):
+                self.conn.send_text(frame.encode())
+            else:
+                self.conn.send_binary(frame)
+        self.transport.write(b"".join(self.conn.data_to_send()))
+        return self.transport.get_write_buffer_size()
+
+    def send_receive_event_to_app(self) -> None:
+        """uvicorn stops reading after each message, at two system calls. After two unread ones will do."""
+        if self.read_paused or not self.queue.empty():
+            super().send_receive_event_to_app()
+        else:
+            self.read_paused = True
+            super().send_receive_event_to_app()
+            self.read_paused = False
 
     def keepalive_timeout(self) -> None:
         super().keepalive_timeout()

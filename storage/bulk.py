@@ -1,0 +1,62 @@
+"""Statements that are compiled once to the driver's own SQL, as building one costs more than running it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
+from typing import Any
+
+from msgspec.structs import astuple
+from sqlalchemy import BindParameter, ClauseElement, Connection, Dialect, bindparam
+from sqlalchemy.sql.compiler import SQLCompiler
+
+from storage.rows import Row
+
+Parameters = Mapping[str, BindParameter[Any]]  # of one row, by field
+
+
+class Bulk:
+    """`build` makes the statement for up to `most` rows at once.
+
+    The SQLite driver gives up the GIL for each statement, and a busy event loop is slow to give it back.
+    """
+
+    def __init__(
+        self,
+        kind: type[Row],
+        build: Callable[[Sequence[Parameters]], ClauseElement],
+        dialect: Dialect,
+        most: int = 1,
+    ) -> None:
+        self._fields = kind.__struct_fields__
+        self._build = build
+        self._dialect = dialect
+        self._most = most
+        self._compiled: dict[int, tuple[str, list[int]]] = {}
+
+    def run(self, connection: Connection, rows: Sequence[Row]) -> int:
+        """Counts the rows changed. It uses the driver's own cursor, so it raises the driver's own errors."""
+        changed = 0
+        whole = len(rows) - len(rows) % self._most
+        cursor = connection.connection.cursor()
+        try:
+            for part in filter(None, (rows[:whole], rows[whole:])):
+                size = min(len(part), self._most)
+                sql, order = self._compiled.get(size) or self._compile(size)
+                groups = (
+                    list(chain(*map(astuple, part[at : at + size]))) for at in range(0, len(part), size)
+                )
+                cursor.executemany(sql, [[values[place] for place in order] for values in groups])
+                changed += cursor.rowcount
+        finally:
+            cursor.close()
+        return changed
+
+    def _compile(self, size: int) -> tuple[str, list[int]]:
+        """The SQL, and for each of its placeholders the place of its value among those of all the rows."""
+        rows: list[Parameters] = [
+            {name: bindparam(f"{name}_of_{n}") for name in self._fields} for n in range(size)
+        ]
+        places = {each.key: place for place, each in enumerate(chain(*(row.values() for row in rows)))}
+        compiled = self._build(rows).compile(dialect=self._dialect)
+        assert isinstance(compiled, SQLCompiler) and compiled.positiontup is not None
+        self._compiled[size] = str(compiled), [places[name] for name in compiled.positiontup]
+        return self._compiled[size]

@@ -1,0 +1,107 @@
+"""Measures one server under load, on loopback, and prints one JSON line.
+
+python -m tools.bench_server live [--matches 500] [--newcomers 0] [--seconds 60]
+    Restarts with that many live matches at every stage, plays them on at real pace, and times resumes.
+python -m tools.bench_server soak [--matches 2000]
+    Plays that many short matches on a fast clock, and notes the server's memory as they finish.
+"""
+
+import argparse
+import asyncio
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import msgspec
+
+from referee.bench.child import child_server
+from referee.client.testing import offline
+from referee.load.run import Crowd, open_venue
+from referee.load.tally import Durations
+from referee.process import run_busy
+from referee.protocol.codec import Encoding
+from rules.match.views import PrivateView
+from rules.pack.world import Difficulty
+from sim.build import load_kernel
+from tools.live_home import fill, record_matches
+
+MOST_SOCKETS = 20_000
+NO_CAPS = [f"--max-{name}={MOST_SOCKETS}" for name in ("per-address", "connections", "rooms")]
+RETURNS_PER_SECOND = 50  # of teams
+SETTLING_SECONDS = 5
+RESUMES = 100
+SOAK_TEAMS, SOAK_SCALE, SOAK_SAMPLES, LONGEST_SOAK = 24, 1000, 10, 1800
+
+
+async def live(home, tokens, options):
+    began = time.monotonic()
+    async with child_server(home, *NO_CAPS) as server:
+        figures = {
+            "restartSeconds": round(time.monotonic() - began, 1),
+            "restartCpuSeconds": server.cpu_seconds(),
+        }
+        venue = await open_venue(server.url, Difficulty.NORMAL, options.encoding)
+        crowd = Crowd(venue, len(tokens) + options.newcomers, tokens)
+        ramp = len(crowd.teams) / RETURNS_PER_SECOND
+        async with crowd.playing(ramp):
+            await asyncio.sleep(ramp + SETTLING_SECONDS)
+            cpu = server.cpu_seconds()
+            report = await crowd.measure(options.seconds)
+            figures["serverCores"] = round((server.cpu_seconds() - cpu) / options.seconds, 2)
+            figures["serverMb"] = server.megabytes()
+            figures["resumeMs"] = await time_resumes(crowd)
+    return figures | {"load": report}
+
+
+async def time_resumes(crowd):
+    """From dialling again to the player's own view, which comes last of the room's state."""
+    took = Durations()
+    for team in crowd.teams[:RESUMES]:
+        for client in team.clients[:1]:
+            with client.expecting(PrivateView) as shown:
+                async with asyncio.timeout(30), offline(client):
+                    began = time.monotonic()
+                if client.room and client.room.match_id:
+                    await asyncio.wait([shown], timeout=30)
+                    took.add(time.monotonic() - began)
+    return took.percentiles()
+
+
+async def soak(home, options):
+    async with child_server(home, *NO_CAPS, f"--time-scale={SOAK_SCALE}") as server:
+        crowd = Crowd(await open_venue(server.url, Difficulty.NORMAL, options.encoding), SOAK_TEAMS)
+        memory, began = {}, time.monotonic()
+        async with crowd.playing(1), asyncio.timeout(LONGEST_SOAK):
+            for sample in range(1, SOAK_SAMPLES + 1):
+                finished = options.matches * sample // SOAK_SAMPLES
+                while crowd.tally.finished < finished:  # noqa: ASYNC110
+                    await asyncio.sleep(0.1)
+                memory[finished] = server.megabytes()
+            verdicts = dict(crowd.tally.verdicts)
+    return {"serverMbByMatches": memory, "seconds": round(time.monotonic() - began), "verdicts": verdicts}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("what", choices=("live", "soak"))
+    parser.add_argument("--matches", type=int)
+    parser.add_argument("--newcomers", type=int, default=0, help="more teams, which try to open rooms")
+    parser.add_argument("--seconds", type=int, default=60)
+    parser.add_argument("--encoding", type=Encoding, default=Encoding.CBOR)
+    options = parser.parse_args()
+    options.matches = options.matches or (500 if options.what == "live" else 2000)
+    if min(options.matches, options.seconds) < 1 or options.newcomers < 0:
+        parser.error("counts and times must be positive")
+    kernel = load_kernel()
+    with TemporaryDirectory() as name:
+        home = Path(name) / "home"
+        if options.what == "live":
+            logs = record_matches(Path(name) / "recordings", kernel)
+            work = live(home, fill(home, kernel, logs, options.matches), options)
+        else:
+            work = soak(home, options)
+        print(msgspec.json.encode(run_busy(work, MOST_SOCKETS)).decode())
+
+
+if __name__ == "__main__":
+    main()
