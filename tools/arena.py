@@ -22,6 +22,7 @@ from referee.fields.actions import (
     Outcome,
     Send,
     Show,
+    Spoil,
     VerifyMode,
 )
 from referee.fields.authority import RoundAuthority
@@ -66,11 +67,14 @@ class Arena:
         self.now = 0.0
         self.entries: list[Entry] = []
         self.outcomes: list[Outcome] = []
+        self.spoiled = False
         self.settled_at: float | None = None
         self.shown: list[Live] = []
         self.frames: dict[int, list[BattleFrame]] = defaultdict(list)  # as they arrived, by viewer
         self.network = network or Network()
-        self._new_authority = partial(RoundAuthority, battles, kernel, mode, time_scale=time_scale)
+        self._new_authority = partial(
+            RoundAuthority, battles=battles, kernel=kernel, mode=mode, time_scale=time_scale
+        )
         self._rate = TICKS_PER_REAL_SECOND * time_scale
         self._clients = {
             seat: Reporters(lambda _: kernel.engine, reporter)
@@ -122,6 +126,8 @@ class Arena:
                 case Feed(outcome):
                     self.outcomes.append(outcome)
                     self.settled_at = self.now
+                case Spoil():
+                    self.spoiled = True
                 case Show(live):
                     self.shown.append(live)
                 case Send(viewers, frame):
@@ -157,11 +163,17 @@ class Arena:
         self.stop_clock(paused)
         self.tell(RoundAuthority.set_paused, paused)
 
-    def restart(self) -> None:
-        """A new server takes the round from the log. Everyone has to connect again."""
+    def restart(self, lost_seconds: float = 0, **release: Any) -> None:
+        """A new server takes the round from the log. Everyone has to connect again.
+
+        `release` may give it other `battles`, or another `kernel`.
+        """
         self._sockets.clear()
+        self._paused_for += lost_seconds
         history = History(list(self.entries), list(self.outcomes), self._people)
-        self.authority = self._new_authority(first_epoch=1000 * next(self._numbers), history=history)
+        self.authority = self._new_authority(
+            first_epoch=1000 * next(self._numbers), history=history, **release
+        )
         self.tell(RoundAuthority.open, {}, self._paused_at != math.inf)
 
     def _carry(self, viewer: int, upstream: bool, arrive: Callable[[], object]) -> None:

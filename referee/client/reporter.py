@@ -30,6 +30,9 @@ class Reporter:
 
     def restart(self, start: Start, now: float) -> None:
         """Takes the clock, the epoch and the role from another `b.start` of the same battle."""
+        if self._cut is not None:  # an end that still stands is sent again
+            self._cut = None
+            self._forget_run()
         self.start = start
         self._started_at = now
         self._quiet_until = now
@@ -46,8 +49,7 @@ class Reporter:
         self._cut = end.tick
         reached = self._result.tick if self._result else self._battle.tick if self._battle else 0
         if reached > end.tick:
-            self._battle = self._result = None
-            self._ahead.clear()
+            self._forget_run()
         if self.start.authoritative and self._copies:
             self._quiet_until = self.wake_at = now
 
@@ -96,6 +98,10 @@ class Reporter:
     def _when(self, tick: int) -> float:
         """Half a tick late, so that rounding cannot wake it before the tick."""
         return self._started_at + (tick + 0.5 - self._start_tick) / self._rate if self._rate else math.inf
+
+    def _forget_run(self) -> None:
+        self._battle = self._result = None
+        self._ahead.clear()
 
     def _run_to(self, tick: int) -> None:
         if self._result:

@@ -85,6 +85,12 @@ class Feed(NamedTuple):
     outcome: Outcome
 
 
+class Spoil(NamedTuple):
+    """A boss round was lost without a field that the referee failed to run. It must not cost the match."""
+
+    outcome: BossOutcome
+
+
 class Show(NamedTuple):
     """How the fields stand, for the public view. It is not logged."""
 
@@ -116,4 +122,4 @@ class Job(Generic[T]):
             self._otherwise()
 
 
-Action = Log | Send | Feed | Show | Job[Any]
+Action = Log | Send | Feed | Spoil | Show | Job[Any]

@@ -10,7 +10,7 @@ from referee.fields.audience import Audience
 from referee.fields.credit import CreditJudge, PoolJudge
 from referee.fields.desk import CLOSING_WAIT, NEVER, Desk
 from referee.fields.judge import Judge
-from referee.fields.recovery import restore_reports, restore_standing
+from referee.fields.recovery import logged_records, restore_reports, restore_standing
 from referee.fields.replay import ReplayJudge
 from referee.fields.runs import Prepared, prepare
 from referee.fields.station import Station
@@ -41,7 +41,7 @@ class RoundAuthority:
         self.wake_at = NEVER
         self._mode = mode
         self._history = history
-        self._desk = desk = Desk(battles, kernel, time_scale)
+        self._desk = desk = Desk(battles, kernel, time_scale, restored=history is not None)
         self._stations = [Station(desk, field, first_epoch) for field in battles.fields]
         self._by_id = {station.field.battle_id: station for station in self._stations}
         self._audience = Audience(desk, self._stations)
@@ -76,10 +76,13 @@ class RoundAuthority:
     def open(self, now: Moment, viewers: Mapping[int, bool], paused: bool = False) -> list[Action]:
         """`viewers` says, of everyone who is connected, whether their client simulates."""
         desk = self._desk
-        desk.now = desk.announced = now
+        desk.now = desk.opened = desk.announced = now
         desk.paused = paused
         self._audience.simulates.update(viewers)
-        work = partial(prepare, desk.kernel.engine, self.battles, replay=self._mode is VerifyMode.REPLAY)
+        fixed = logged_records(self._judge, self._history) if self._history else {}
+        work = partial(
+            prepare, desk.kernel.engine, self.battles, fixed, replay=self._mode is VerifyMode.REPLAY
+        )
         desk.run(work, self._begin, partial(self._begin, [Prepared(None, None)] * len(self._stations)))
         return self._step()
 
@@ -90,8 +93,10 @@ class RoundAuthority:
             for inquiry in station.inquiries:
                 if inquiry.seat == seat:
                     inquiry.hear(report)
-        elif station and not isinstance(report, Evidence):
-            station.admit(seat, report)
+        elif station and not isinstance(report, Evidence) and seat == station.holder:
+            station.admit(report)
+            if station.holder is None:
+                self._judge.revoke(station)
         return self._step()
 
     def attend(self, now: Moment, viewer: int, simulates: bool) -> list[Action]:
@@ -100,8 +105,7 @@ class RoundAuthority:
         self._audience.simulates[viewer] = simulates
         seen = None if self.settled else self._audience.seen_by(viewer)
         for station in sorted(self._stations, key=lambda station: station is seen) if self._ready else ():
-            if station.holder == viewer and not simulates:
-                station.release(VerdictKind.UNREPORTED, "its client stopped simulating")
+            self._relieve(station)
             if station.holder == viewer:
                 station.restart_silence()
             if self._fill(station) != viewer and (station is seen or station.holder == viewer):
@@ -113,11 +117,6 @@ class RoundAuthority:
     def depart(self, now: Moment, viewer: int) -> list[Action]:
         self._set(now)
         self._audience.simulates.pop(viewer, None)
-        for station in self._stations:
-            # Under replay nothing waits on the holder, who keeps a field that nobody else can take.
-            replaced = self._mode is VerifyMode.BOUNDS or self._audience.candidate(station) is not None
-            if station.holder == viewer and replaced and not station.settled and not station.result_held:
-                station.release(VerdictKind.UNREPORTED, "its player disconnected")
         return self._step()
 
     def watch(self, now: Moment, viewer: int, field_id: str) -> list[Action]:
@@ -158,10 +157,10 @@ class RoundAuthority:
         self._set(now)
         return self._step()
 
-    def close(self, now: Moment) -> list[Action]:
-        """The match is over. Open fields are dropped, and the rest have a short while for their verdicts."""
+    def close(self, now: Moment, wait: float = CLOSING_WAIT) -> list[Action]:
+        """The match is over. Open fields are dropped, and the rest have this long for their verdicts."""
         self._set(now)
-        self._closing_at = min(self._closing_at, now.seconds + CLOSING_WAIT)
+        self._closing_at = min(self._closing_at, now.seconds + wait)
         for station in self._stations:
             if not station.settled:
                 station.settled = station.concluded = True
@@ -205,6 +204,19 @@ class RoundAuthority:
             self._audience.show(station, [seat])
         return seat
 
+    def _relieve(self, station: Station) -> None:
+        """Take a field from a holder who can report no more, once what they did report has been weighed."""
+        if station.holder is None or station.held_tick is not None:
+            return
+        if simulates := self._audience.simulates.get(station.holder):
+            return
+        # Under replay nothing waits on the holder, who keeps a field that nobody else can take.
+        replaced = self._mode is VerifyMode.BOUNDS or self._audience.candidate(station) is not None
+        if simulates is False:
+            station.release(VerdictKind.UNREPORTED, "its client stopped simulating")
+        elif replaced and not station.settled:
+            station.release(VerdictKind.UNREPORTED, "its player disconnected")
+
     def _step(self) -> list[Action]:
         desk = self._desk
         if self._ready:
@@ -227,6 +239,7 @@ class RoundAuthority:
             except Exception:  # a fault of ours accuses nobody, and spares the other fields
                 log.exception("cannot weigh a report of battle %s", station.field.battle_id)
                 station.conclude("the referee could not check this battle's reports")
+        self._relieve(station)
         if now >= station.deadline and not self._desk.paused:
             station.release(VerdictKind.UNREPORTED, "its client fell silent")
         for inquiry in station.inquiries:

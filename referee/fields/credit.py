@@ -47,9 +47,6 @@ class CreditJudge(Judge):
         if isinstance(entry.report, Result):
             station.result = entry.report.result
 
-    def revoke(self, station: Station) -> None:
-        """Take back what a proven cheat was credited."""
-
     def recall(self, station: Station, entry: Reported) -> None:
         if entry.failed:
             self.revoke(station)

@@ -24,15 +24,17 @@ NEVER = float("inf")
 
 
 class Desk:
-    def __init__(self, battles: BattleRound, kernel: Kernel, time_scale: float) -> None:
+    def __init__(self, battles: BattleRound, kernel: Kernel, time_scale: float, restored: bool) -> None:
         self.battles = battles
         self.kernel = kernel
         self.time_scale = time_scale
+        self.restored = restored  # from the log, so clients may know of a time and an end that it does not
         self.rate = TICKS_PER_REAL_SECOND * time_scale  # ticks in a real second
         self.report_period = BOSS_REPORT_PERIOD if battles.kind is FieldKind.BOSS else REPORT_PERIOD
         # A slowed clock spaces the checkpoints out, and with them the reports.
         self.silence = max(SILENCE, 2 * self.report_period / time_scale)
         self.now = Moment(0.0, 0)
+        self.opened = self.now
         self.announced = self.now  # the reading from which clients count
         self.paused = False
         self.actions: list[Action] = []
@@ -55,3 +57,8 @@ class Desk:
         """By how many real seconds a tick is early, forgiving a stall that clients cannot know of."""
         counted = 0 if self.paused else (self.now.seconds - self.announced.seconds) * self.rate
         return (tick - max(self.now.tick, self.announced.tick + counted)) / self.rate
+
+    def once_reached(self, tick: int) -> bool:
+        """Whether a client that ran on through every pause, outage and restart could have come this far."""
+        seconds = self.now.seconds - self.opened.seconds + EARLY_TOLERANCE
+        return self.restored or tick <= self.opened.tick + seconds * self.rate

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import partial
 
-from referee.fields.actions import Feed, Reported
+from referee.fields.actions import Feed, Reported, Spoil
 from referee.fields.audience import Audience
 from referee.fields.desk import Desk
 from referee.fields.runs import blank_result, track_of
@@ -25,6 +25,7 @@ class Judge(ABC):
         self.stations = stations
         self._audience = audience
         self._running: set[Station] = set()
+        self._failed: set[Station] = set()
         self.won: bool | None = None  # of a boss round, once it has ended
 
     @abstractmethod
@@ -51,6 +52,9 @@ class Judge(ABC):
     def due_ticks(self) -> list[int]:
         """When `follow_clock` has something to do."""
 
+    def revoke(self, station: Station) -> None:  # noqa: B027
+        """Take back what a proven cheat was credited, if anything."""
+
     def busy(self, station: Station) -> bool:
         return station in self._running
 
@@ -68,6 +72,7 @@ class Judge(ABC):
 
     def give_up(self, station: Station) -> None:
         self._running.discard(station)
+        self._failed.add(station)
         station.track, station.result = None, blank_result(station.field.spec)
         station.conclude(OUR_FAULT)
 
@@ -103,4 +108,5 @@ class Judge(ABC):
     def settle_boss(self, results: Sequence[BattleResult]) -> None:
         for station in self.stations:
             station.settled = True
-        self.desk.actions.append(Feed(BossOutcome(self.stations[0].cut or 0, bool(self.won), tuple(results))))
+        outcome = BossOutcome(self.stations[0].cut or 0, bool(self.won), tuple(results))
+        self.desk.actions.append(Spoil(outcome) if self._failed and not self.won else Feed(outcome))

@@ -1,12 +1,13 @@
 """Puts a round back as its log left it."""
 
-from referee.fields.actions import History, Reported
+from referee.fields.actions import History, Reported, Started
 from referee.fields.judge import Judge
 from referee.fields.station import Station
 from referee.fields.track import compare
 from referee.protocol.battle import End, EndReason, Verdict, VerdictKind
 from rules.match.inputs import BossOutcome
 from sim.result import Ending
+from sim.start import expand
 
 _FINAL = (VerdictKind.VERIFIED, VerdictKind.BOUNDED, VerdictKind.SERVER_RUN)
 
@@ -32,6 +33,23 @@ def _settle(station: Station, reason: EndReason, cut: int | None) -> None:
     station.settled = True
     if cut is not None:
         station.force_end(End(battle_id=station.field.battle_id, reason=reason, tick=cut))
+
+
+def logged_records(judge: Judge, history: History) -> dict[str, bytes | None]:
+    """A battle goes on from the record that its clients have, whatever a new release makes of the spec.
+
+    Another kernel needs a new one. A battle that the old kernel decided has none: reports on a second
+    run of it would prove nothing.
+    """
+    starts = {entry.battle_id: entry for entry in history.entries if isinstance(entry, Started)}
+    records: dict[str, bytes | None] = {}
+    for station in judge.stations:
+        start = starts.get(station.field.battle_id)
+        if start and start.sim_id == judge.desk.kernel.sim_id:
+            records[start.battle_id] = expand(start.state)
+        elif station.settled:
+            records[station.field.battle_id] = None
+    return records
 
 
 def restore_reports(judge: Judge, history: History) -> None:

@@ -1,7 +1,7 @@
 """The referee's own runs. These are called off the event loop, and a fault in one field spares the rest."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from referee.fields.bounds import FULL_HEALTH
@@ -22,8 +22,11 @@ class Prepared(NamedTuple):
     track: Track | None
 
 
-def prepare(engine: Engine, battles: BattleRound, *, replay: bool) -> list[Prepared]:
-    records = [_record(field) for field in battles.fields]
+def prepare(
+    engine: Engine, battles: BattleRound, fixed: Mapping[str, bytes | None], *, replay: bool
+) -> list[Prepared]:
+    """`fixed` has, by battle id, the starting records that are not to be built from the spec."""
+    records = [fixed[f.battle_id] if f.battle_id in fixed else _record(f) for f in battles.fields]
     tracks: Sequence[Track | None] = [None] * len(records)
     if replay and battles.boss:
         tracks = _boss_tracks(engine, battles.boss, records)

@@ -13,7 +13,7 @@ from referee.fields.inquiry import Finding, Inquiry
 from referee.fields.track import Track, claimed_counters, opening_counters, past_cut
 from referee.protocol.battle import Claim, Discrepancy, End, Progress, Refetch, Result, Verdict, VerdictKind
 from rules.battles import Field
-from sim.result import BattleResult
+from sim.result import BattleResult, Ending
 
 MOST_HELD = 128  # reports; the rate limit lets fewer through in the two seconds that one may be early
 
@@ -86,10 +86,10 @@ class Station:
         self._result_due = self._desk.now.seconds + RESULT_WAIT
         self._held = deque(entry for entry in self._held if not past_cut(entry.report, end.tick))
 
-    def admit(self, seat: int, claim: Claim) -> None:
-        """Queue a report until the field clock reaches it, unless it is stale or far too early."""
-        desk = self._desk
-        if seat != self.holder or claim.epoch != self.epoch:
+    def admit(self, claim: Claim) -> None:
+        """Queue the holder's report until the field clock reaches it, unless it is stale or far too early."""
+        desk, seat = self._desk, self.holder
+        if seat is None or claim.epoch != self.epoch:
             return
         if claim.sim_id != desk.kernel.sim_id:
             desk.send((seat,), Refetch(battle_id=claim.battle_id, sim_id=desk.kernel.sim_id))
@@ -97,7 +97,9 @@ class Station:
         if self._superseded(claim):
             return
         entry = Reported(seat=seat, clock=desk.now.tick, report=claim)
-        if not self.settled and (lead := desk.lead(claim.tick)) > EARLY_TOLERANCE:
+        # A client that finished while the clock stood still may repeat its result in the new epoch.
+        excused = self.settled or (isinstance(claim, Result) and desk.once_reached(claim.tick))
+        if not excused and (lead := desk.lead(claim.tick)) > EARLY_TOLERANCE:
             self.reject(
                 entry, Fault("clock", f"tick {claim.tick} came {lead:.1f} s ahead of the field clock")
             )
@@ -110,9 +112,10 @@ class Station:
         """A result is never stale by its tick, so a false one cannot hide behind earlier progress."""
         if self.result_held or (self.end and past_cut(claim, self.end.tick)):
             return True
-        return isinstance(claim, Progress) and (
-            claim.tick <= self._newest_tick or len(self._held) >= MOST_HELD
-        )
+        if isinstance(claim, Progress):
+            return claim.tick <= self._newest_tick or len(self._held) >= MOST_HELD
+        # A forced end is not logged, so the client may be answering one that a restart has undone.
+        return self._desk.restored and claim.result.ending is Ending.CUT and claim.tick != self.cut
 
     def next_due(self) -> Reported | None:
         if self._held and (self.settled or self._held[0].report.tick <= self._desk.now.tick):

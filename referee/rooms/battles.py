@@ -7,14 +7,26 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, Protocol
 
-from referee.fields.actions import Action, Entry, Feed, History, Job, Log, Moment, Send, Show
+from referee.fields.actions import (
+    Action,
+    Entry,
+    Feed,
+    History,
+    Job,
+    Log,
+    Moment,
+    Send,
+    Show,
+    Spoil,
+    VerifyMode,
+)
 from referee.fields.authority import RoundAuthority
-from referee.protocol.battle import Report
+from referee.protocol.battle import Report, Verdict
 from referee.rooms.screens import Screens, Viewer
 from referee.rooms.services import Services
 from referee.rooms.turns import Turn, off_loop
 from rules.battles import BattleRound
-from rules.match.inputs import Input
+from rules.match.inputs import BossOutcome, Input
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +40,8 @@ class Table(Protocol):
 
     def feed(self, given: Input) -> object: ...
 
+    def spoil(self, outcome: BossOutcome) -> None: ...
+
     def note(self, entry: Entry) -> None: ...
 
 
@@ -35,12 +49,19 @@ class Battles:
     """An authority outlives its round, until late results have had their verdicts."""
 
     def __init__(
-        self, services: Services, table: Table, screens: Screens, turn: Turn, owner_epoch: int
+        self,
+        services: Services,
+        table: Table,
+        screens: Screens,
+        turn: Turn,
+        owner_epoch: int,
+        verify: VerifyMode,
     ) -> None:
         self._services = services
         self._table = table
         self._screens = screens
         self._turn = turn
+        self._verify = verify  # the match's own, which a restart with another option does not change
         self._first_epoch = 1 + (owner_epoch - 1) * EPOCHS_PER_OWNER
         self._authorities: list[RoundAuthority] = []  # oldest first
         self._paused = False
@@ -54,12 +75,11 @@ class Battles:
         return min((each.wake_at for each in self._authorities), default=math.inf)
 
     def open(self, battles: BattleRound, history: History | None = None) -> None:
-        settings = self._services.settings
         authority = RoundAuthority(
             battles,
             self._services.kernel,
-            settings.verify,
-            time_scale=settings.time_scale,
+            self._verify,
+            time_scale=self._services.settings.time_scale,
             first_epoch=self._first_epoch,
             history=history,
         )
@@ -95,6 +115,16 @@ class Battles:
         self._tell_all(lambda each, now: each.close(now))
 
     def abandon(self) -> None:
+        """The match is cut off. Verdicts that are owed are given now, and nothing else is done."""
+        try:
+            for authority in self._authorities:
+                for action in authority.close(self._now(), wait=0):
+                    if isinstance(action, Log):
+                        self._table.note(action.entry)
+                    elif isinstance(action, Send) and isinstance(action.frame, Verdict):
+                        self._screens.send(action.viewers, action.frame)
+        except Exception:  # the room may be closing because of a fault in here
+            log.exception("the last verdicts could not be given")
         self._authorities.clear()
 
     def _now(self) -> Moment:
@@ -113,6 +143,8 @@ class Battles:
                     self._screens.send(viewers, frame)
                 case Feed(outcome):
                     self._table.feed(outcome)
+                case Spoil(outcome):
+                    self._table.spoil(outcome)
                 case Show(live) if authority is self._authorities[-1]:
                     self._screens.set_live(live)
                 case Job():

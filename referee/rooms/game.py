@@ -20,7 +20,7 @@ from referee.rooms.screens import Screens
 from referee.rooms.services import Services
 from referee.rooms.turns import Turn
 from rules.match.events import Announce, BattlesOpened, FieldCut, PauseChanged, PhaseChanged, Step
-from rules.match.inputs import Act, Connection, Deadline, Input
+from rules.match.inputs import Act, BossOutcome, Connection, Deadline, Input
 from rules.match.intents import Intent, Leave
 from rules.refusal import Code, RefusedError
 from storage.clock import now_ms
@@ -39,7 +39,7 @@ class Game:
         self.match = logged.match
         self.clock = MatchClock(services.settings.time_scale, time.monotonic(), at)
         self.screens = Screens(self.match, outbox)
-        self.battles = Battles(services, self, self.screens, turn, owner_epoch)
+        self.battles = Battles(services, self, self.screens, turn, owner_epoch, logged.header.verify)
         self._bots = Bots(services, self.match, self.match.game.seed, self.feed, turn)
         self._services = services
         self._outbox = outbox
@@ -47,6 +47,7 @@ class Game:
         self._reopen: Callable[[], None] | None = None  # set while a recovered match waits for its players
         self._held_until = math.inf
         self._closing = False
+        self.failure: str | None = None  # a fault of ours, for which the match stops before its end
         self._logged_bytes = [0] * len(self.match.setup.seats)
 
     @property
@@ -142,7 +143,7 @@ class Game:
         now = time.monotonic()
         while self._steps:
             self._act_on(self._steps.popleft(), now)
-            if self.match.finished and not self._closing:
+            if (self.match.finished or self.failure) and not self._closing:
                 self._close()
         self.screens.refresh(now)
         self._outbox.store(*self.logged.take_writes())
@@ -155,6 +156,13 @@ class Game:
         if step.error is None:
             self._steps.append(step)
         return step.error
+
+    def spoil(self, outcome: BossOutcome) -> None:
+        if self.match.game.state.leader_beaten:  # losing the hidden round leaves the victory standing
+            self.feed(outcome)
+        else:
+            self.failure = "the referee could not run a boss field"
+            self._steps.append(Step())
 
     def note(self, entry: Entry) -> None:
         self.logged.note(self.at, entry)

@@ -295,3 +295,33 @@ def test_a_fault_in_a_bound_leaves_the_field_to_the_referee(kernel, monkeypatch)
     played = arena(kernel, normal([0]), BOUNDS).run()
     assert verdicts(played) == {0: "unreported"}
     assert played.outcomes == truth(kernel, normal([0]))
+
+
+@BOTH
+def test_a_result_reached_during_an_outage_may_be_repeated_after_it(kernel, mode):
+    played, claims = by_hand(kernel, normal([0]), mode)
+    played.run(5).pause(True)
+    played.run(12).pause(False)
+    played.run(12.1).send(0, replace(claims[660], epoch=3))
+    assert verdicts(played.run()) == {0: honest(mode)}
+    assert played.settled_at == pytest.approx(18, abs=0.1)
+
+
+@BOTH
+@pytest.mark.parametrize("escape", ["disconnect", "stop simulating"])
+def test_a_held_lie_gets_its_verdict_though_its_sender_is_gone(kernel, mode, escape):
+    played, claims = by_hand(kernel, unite(), mode)
+    played.run(1).send(0, replace(claims[120], killed=99))
+    played.run(1.1)
+    played.disconnect(0) if escape == "disconnect" else played.connect(0, simulates=False)
+    assert verdicts(played.run()) == {0: "out_of_bounds", 1: honest(mode)}
+
+
+@BOTH
+@pytest.mark.parametrize("broken", [1, 2])
+def test_a_boss_round_that_is_lost_without_a_field_of_ours_is_no_defeat(kernel, mode, broken):
+    sound = boss([(0,), (1,)], pool=10**6, life=3)
+    fields = [replace(each, spec=replace(each.spec, routes=())) for each in sound.fields[:broken]]
+    played = arena(kernel, replace(sound, fields=(*fields, *sound.fields[broken:])), mode)
+    played.run(60)
+    assert played.spoiled and not played.outcomes and played.authority.done

@@ -158,3 +158,12 @@ def test_a_proven_cheat_loses_what_it_was_credited(kernel):
     played = arena(kernel, boss(), BOUNDS, {0: lying(inflate)}).run()
     assert verdicts(played)[0] == "out_of_bounds"
     assert frames(played, 2, Pool)[9].acked["boss:0"] < 3000 == frames(played, 2, Pool)[5].acked["boss:0"]
+
+
+def test_a_cheat_caught_by_the_clock_loses_its_credit_too(kernel):
+    played, claims = by_hand(kernel, boss([(0,), (2,)]), BOUNDS)
+    played.run(2).send(0, replace(claims[120], boss_dmg=5000, by=(5000,)))
+    assert frames(played.run(2.6), 2, Pool)[-1].acked["boss:0"] == 5000
+    played.send(0, claims[600])
+    assert frames(played.run(3.2), 2, Pool)[-1].acked["boss:0"] < 2000
+    assert played.verdicts[0].bound == "clock"

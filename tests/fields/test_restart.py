@@ -4,7 +4,8 @@ from msgspec.structs import replace
 from referee.client.cheating import boosted, doctoring
 from referee.fields.actions import Started
 from referee.fields.authority import RoundAuthority
-from referee.protocol.battle import Pool, Start
+from referee.protocol.battle import End, Pool, Start
+from sim.result import Ending
 from tests.fields.cheats import on_progress
 from tests.fields.rounds import (
     BOTH,
@@ -23,8 +24,8 @@ from tests.fields.rounds import (
 )
 
 
-def restarted(played, at, back=(0, 1, 2)):
-    played.run(at).restart()
+def restarted(played, at, back=(0, 1, 2), **changes):
+    played.run(at).restart(**changes)
     for seat in back:
         played.run(at + 0.1).connect(seat)
     return played
@@ -103,3 +104,39 @@ def test_a_cut_that_is_given_again_adds_no_verdict(kernel, mode):
     played.tell(RoundAuthority.cut, "m1/n:0", 210)
     assert [verdict.verdict for verdict in played.run().verdicts] == ["unreported"]
     assert [outcome.result.tick for outcome in played.outcomes] == [210]
+
+
+@BOTH
+def test_a_battle_keeps_its_starting_record_when_a_release_builds_another(kernel, mode):
+    battles = normal([0])
+    (field,) = battles.fields
+    rebuilt = replace(battles, fields=(replace(field, spec=replace(field.spec, seed=field.spec.seed + 1)),))
+    played = restarted(arena(kernel, battles, mode), 5, battles=rebuilt).run()
+    assert verdicts(played) == {0: honest(mode)}
+    assert len({start.state for start in frames(played, 0, Start)}) == 1
+
+
+@BOTH
+def test_a_result_repeated_on_a_clock_that_went_back_is_held(kernel, mode):
+    played, claims = by_hand(kernel, normal([0]), mode)
+    restarted(played, 10.9, lost_seconds=5).run(11.2)
+    played.send(0, replace(claims[660], epoch=frames(played, 0, Start)[-1].epoch))
+    assert verdicts(played.run()) == {0: honest(mode)}
+    assert played.settled_at == pytest.approx(16, abs=0.1)
+
+
+def test_an_end_that_a_restart_undid_is_forgotten_by_the_sdk(kernel):
+    played = arena(kernel, boss([(0,)], pool=4000), BOUNDS)
+    played.run(5.1).authority._judge.end_boss(306, won=True)  # as if on credit that the log does not give
+    played.tell(RoundAuthority.wake)
+    restarted(played, 5.115, back=[0]).run()
+    assert [end.tick for end in frames(played, 0, End)] == [306, played.outcomes[0].tick]
+    assert played.outcomes[0].tick > 571 and verdicts(played) == {0: "bounded"}
+
+
+def test_the_answer_to_an_end_that_a_restart_undid_is_no_fault(kernel):
+    _, claims = by_hand(kernel, boss())
+    played = restarted(arena(kernel, boss(), BOUNDS, {0: None}, absent=[1]), 9, back=[0]).run(9.2)
+    assert claims[571].result.ending is Ending.CUT
+    played.send(0, replace(claims[571], epoch=frames(played, 0, Start)[-1].epoch))
+    assert verdicts(played.run())[0] == "unreported"
