@@ -1,6 +1,7 @@
 """Sealing a match, and showing its receipt and result, to those who were away as well."""
 
 import logging
+from collections.abc import Iterable
 from contextlib import suppress
 
 from msgspec import Struct
@@ -21,7 +22,9 @@ from storage.clock import now_ms
 log = logging.getLogger(__name__)
 
 
-def seal(services: Services, outbox: Outbox, game: Game, cause: str | None) -> Ending:
+def seal(
+    services: Services, outbox: Outbox, game: Game, cause: str | None, witnesses: Iterable[str]
+) -> Ending:
     """`cause` is why the room stops the match, if it has not come to its own end."""
     game.battles.abandon()
     cause = None if game.match.finished else cause
@@ -35,14 +38,17 @@ def seal(services: Services, outbox: Outbox, game: Game, cause: str | None) -> E
         log.exception("no result could be built")
     setup = game.match.setup
     log.info("match sealed", extra={"match": setup.match_id, "cause": cause})
-    return ending_of([seat.player_id for seat in setup.seats], frames)
+    return ending_of([seat.player_id for seat in setup.seats], witnesses, frames)
 
 
-def ending_of(players: list[str], frames: list[Struct]) -> Ending:
-    return Ending(players=tuple(players), frames=tuple(str(encode(each, Encoding.JSON)) for each in frames))
+def ending_of(players: list[str], witnesses: Iterable[str], frames: list[Struct]) -> Ending:
+    texts = tuple(str(encode(each, Encoding.JSON)) for each in frames)
+    return Ending(players=tuple(players), witnesses=tuple(witnesses), frames=texts)
 
 
 def show(outbox: Outbox, ending: Ending, player: Player) -> None:
+    if player.id not in ending.witnesses:  # a newcomer would take it for the end of their own match
+        return
     decoder: Decoder[Sealed | ResultView] = Decoder([Sealed, ResultView])
     for frame in ending.frames:
         with suppress(RefusalError):

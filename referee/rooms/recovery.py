@@ -44,7 +44,7 @@ def restore(room: Room, found: Found) -> None:
         log.error("match abandoned", extra={"match": room.state.match, "cause": match.reason})
         room.outbox.store(*match.writes)
         if match.receipt is not None:
-            room.state.ending = ending_of([], [Sealed(receipt=match.receipt)])
+            room.state.ending = ending_of([], room.state.members, [Sealed(receipt=match.receipt)])
         room.state.match = None
         room.lobby.unready()
         room.changed()

@@ -44,8 +44,7 @@ def handle(room: Room, player: Player, message: Struct) -> None:
         text = export_envelope(member.loadout, message.kind, datetime.now(UTC).isoformat(timespec="seconds"))
         room.outbox.send(player.link, gear.Exported(kind=message.kind, text=text))
     elif isinstance(message, gear.RoomSheet):
-        forms = loadout_sheets(_pack(room), fitted(_pack(room), member.loadout), message.operator)
-        room.outbox.send(player.link, gear.Sheets(operator=message.operator, forms=forms))
+        room.outbox.send(player.link, _harmless(lambda: _sheets(_pack(room), member, message.operator)))
     else:
         _arrange(room, member, message)
 
@@ -77,6 +76,10 @@ def _arrange(room: Room, member: Member, message: Struct) -> None:
 
 def _pack(room: Room) -> Pack:
     return room.services.content.pack if room.game is None else room.game.match.pack
+
+
+def _sheets(pack: Pack, member: Member, operator: str) -> gear.Sheets:
+    return gear.Sheets(operator=operator, forms=loadout_sheets(pack, fitted(pack, member.loadout), operator))
 
 
 def _running_game(room: Room) -> Game:

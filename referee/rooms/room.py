@@ -222,7 +222,7 @@ class Room:
     def _settle_game(self, game: Game) -> None:
         game.settle()
         if game.over:
-            self._end_match(game, None)
+            self._end_match(game, game.failure)
 
     def _end_turn(self) -> None:
         self.outbox.flush()
@@ -253,7 +253,7 @@ class Room:
 
     def _end_match(self, game: Game, cause: str | None) -> None:
         self.game = None
-        self.state.ending = endings.seal(self.services, self.outbox, game, cause)
+        self.state.ending = endings.seal(self.services, self.outbox, game, cause, self.state.members)
         self.state.match = None
         self.lobby.unready()
         self.presence.stirred()

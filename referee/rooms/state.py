@@ -20,6 +20,7 @@ class Ending(msgspec.Struct, frozen=True, kw_only=True):
     """The last match's final frames, for a player who was away. A later release may not read them."""
 
     players: tuple[str, ...]
+    witnesses: tuple[str, ...] = ()  # everyone in the room as it ended
     frames: tuple[str, ...]  # in JSON
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 
+import pytest
 from msgspec.structs import replace
 
 from referee.client import Reporter
@@ -10,6 +11,8 @@ from referee.protocol.battle import Refetch, Result, Start
 from referee.protocol.session import Error, Ping, Pong
 from tests.client.hall import patient
 from tests.fields import drill
+from tests.fields.rounds import BOUNDS, REPLAY
+from tests.record.helpers import answer
 
 
 class Hoarder(Reporter):
@@ -90,3 +93,29 @@ async def test_a_client_on_an_old_kernel_is_told_to_refetch_and_not_accused(hall
     assert refetch.sim_id == kernel.sim_id and not client.verdicts
     await client.request(reports[-1])
     assert (await own_verdict(client)).verdict == "verified"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "verdict"), [(REPLAY, BOUNDS, "verified"), (BOUNDS, REPLAY, "bounded")]
+)
+@patient
+async def test_a_match_keeps_its_way_of_verifying_across_a_restart(hall, before, after, verdict):
+    client = await (await hall.start(verify=before)).client()
+    await start_match([client])
+    await hall.start(verify=after)
+    await client.until(lambda: client.resumes)
+    await drill.take_position(client)
+    assert (await own_verdict(client)).verdict == verdict
+
+
+@patient
+async def test_a_boss_field_that_the_referee_cannot_run_ends_the_match_as_an_error(
+    hall, monkeypatch, tmp_path
+):
+    monkeypatch.setattr("referee.fields.runs.run_boss_fields", lambda *_: 1 / 0)
+    client = await (await hall.start(time_scale=100)).client()
+    await start_match([client])
+    result = await drill.play_through(client)
+    assert result.reason == "error" and result.players[0].alive
+    assert [verdict.verdict for verdict in client.verdicts] == ["verified", "server_run"]
+    assert (await asyncio.to_thread(answer, "audit", "--all", home=tmp_path / "home"))[0]["ok"]

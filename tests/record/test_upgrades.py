@@ -1,45 +1,13 @@
 """Matches of one release, opened by another."""
 
 import json
-import os
-import re
-import shutil
-import subprocess
-import sys
-from pathlib import Path
-
-import pytest
 
 from tests.record.helpers import answer, command
+from tests.releases import edit, release, run
 from tools.alterations import disputed_match
 from tools.recording import Recording
 
-ROOT = Path(__file__).parents[2]
-PLACES = {"referee": "referee", "rules": "rules", "sim": "sim", "storage": "storage"}
-PLACES |= {"data": "rules/data", "migrations": "storage/migrations"}
-
-
-@pytest.fixture
-def release(tmp_path):
-    """A copy of the code, to be edited and run."""
-    for source, target in PLACES.items():
-        shutil.copytree(ROOT / source, tmp_path / "release" / target)
-    return tmp_path / "release"
-
-
-def edit(path, pattern, replacement):
-    changed, count = re.subn(pattern, replacement, path.read_text(encoding="utf-8"), flags=re.MULTILINE)
-    assert count, f"{path} has nothing like {pattern}"
-    path.write_text(changed, encoding="utf-8")
-
-
-def run(release, code, *arguments):
-    environment = os.environ | {"PYTHONPATH": str(release)}
-    done = subprocess.run(
-        [sys.executable, "-c", code, *map(str, arguments)], cwd=release, env=environment, capture_output=True
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
+__all__ = ["release"]
 
 
 def test_a_match_keeps_its_verdicts_after_kernel_stats_and_rules_change(studio, release):

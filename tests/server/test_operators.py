@@ -98,3 +98,17 @@ async def test_the_kernel_pack_and_metrics_are_served(site):
     assert (await site.get("/sim/0123.wasm")).status_code == 404
     metrics = (await site.get("/metrics")).text.splitlines()
     assert {"referee_connections 1.0", "referee_rooms 1.0", "referee_matches 1.0"} <= set(metrics)
+
+
+async def test_closing_a_room_does_not_spare_a_cheat_that_is_being_asked_for_evidence(site):
+    await site.start(time_scale=2)
+    (peer,) = await site.combat()
+    start = peer.last["b.start"]
+    heading = {key: start[key] for key in ("battleId", "epoch", "simId")}
+    total = len(start["spec"]["spawns"])
+    await peer.do("b.progress", **heading, tick=60, digest="0" * 16, killed=0, total=total, leaks=0)
+    await peer.got("b.challenge")
+    await output(site, "rooms", "close", peer.room["code"])
+    await peer.got("room.closed")
+    assert [verdict["verdict"] for verdict in peer.all("b.verdict")] == ["mismatch"]
+    assert (await output(site, "audit", "--all"))[0]["ok"]

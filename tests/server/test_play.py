@@ -165,3 +165,22 @@ async def test_a_dispute_is_filed_once_in_the_match_or_after_it(site):
     await again.do("g.dispute", **dispute)
     assert again.last["m.dispute"] == peer.last["m.dispute"]
     assert await (await site.player("Stranger")).ask("g.dispute", **dispute) == "NOT_FOUND"
+
+
+async def test_a_newcomer_is_not_shown_the_result_of_the_match_before(site):
+    await site.start(time_scale=500)
+    (host,) = await site.briefing()
+    await host.do("g.autoplay", on=True)
+    await host.got("m.result")
+    newcomer = await site.player()
+    await newcomer.do("room.join", code=host.room["code"])
+    assert not newcomer.all("m.result") + (await site.resume(newcomer)).all("m.result")
+    assert await (await site.resume(host)).got("m.result")
+
+
+async def test_a_sheet_that_cannot_be_built_does_not_end_the_match(site, faulty, monkeypatch):
+    await site.start()
+    (host,) = await site.briefing()
+    monkeypatch.setattr("referee.rooms.requests.loadout_sheets", lambda *_: 1 / 0)
+    assert await (await site.spectator(host)).ask("room.sheet", operator="any") == "INTERNAL"
+    await host.do("g.infoReady")
