@@ -1,6 +1,6 @@
 """The public halves of the keys that have signed for this database."""
 
-from sqlalchemy import Connection, update
+from sqlalchemy import Connection, select, update
 
 from storage.rows import Row, fetch, insert_once, select_as
 from storage.tables import public_keys
@@ -23,7 +23,13 @@ def current_key(connection: Connection) -> str | None:
     return next((each.key for each in list_keys(connection) if each.retired is None), None)
 
 
-def publish_key(connection: Connection, key: str, now: int) -> None:
+def publish_key(connection: Connection, key: str, now: int, handover: bytes | None = None) -> None:
     """Retires the key before it."""
     connection.execute(update(public_keys).where(public_keys.c.retired.is_(None)).values(retired=now))
-    connection.execute(insert_once(public_keys, connection.dialect.name), {"key": key, "created": now})
+    row = {"key": key, "created": now, "handover": handover}
+    connection.execute(insert_once(public_keys, connection.dialect.name), row)
+
+
+def list_handovers(connection: Connection) -> list[bytes]:
+    query = select(public_keys.c.handover).where(public_keys.c.handover.is_not(None))
+    return list(connection.scalars(query.order_by(public_keys.c.created)))

@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text
 
-REVISION = "0002"  # the newest migration
+REVISION = "0003"  # the newest migration
 
 metadata = MetaData()
 
@@ -66,7 +66,12 @@ auditors = Table(
 )
 
 public_keys = Table(
-    "public_keys", metadata, key("key"), required("created", BigInteger), Column("retired", BigInteger)
+    "public_keys",
+    metadata,
+    key("key"),
+    required("created", BigInteger),
+    Column("retired", BigInteger),
+    Column("handover", LargeBinary),  # signed by the key before it, unless that one was lost
 )
 
 rooms = Table(

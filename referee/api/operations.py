@@ -62,14 +62,15 @@ class RotateKey(Operation[str], frozen=True):
     """Gives the new public key."""
 
     async def run(self, office: Office) -> str:
-        def rotate(connection: Connection) -> None:
+        def rotate(connection: Connection) -> str:
             current_key(connection)  # no node joins from here on
             if len(unexpired_nodes(connection)) > (office.live is not None):
                 raise RefusalError(Code.WRONG_PHASE, "other nodes sign with this key; stop them first")
-            office.keyring.rotate(connection)
+            return office.keyring.rotate(connection)
 
-        await office.write(rotate)
-        return office.keyring.public
+        key = await office.write(rotate)
+        await office.write(office.keyring.open)
+        return key
 
 
 class Prune(Operation[upkeep.PruneCounts], frozen=True):

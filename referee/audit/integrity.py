@@ -1,5 +1,7 @@
 """The checks that need neither rules nor kernel: chains, signatures, stored files and the search index."""
 
+from collections.abc import Set
+
 import msgspec
 
 from referee.audit.report import Check, Report
@@ -10,7 +12,7 @@ from referee.record.disputes import Docket
 from referee.record.dossier import Dossier, Index, blob_names
 from referee.record.entries import Header, Kind, Receipt, read_entry
 from referee.record.errors import RecordError
-from referee.record.keys import Purpose, Signature
+from referee.record.keys import Purpose, Signature, with_successors
 from storage.blobs import blob_hash
 
 
@@ -32,6 +34,8 @@ class Integrity:
         self._check_seal()
         self._check_receipts()
         self._check_files()
+        if not all(handover.genuine for handover in self._dossier.handovers):
+            self._report.fault(Check.KEY, None, "the handover from one key to the next is forged")
         try:
             docket = Docket(self._dossier.match, self._dossier.disputes)
         except RecordError as error:
@@ -74,7 +78,7 @@ class Integrity:
             report.fault(
                 Check.SEAL, record.seq, "the log is not the one that was sealed: its chain was rebuilt"
             )
-        self._check_key(seal.signature, record.seq, "the seal")
+        self._check_key(seal.signature, record.seq, "the seal", self._trust.keys)
 
     def _check_live(self) -> None:
         stored = self._dossier.index
@@ -84,9 +88,9 @@ class Integrity:
             cause = "the log has no seal, and no room is playing it: its tail was cut"
             self._report.fault(Check.SEAL, len(self._dossier.log), cause)
 
-    def _check_key(self, signature: Signature, seq: int | None, what: str) -> None:
+    def _check_key(self, signature: Signature, seq: int | None, what: str, pinned: Set[str]) -> None:
         stored = self._dossier.index
-        if self._trust.keys and signature.key not in self._trust.keys:
+        if pinned and signature.key not in pinned:
             self._report.fault(
                 Check.KEY, seq, f"{what} is signed by {signature.key}, which is not a pinned key"
             )
@@ -116,29 +120,42 @@ class Integrity:
 
     def _check_docket(self, docket: Docket) -> None:
         self._report.disputes = len(docket.cases)
+        heads, pinned = dict(enumerate(self._heads)), self._later_signers()
         for case in docket.cases.values():
-            if dict(enumerate(self._heads)).get(case.filing.log_records) != case.filing.log_head:
+            if heads.get(case.filing.log_records) != case.filing.log_head:
                 self._report.fault(Check.DISPUTES, None, f"dispute {case.id} was filed against another log")
-            self._check_key(case.signature, None, f"dispute {case.id}")
+            self._check_key(case.signature, None, f"dispute {case.id}", pinned)
             for given in case.rulings:
-                self._check_key(given.signature, None, f"a ruling on dispute {case.id}")
+                self._check_key(given.signature, None, f"a ruling on dispute {case.id}", pinned)
+
+    def _later_signers(self) -> set[str]:
+        """Rulings and exports may follow a rotation, so a known key's successors can sign them too."""
+        receipts = (each for each in self._trust.receipts if each.statement.match == self._dossier.match)
+        known = self._trust.keys or {each.signature.key for each in receipts}
+        return with_successors(known, self._dossier.handovers)
 
     def _check_manifest(self, docket: Docket) -> None:
         manifest, signature = self._dossier.manifest, self._dossier.signature
-        ends = self._heads[-1], docket.chain.head.hex()
+        ends, pinned = (self._heads[-1], docket.chain.head.hex()), self._later_signers()
         if manifest is None or (manifest.log_head, manifest.disputes_head) != ends:
             self._report.fault(
                 Check.FILES, None, "the log or its disputes do not end where the manifest says"
             )
         elif signature is None:
-            self._report.notes.append(
-                "The export is unsigned: nothing shows that it has the latest disputes."
-            )
+            cause = "the export is unsigned, so disputes or rulings may have been left out"
+            if pinned:
+                self._report.fault(Check.KEY, None, cause)
+            else:
+                self._report.notes.append(f"{cause.capitalize()}.")
         elif not signature.covers(Purpose.EXPORT, manifest):
             self._report.fault(Check.FILES, None, "the manifest's signature does not match it")
-        elif signature.key != self._report.key and signature.key not in self._trust.keys:
-            # An old match exported after a rotation is no fault, even with its own key pinned.
-            self._report.notes.append(f"The export was made under another key, {signature.key}.")
+        elif pinned:
+            self._check_key(signature, None, "the export", pinned)
+        elif signature.key not in with_successors([self._report.key or ""], manifest.handovers):
+            self._report.notes.append(
+                f"The export is signed by {signature.key}, which did not seal the match or succeed the key "
+                "that did, so its disputes and rulings may not be the referee's."
+            )
 
     def _check_index(self, stored: Index, header: Header, docket: Docket) -> None:
         match = self._dossier.match

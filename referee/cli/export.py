@@ -5,7 +5,15 @@ from typing import Annotated
 
 import typer
 
-from referee.cli.common import DEFAULT_HOME, DbOption, HomeOption, JsonOption, option, print_json
+from referee.cli.common import (
+    DEFAULT_HOME,
+    DbOption,
+    HomeOption,
+    JsonOption,
+    error_console,
+    option,
+    print_json,
+)
 from referee.cli.text import say
 
 
@@ -19,14 +27,21 @@ def export(
     """Write a match's log, disputes, pack and kernel to one file."""
     from referee.cli.operating import reading
     from referee.record.dossier import load_dossier
-    from referee.record.export import SUFFIX, export_bytes, write_export
+    from referee.record.export import SUFFIX, can_sign, export_bytes, write_export
     from referee.record.keys import Keyring
 
     with reading(home, db) as connection:
-        data = export_bytes(load_dossier(connection, match), Keyring(home))
+        dossier, keyring = load_dossier(connection, match), Keyring(home)
+        data, signed = export_bytes(dossier, keyring), can_sign(dossier, keyring)
         out = out or Path(match + SUFFIX)
         write_export(out, data)
+    if not signed:
+        error_console.print(
+            f"warning: the database's key is not in {keyring.path}, so this export is unsigned. "
+            "An audit with --key or --receipt will not accept it.",
+            soft_wrap=True,
+        )
     if json:
-        print_json({"match": match, "file": str(out), "bytes": len(data)})
+        print_json({"match": match, "file": str(out), "bytes": len(data), "signed": signed})
     else:
         say(f"Wrote {out} ({len(data):,} bytes). Check it anywhere with: referee audit {out}")

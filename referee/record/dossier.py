@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 from referee.protocol.errors import Code, RefusalError
 from referee.record.entries import Kind, Release, read_entry, read_header
 from referee.record.errors import RecordError
-from referee.record.keys import Hex32, Signature
+from referee.record.keys import Handover, Hex32, Signature, read_handovers
 from sim.model import Model
 from storage import matches
 from storage.blobs import get_blob
@@ -25,6 +25,7 @@ class Index(msgspec.Struct, frozen=True, kw_only=True):
     disputes: list[DisputeRow]
     room_open: bool
     keys: list[str]
+    handovers: tuple[Handover, ...]
 
 
 class Manifest(Model, frozen=True, kw_only=True):
@@ -34,6 +35,7 @@ class Manifest(Model, frozen=True, kw_only=True):
     log_head: Hex32
     disputes_head: Hex32
     exported: int
+    handovers: tuple[Handover, ...] = ()
 
 
 class Dossier(msgspec.Struct, frozen=True, kw_only=True):
@@ -51,6 +53,11 @@ class Dossier(msgspec.Struct, frozen=True, kw_only=True):
     def sealed(self) -> bool:
         return bool(self.log) and self.log[-1].kind == Kind.SEAL
 
+    @property
+    def handovers(self) -> tuple[Handover, ...]:
+        source = self.index or self.manifest
+        return source.handovers if source else ()
+
 
 def load_dossier(connection: Connection, match: str) -> Dossier:
     log, row = read_log(connection, match), matches.find_match(connection, match)
@@ -63,6 +70,7 @@ def load_dossier(connection: Connection, match: str) -> Dossier:
         disputes=list_disputes(connection, match=match),
         room_open=row is not None and find_room(connection, row.room) is not None,
         keys=[each.key for each in list_keys(connection)],
+        handovers=read_handovers(connection),
     )
     try:
         names = blob_names(log)

@@ -36,8 +36,12 @@ class Export(Model, frozen=True, kw_only=True):
     blobs: Annotated[dict[str, bytes], Meta(max_length=64)]
 
 
+def can_sign(dossier: Dossier, keyring: Keyring) -> bool:
+    """Whether the home holds a key that the database has published."""
+    return dossier.index is not None and keyring.path.exists() and keyring.public in dossier.index.keys
+
+
 def export_bytes(dossier: Dossier, keyring: Keyring) -> bytes:
-    """The manifest is signed if the home holds a key that the database has published."""
     if not dossier.sealed:
         raise RefusalError(
             Code.WRONG_PHASE, f"match {dossier.match} is not over, and its seed is still secret"
@@ -47,9 +51,9 @@ def export_bytes(dossier: Dossier, keyring: Keyring) -> bytes:
         log_head=Chain.of(dossier.match, dossier.log).head.hex(),
         disputes_head=Chain.of(dossier.match, dossier.disputes).head.hex(),
         exported=now_ms(),
+        handovers=dossier.handovers,
     )
-    can_sign = dossier.index is not None and keyring.path.exists() and keyring.public in dossier.index.keys
-    signature = keyring.sign(Purpose.EXPORT, manifest) if can_sign else None
+    signature = keyring.sign(Purpose.EXPORT, manifest) if can_sign(dossier, keyring) else None
     return encode_export(
         Export(
             manifest=manifest,

@@ -1,5 +1,7 @@
 """The Ed25519 signing key. Its private half lives in the home folder and never enters the database."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from enum import StrEnum, auto
 from pathlib import Path
 from typing import Annotated
@@ -15,9 +17,11 @@ from referee.record.errors import UnreadableError
 from referee.record.files import read_capped, write_private
 from sim.model import Model
 from storage.clock import now_ms
-from storage.keys import current_key, publish_key
+from storage.errors import DamagedError
+from storage.keys import current_key, list_handovers, publish_key
 
 KEY_FILE = "signing.key"
+STAGED_KEY_FILE = "signing.key.new"  # a rotation's key, until the database has committed to it
 MAX_KEY_BYTES = 4096
 
 Hex32 = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
@@ -31,6 +35,7 @@ class Purpose(StrEnum):
     DISPUTE = auto()
     EXPORT = auto()
     NODE = auto()
+    HANDOVER = auto()
 
 
 class Signature(Model, frozen=True, kw_only=True):
@@ -46,60 +51,119 @@ class Signature(Model, frozen=True, kw_only=True):
         return True
 
 
+class Handover(Model, frozen=True, kw_only=True):
+    """A retiring key's word that another follows it."""
+
+    successor: Hex32
+    signature: Signature
+
+    @property
+    def genuine(self) -> bool:
+        return self.signature.covers(Purpose.HANDOVER, self.successor)
+
+
 class Keyring:
     """A home's key. Call `open` before signing."""
 
     def __init__(self, home: Path) -> None:
         self.path = home / KEY_FILE
+        self._staged = home / STAGED_KEY_FILE
         self._private: Ed25519PrivateKey | None = None
 
     @property
     def public(self) -> str:
-        return self._loaded().public_key().public_bytes_raw().hex()
+        return _public(self._loaded())
 
     def open(self, connection: Connection) -> None:
         """Creates and publishes the key of a new database; refuses any but the current key of an old one."""
         published = current_key(connection)
-        if published is None:
-            if not self.path.exists():
-                self._create()
-            publish_key(connection, self.public, now_ms())
+        if published is not None:
+            self._take_up(published)
             return
-        self._private = None
-        if not self.path.exists() or self.public != published:
+        if not self.path.exists():
+            _create(self.path)
+        publish_key(connection, self.public, now_ms())
+
+    def rotate(self, connection: Connection) -> str:
+        """Publishes a new key, and gives it. The old one signs until an `open` that follows the commit."""
+        published, retiring = current_key(connection), None
+        if published is not None:
+            with suppress(UnreadableError):  # a lost key can be replaced, but hands nothing over
+                retiring = self._take_up(published)
+        key, handover = _public(_create(self._staged)), None
+        if retiring is not None:
+            signature = _sign(retiring, Purpose.HANDOVER, key)
+            handover = canonical.encode(Handover(successor=key, signature=signature))
+        publish_key(connection, key, now_ms(), handover)
+        return key
+
+    def sign(self, purpose: Purpose, statement: object) -> Signature:
+        return _sign(self._loaded(), purpose, statement)
+
+    def _take_up(self, published: str) -> Ed25519PrivateKey:
+        """A failure leaves the key in memory alone, for a running server still has matches to seal."""
+        if self._staged.exists() and _public(staged := _read(self._staged)) == published:
+            _write(self.path, staged)
+            self._staged.unlink(missing_ok=True)
+        if self._private is not None and _public(self._private) == published:
+            return self._private
+        if not self.path.exists() or _public(private := _read(self.path)) != published:
             raise UnreadableError(
                 f"this database's matches are signed by key {published}, which is not in {self.path}. "
                 "Copy it there from a backup or another node, or replace it with `referee keys rotate`"
             )
-
-    def rotate(self, connection: Connection) -> None:
-        """Old seals name their key, which stays published, so they hold as before."""
-        current_key(connection)
-        self._create()
-        publish_key(connection, self.public, now_ms())
-
-    def sign(self, purpose: Purpose, statement: object) -> Signature:
-        private = self._loaded()
-        public = private.public_key().public_bytes_raw()
-        return Signature(key=public.hex(), value=private.sign(_message(purpose, statement)).hex())
-
-    def _create(self) -> None:
-        private = Ed25519PrivateKey.generate()
-        form = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
-        write_private(self.path, private.private_bytes(*form))
-        self._private = private
-
-    def _loaded(self) -> Ed25519PrivateKey:
-        if self._private is not None:
-            return self._private
-        try:
-            private = serialization.load_pem_private_key(read_capped(self.path, MAX_KEY_BYTES), None)
-        except (ValueError, TypeError, UnsupportedAlgorithm):
-            private = None
-        if not isinstance(private, Ed25519PrivateKey):
-            raise UnreadableError(f"{self.path} is not an unencrypted Ed25519 private key in PEM form")
         self._private = private
         return private
+
+    def _loaded(self) -> Ed25519PrivateKey:
+        if self._private is None:
+            self._private = _read(self.path)
+        return self._private
+
+
+def read_handovers(connection: Connection) -> tuple[Handover, ...]:
+    try:
+        return tuple(canonical.decode(each, Handover) for each in list_handovers(connection))
+    except (ValueError, TypeError) as error:
+        raise DamagedError(f"a key's handover is damaged: {error}") from None
+
+
+def with_successors(keys: Iterable[str], handovers: Iterable[Handover]) -> set[str]:
+    """The handovers come oldest first. The caller checks that they are genuine."""
+    line = set(keys)
+    for handover in handovers:
+        if handover.signature.key in line:
+            line.add(handover.successor)
+    return line
+
+
+def _public(private: Ed25519PrivateKey) -> str:
+    return private.public_key().public_bytes_raw().hex()
+
+
+def _sign(private: Ed25519PrivateKey, purpose: Purpose, statement: object) -> Signature:
+    return Signature(key=_public(private), value=private.sign(_message(purpose, statement)).hex())
+
+
+def _create(path: Path) -> Ed25519PrivateKey:
+    private = Ed25519PrivateKey.generate()
+    _write(path, private)
+    return private
+
+
+def _write(path: Path, private: Ed25519PrivateKey) -> None:
+    form = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+    write_private(path, private.private_bytes(*form))
+
+
+def _read(path: Path) -> Ed25519PrivateKey:
+    try:
+        private = serialization.load_pem_private_key(read_capped(path, MAX_KEY_BYTES), None)
+    except (ValueError, TypeError, UnsupportedAlgorithm):
+        private = None
+    if not isinstance(private, Ed25519PrivateKey):
+        raise UnreadableError(f"{path} is not an unencrypted Ed25519 private key in PEM form")
+    return private
 
 
 def _message(purpose: Purpose, statement: object) -> bytes:

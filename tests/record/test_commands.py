@@ -182,7 +182,7 @@ def test_old_seals_survive_a_rotation(studio, tmp_path):
     command("export", match, "-o", tmp_path / "out", home=studio.home)
     for pin in (old, tmp_path / "keys.json"):
         reports = answer("audit", match, tmp_path / "out", "--key", pin, home=studio.home)
-        assert [each["key"] for each in reports] == [old, old]
+        assert [(each["key"], each["notes"]) for each in reports] == [(old, []), (old, [])]
 
 
 def test_a_backup_restores_into_either_kind_of_database(studio, tmp_path, url):
