@@ -120,6 +120,19 @@ async def test_an_evicted_node_stores_nothing_even_before_it_knows(start_node):
     assert await again.ask("room.create", rid=idler.rid) == "ok"
 
 
+async def test_past_its_lease_a_node_shows_a_room_only_while_the_database_agrees(start_node):
+    stale = await start_node(lease_seconds=3600)
+    (peer,) = await stale.prep()
+    node = stale.server.node
+    node.ledger.owned_until -= 7200  # as after a freeze, before its next renewal
+    await peer.send("g.unitStats")
+    await peer.got("m.unitStats")
+    await node.ledger.write(lambda db: nodes.leave(db, node.id))
+    await peer.send("g.unitStats")
+    assert await peer.close_code() == 1012
+    assert len(peer.all("m.unitStats")) == 1
+
+
 async def test_an_outage_that_outlasts_every_lease_moves_no_room(start_node, db):
     sites = [await start_node(lease_seconds=2) for _ in range(2)]
     hosts = [(await site.lobby())[0] for site in sites]
