@@ -9,7 +9,7 @@ from rules.player.state import Area, Piece, Slot
 from sim.abilities import Ability
 from sim.grid import Tile
 from sim.result import PlayerResult
-from sim.spec import FieldKind
+from sim.spec import FieldKind, Spawn
 
 
 class EffectEvent(msgspec.Struct):
@@ -108,6 +108,7 @@ class BattleStart(EffectEvent):
     hook = Hook.BATTLE_START
     kind: FieldKind
     preview: bool  # for the stats preview or a bot's rehearsal
+    spawns: tuple[Spawn, ...]  # the field's enemies
     grants: list[Grant] = []  # may be added to
     abilities: dict[int, list[Ability]] = {}  # for single units, by uid; may be added to
 

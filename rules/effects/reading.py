@@ -100,7 +100,8 @@ class Reader:
         return bonds.is_live(self._game, key)
 
     def layers(self, bond: str) -> int:
-        return self._player.layers.get(bond, 0)
+        """In a unite, with those gained in this round's battle."""
+        return bonds.shown_layers(self._game, self._player, bond)
 
     def board(self) -> list[Piece]:
         """The deployed operators, in deployment order."""

@@ -16,7 +16,7 @@ from rules.player.state import Piece, PieceKind, Player
 from rules.player.terrain import map_facing, map_tile
 from sim.abilities import Ability, Condition, Effect
 from sim.kits import Kit
-from sim.spec import FieldKind, PlayerSpec, UnitSpec
+from sim.spec import PlayerSpec, UnitSpec
 
 OWN_BONDS = "own"
 
@@ -39,14 +39,14 @@ def _bond_grants(pack: Pack, key: str) -> tuple[Grant, ...]:
 class Lineup:
     """A preview is for stat sheets and rehearsals, and leaves the match as it was."""
 
-    def __init__(self, game: Game, player: Player, kind: FieldKind, side: Side, preview: bool) -> None:
+    def __init__(self, game: Game, player: Player, side: Side, start: BattleStart) -> None:
         self.player = player
         self.side = side
         self.summon_kits: dict[str, Kit] = {}  # of what its abilities can call into the battle
         self._game = game
         self._roster = game.roster(player)
-        self._start = BattleStart(kind, preview)
-        game.effects.fire(player, self._start)
+        self._start = start
+        game.effects.fire(player, start)
         self._standings = bonds.standings(game, player)
         self._grants = list(self._grants_in_force())
         self._elite_bonds = tuple(

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from rules.battles import TICKS_PER_REAL_SECOND
+from rules.effects.events import BattleStart
 from rules.game import Game
 from rules.match.lineup import Lineup
 from rules.match.views import Side
@@ -64,8 +65,10 @@ def build_spec(
     """`players` are in order from left to right, and `carried` is by uid."""
     left = Side.BOSS_LEFT if wave.kind is FieldKind.BOSS else Side.HOME
     sides = (left, _RIGHT_SIDE.get(wave.kind, left))
+    spawns = wave.spawns(players[0].seat)
     lineups = [
-        Lineup(game, player, wave.kind, side, preview) for player, side in zip(players, sides, strict=False)
+        Lineup(game, player, side, BattleStart(wave.kind, preview, spawns))
+        for player, side in zip(players, sides, strict=False)
     ]
     taken: set[Tile] = set()
     units = [_units(lineup, taken, carried or {}) for lineup in lineups]
@@ -84,7 +87,7 @@ def build_spec(
         players=tuple(lineup.spec(each) for lineup, each in zip(lineups, units, strict=True)),
         kits=kits,
         routes=wave.routes,
-        spawns=wave.spawns(players[0].seat),
+        spawns=spawns,
         time_limit=0 if wave.kind is FieldKind.BOSS else limits[number - 1] * TICKS_PER_REAL_SECOND,
         pool=pool,
     )

@@ -6,6 +6,7 @@ A row is taken out of seeded battles, one after another, until one of them goes 
 import pytest
 from msgspec.structs import replace
 
+from rules.effects.events import BattleStart
 from rules.match.lineup import Lineup
 from rules.match.views import Side
 from rules.pack.roster import Grant
@@ -48,7 +49,7 @@ def deploy_company(me, rng, bonds, size):
 
 def battle_spec(me, rng):
     """The board as the match would field it, against a mixed crowd of the pack's enemies."""
-    lineup = Lineup(me.game, me.player, FieldKind.NORMAL, Side.HOME, preview=True)
+    lineup = Lineup(me.game, me.player, Side.HOME, BattleStart(FieldKind.NORMAL, preview=True, spawns=()))
     keys = [rng.pick(ENEMIES) for _ in range(6)]
     kits = enemy_kits(PACK, "solo-NORMAL", rng.pick([1, 8, 13]), tuple(dict.fromkeys(keys)))
     kits = {key: replace(kit, abilities=kit.abilities + lineup.for_enemy(kit)) for key, kit in kits.items()}

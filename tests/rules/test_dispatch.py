@@ -254,6 +254,21 @@ def test_handlers_set_income_prices_and_sales(value, funds):
     assert table.private().shop.slots[1].price == max(0, value)
 
 
+@rule("bond.battle_layers")
+def test_a_unite_shows_effects_its_enemies_and_the_layers_just_gained():
+    gain = {"on": "kill", "effect": "layers", "amount": 1}
+    table, notes = noting(
+        lambda context, event: (event.kind, len(event.spawns), context.layers("steel")),
+        players=2,
+        effects=[use("battle_start")],
+        bonds={"steel": {"grants": [{"abilities": [gain]}]}},
+    )
+    table.give("guard", (9, 5)), table.give("pike", (9, 6))
+    table.context().add_layers("steel", 10)
+    table.play_round({"layers": {"steel": 4}}, {"leaks": 3})
+    assert notes[-1] == ("unite", 3, 14)
+
+
 @rule("effect.helpers")
 def test_helpers_do_nothing_with_nonsense():
     table = Table(players=2).to_prep()
