@@ -3,7 +3,7 @@
 from rules.game import Game
 from rules.match import views
 from rules.match.match import Match
-from rules.match.showing import bond_views, piece_views
+from rules.match.showing import bond_views, fighters_of, piece_views
 from rules.pack.settings import Title, TitleStat
 from rules.player import bonds
 from rules.player.state import PieceKind, Player
@@ -70,6 +70,7 @@ def _titles(game: Game) -> dict[int, views.TitleView]:
 
 def _row(game: Game, player: Player, title: views.TitleView | None) -> views.ResultRow:
     mode, passed = game.mode, player.rounds_passed
+    lineup = player.board or player.final_board
     rewards = (0, *game.pack.rewards)
     trophies = (
         mode.hidden_trophies
@@ -88,7 +89,8 @@ def _row(game: Game, player: Player, title: views.TitleView | None) -> views.Res
         eliminated_round=player.eliminated_round,
         lp=player.life,
         band_id=player.band,
-        lineup=piece_views(game, player, player.board or player.final_board),
+        lineup=piece_views(game, player, lineup),
+        fighters=fighters_of(game, player, lineup),
         bonds=_last_bonds(game, player),
         stats=player.tally,
         activated_layers=_activated_layers(game, player),

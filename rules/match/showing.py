@@ -55,6 +55,11 @@ def piece_views(game: Game, player: Player, pieces: Iterable[Piece]) -> tuple[vi
     return tuple([piece_view(game, player, piece) for piece in pieces])
 
 
+def fighters_of(game: Game, player: Player, pieces: Iterable[Piece]) -> dict[str, str]:
+    fighters = game.roster(player).fighters
+    return {piece.id: fighters[piece.id] for piece in pieces if piece.id in fighters}
+
+
 def _own_piece_views(game: Game, player: Player) -> dict[Piece | None, views.PieceView]:
     """Only those that changed since the last call are built anew."""
     memo = game.memos[player.seat]
@@ -217,14 +222,13 @@ def scout_view(match: Match, seat: int) -> views.ScoutView:
     """The board of the player in `seat`. Their hand and shop stay private."""
     game, player = match.game, match.player(seat)
     require(player.alive and game.state.phase is not Phase.RESULT, Code.BAD_TARGET, "there is no such field")
-    fighters = game.roster(player).fighters
     return views.ScoutView(
         field_id=combat.own_field_id(game, seat),
         stage_id=game.state.opening.stage,
         prep=True,
         terrain=terrain.terrain(game, player),
         units=piece_views(game, player, player.board),
-        fighters={piece.id: fighters[piece.id] for piece in player.board if piece.id in fighters},
+        fighters=fighters_of(game, player, player.board),
     )
 
 

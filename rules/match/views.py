@@ -304,7 +304,7 @@ class TitleView(View, frozen=True, kw_only=True):
     text: str
 
 
-class ResultRow(View, frozen=True, kw_only=True):
+class ResultRow(View, frozen=True, kw_only=True, omit_defaults=True):
     player_id: str
     seat: int
     name: str
@@ -317,6 +317,7 @@ class ResultRow(View, frozen=True, kw_only=True):
     lp: int
     band_id: str | None
     lineup: tuple[PieceView, ...]
+    fighters: dict[str, str] = {}  # as in `ScoutView`
     bonds: tuple[BondView, ...]
     stats: Tally
     activated_layers: int

@@ -4,6 +4,7 @@ import pytest
 
 from rules.match import intents
 from rules.match.events import Phase
+from rules.match.results import result_view
 from rules.match.sheets import loadout_sheets
 from rules.match.showing import scout_view
 from rules.player.envelopes import EnvelopeKind, export_envelope, import_envelope
@@ -82,6 +83,8 @@ def test_a_stand_in_fights_in_the_operators_place():
     table = Table(PACK, loadout=Loadout(**loadout)).to_prep()
     table.give("guard", (9, 5)), table.buy("guard")
     assert (table.player.funds, scout_view(table.match, 0).fighters) == (2, {"guard": "reserve"})
+    table.act(intents.Leave())
+    assert result_view(table.match).players[0].fighters == {"guard": "reserve"}
 
 
 @rule("loadout.custom")

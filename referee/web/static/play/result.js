@@ -26,7 +26,7 @@ const Standing = ({ pack, row, isOwn }) =>
       </p>
     </td>
     <td><div class="lineup">${row.lineup.filter(({ kind }) => kind === "operator").map((piece) => {
-      const look = lookOf(pack, piece);
+      const look = lookOf(pack, piece, row.fighters?.[piece.id]);
       return html`<span title=${look.name}><${Token} look=${look} piece=${{ elite: piece.elite }} /></span>`;
     })}</div></td>
     ${[row.stats.damage, row.stats.kills, row.stats.leaks, row.activatedLayers, row.trophies, row.reward].map((amount) => html`<td>${compact(amount)}</td>`)}
