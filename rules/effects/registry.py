@@ -76,6 +76,8 @@ class Registry:
             calls = dict.fromkeys(use.on or ([default] if default else []), handler.run) | calls
         if not calls:
             raise BindingError(f"{use.key!r} needs `on`, to say when it runs")
+        if Hook.PRICE in calls and (use.every > 1 or use.per_round):
+            raise BindingError("prices are quoted any number of times, so they take no `every` or `perRound`")
         return Binding(use, handler, calls)
 
 

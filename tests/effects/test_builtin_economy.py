@@ -1,6 +1,7 @@
 """Funds, prices, layers, and the conditions and amounts that effects share. Income runs 4, 5, 6, 7."""
 
 import pytest
+from msgspec.structs import replace
 
 from rules.effects.registry import BindingError, installed_registry
 from rules.match.intents import LevelUp, Refresh, Sell
@@ -294,3 +295,9 @@ def test_wrong_params_are_named(use, problem):
 def test_params_of_the_wrong_shape_are_refused(params):
     with pytest.raises(BindingError, match="params of 'funds'"):
         installed_registry().bind(effect("funds", "gain", **params))
+
+
+@pytest.mark.parametrize("limit", [{"every": 2}, {"per_round": 1}])
+def test_a_price_cannot_be_limited_by_its_calls(limit):
+    with pytest.raises(BindingError, match="take no `every` or `perRound`"):
+        installed_registry().bind(replace(effect("price", change=-1), **limit))
