@@ -10,9 +10,9 @@ from typing import Concatenate, ParamSpec, TypeVar
 from rules.effects import events
 from rules.effects.reading import Reader
 from rules.match.events import Gifted, Ticker
-from rules.pack.roster import Bounty, EffectUse, Grant, Hook, Item, ItemKind, Operator
+from rules.pack.roster import MOST_BOUNTY_ENEMIES, Bounty, EffectUse, Grant, Hook, Item, ItemKind, Operator
 from rules.pack.settings import TickerKind
-from rules.player import board, bonds, equipment, hand, pieces, shop, stock
+from rules.player import board, bonds, equipment, hand, pieces, shop, stock, terrain
 from rules.player.state import Area, Contract, Lasting, Piece, PieceKind, PrivateChoice
 from rules.rng import Rng
 from sim.grid import DeviceKind, Footing, Tile
@@ -250,16 +250,17 @@ class Context(Reader):
     @writes
     def replace_devices(self, kind: DeviceKind, by: DeviceKind | None) -> None:
         """Every standing device of one kind becomes another, or with none is removed."""
-        changes = self._player.devices
-        for place, device in enumerate(self.pack.stages[self._game.state.opening.stage].devices):
-            if changes.get(place, None if device.hidden else device.kind) is kind:
-                changes[place] = by
+        stage, changes = self.pack.stages[self._game.state.opening.stage], self._player.devices
+        for place, standing in enumerate(terrain.device_kinds(stage, changes)):
+            if standing is kind:
+                changes[place] = DeviceKind(by) if by else None
         board.evict_illegal(self._game, self._player)
 
     @writes
     def set_footing(self, tile: Tile, footing: Footing) -> None:
-        self._player.footing[tile] = footing
-        board.evict_illegal(self._game, self._player)
+        if terrain.is_on_board(self.pack.match.geometry, tile):
+            self._player.footing[tile] = Footing(footing)
+            board.evict_illegal(self._game, self._player)
 
     @writes
     def add_lasting(
@@ -297,11 +298,12 @@ class Context(Reader):
     @writes
     def set_lasting_counter(self, key: str, value: int | None) -> None:
         if lasting := self.lasting(key):
-            lasting.counter = value
+            lasting.counter = None if value is None else index(value)
 
     @writes
     def add_bounty(self, name: str, bounty: Bounty) -> bool:
-        if bounty.enemy not in self.pack.enemies or bounty.battles < 1:
+        is_sound = 1 <= bounty.count <= MOST_BOUNTY_ENEMIES and bounty.battles >= 1 and bounty.coins >= 0
+        if bounty.enemy not in self.pack.enemies or not is_sound:
             return False
         self._player.contracts.append(Contract(name, bounty, bounty.battles))
         return True
@@ -318,8 +320,9 @@ class Context(Reader):
     def announce_gift(self, giver: int, subject: str) -> None:
         """Tells this player what the one in seat `giver` has sent."""
         game = self._game
-        game.announce(game.ticker(TickerKind.GIFT, game.state.players[giver], subject), only_to=self._player)
-        game.events.append(Gifted(giver, self.seat))
+        if 0 <= giver < len(game.state.players):
+            game.announce(game.ticker(TickerKind.GIFT, game.state.players[giver], subject), self._player)
+            game.events.append(Gifted(giver, self.seat))
 
     def _exists(self, kind: PieceKind, key: str) -> bool:
         if kind is PieceKind.ITEM:

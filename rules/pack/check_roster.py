@@ -6,12 +6,11 @@ from rules.effects.registry import BindingError, installed_registry
 from rules.pack.check_settings import MOST_SLOTS
 from rules.pack.draft import Draft, within
 from rules.pack.problems import Finding, Key, suggestion
-from rules.pack.roster import Card, EffectUse, Family, Hook, ItemKind
+from rules.pack.roster import MOST_BOUNTY_ENEMIES, Card, EffectUse, Family, Hook, ItemKind
 from rules.pack.shapes import shape_findings
 from sim.grid import DeviceKind
 from sim.kernel.limits import MAX_BONDS
 
-MOST_BOUNTY_ENEMIES = 20
 _DEFAULT_HOOKS = {ItemKind.CONSUMABLE: Hook.EQUIP, ItemKind.ART: Hook.ART}
 
 

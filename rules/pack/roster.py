@@ -247,6 +247,9 @@ class Payout(StrEnum):
     PERFECT = auto()  # once, if its owner's own field leaks nothing
 
 
+MOST_BOUNTY_ENEMIES = 20  # of one bounty
+
+
 class Bounty(Model, frozen=True, kw_only=True):
     enemy: str
     count: int = 1

@@ -8,6 +8,7 @@ from rules.effects.events import ArtCast, Destroyed, Equipped
 from rules.pack.roster import ItemKind
 from rules.player import hand, pieces, stock
 from rules.player.state import Area, Piece, PieceKind, Player
+from rules.player.terrain import is_on_board
 from rules.refusal import Code, RefusedError, require
 from sim.grid import Facing, Tile, range_offsets
 
@@ -74,10 +75,7 @@ def cast_art(game: Game, player: Player, item_uid: int, tile: Tile, facing: Faci
     art = game.pack.items[item.id]
     require(art.kind is ItemKind.ART, Code.BAD_TARGET, "that item is not an art")
     require(arts_left(game, player) > 0, Code.LIMIT, "you have cast this round's arts")
-    (bottom, left), (top, right) = game.pack.match.geometry.board
-    require(
-        bottom <= tile[0] <= top and left <= tile[1] <= right, Code.BAD_TILE, "that tile is off your board"
-    )
+    require(is_on_board(game.pack.match.geometry, tile), Code.BAD_TILE, "that tile is off your board")
     covered = [(tile[0] + row, tile[1] + column) for row, column in range_offsets(art.range, facing)]
     event = ArtCast(item, tile, [piece for piece in player.board if piece.tile in covered])
     _require_consent(game, player, event)

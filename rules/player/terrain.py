@@ -31,6 +31,11 @@ _MIRRORED = {Facing.RIGHT: Facing.LEFT, Facing.LEFT: Facing.RIGHT}
 _NEIGHBOURS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 
 
+def is_on_board(geometry: Geometry, tile: Tile) -> bool:
+    (bottom, left), (top, right) = geometry.board
+    return bottom <= tile[0] <= top and left <= tile[1] <= right
+
+
 def map_tile(geometry: Geometry, side: Side, tile: Tile) -> Tile:
     row, column = tile
     match side:
@@ -61,11 +66,18 @@ def deploy_side(game: Game, player: Player) -> Side:
     return Side.BOSS_RIGHT if is_second else Side.BOSS_LEFT
 
 
+def device_kinds(stage: Stage, changes: dict[int, DeviceKind | None]) -> list[DeviceKind | None]:
+    """What stands in the place of each of the stage's devices."""
+    return [
+        changes.get(place, None if each.hidden else each.kind) for place, each in enumerate(stage.devices)
+    ]
+
+
 def standing_devices(stage: Stage, changes: dict[int, DeviceKind | None]) -> list[Device]:
     return [
         Device(kind=kind, tile=device.tile, facing=device.facing)
-        for index, device in enumerate(stage.devices)
-        if (kind := changes.get(index, None if device.hidden else device.kind))
+        for device, kind in zip(stage.devices, device_kinds(stage, changes), strict=True)
+        if kind
     ]
 
 
@@ -83,7 +95,7 @@ def _terrain(
     overrides: tuple[tuple[Tile, Footing], ...],
 ) -> TerrainView:
     stage, geometry = pack.stages[stage_id], pack.match.geometry
-    (bottom, left), (top, right) = geometry.board
+    (bottom, _), (top, right) = geometry.board
     # A row of margin shows the teleports and blowers beside the board.
     rows, columns = range(bottom - 1, top + 2), range(right + 1)
     on_map = {(row, column): map_tile(geometry, side, (row, column)) for row in rows for column in columns}
@@ -96,7 +108,7 @@ def _terrain(
     footing = {
         tile: _footing(stage, there, [device.kind for device in devices if device.tile == tile])
         for tile, there in on_map.items()
-        if bottom <= tile[0] <= top and left <= tile[1]
+        if is_on_board(geometry, tile)
     }
     footing |= {tile: kind for tile, kind in overrides if tile in footing}
     return TerrainView(

@@ -8,6 +8,7 @@ from rules.match.events import Phase
 from rules.pack.roster import Bounty, EffectUse, Hook
 from rules.player.state import PieceKind
 from rules.refusal import Code
+from sim.grid import Footing
 from tests.rules.harness import Table, rule
 from tests.rules.tiny import bond, card, every_mode, item, operator, tiny_pack
 
@@ -297,6 +298,11 @@ def test_helpers_do_nothing_with_nonsense():
         context.equip_directly(sword, full),
         context.trigger_trait(full, Hook.PRICE),
         context.add_bounty("Nobody", Bounty(enemy="none", coins=1)),
+        context.add_bounty("Horde", Bounty(enemy="mule", count=10**6, coins=1)),
+        context.add_bounty("Fine", Bounty(enemy="mule", coins=-5)),
+        context.set_footing((0, 0), Footing.HIGH),
+        context.announce_gift(2, "Nothing"),
+        context.bond_is_live("none"),
         context.set_device_active("none", True),
         context.player(3),
     ]
@@ -348,7 +354,9 @@ def test_prices_previews_and_objections_cannot_change_the_match(meddle):
 
         objection = run
 
-    pack = tiny_pack(effects=[use("price", "battle_start", perRound=1)], items={"charm": item(use("equip"))})
+    pack = tiny_pack(
+        effects=[use("price"), use("battle_start", perRound=1)], items={"charm": item(use("equip"))}
+    )
     table = Table(pack, 2, handlers={"note": Meddler}).to_prep()
     guard, charm = table.give("guard"), table.give("charm")
     before = table.match.digest()

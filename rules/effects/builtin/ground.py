@@ -5,6 +5,7 @@ from rules.effects.context import Context
 from rules.effects.events import EffectEvent
 from rules.effects.registry import Handler
 from rules.pack.schema import Pack
+from rules.player.terrain import is_on_board
 from sim.grid import DeviceKind, Footing, Tile
 
 
@@ -51,9 +52,8 @@ class SetFooting(Handler, frozen=True, kw_only=True):
             context.set_footing(tile, self.footing)
 
     def problems(self, pack: Pack) -> list[str]:
-        (bottom, left), (top, right) = pack.match.geometry.board
         return [
             f"tile [{row}, {column}] is off the board"
             for row, column in self.tiles
-            if not (bottom <= row <= top and left <= column <= right)
+            if not is_on_board(pack.match.geometry, (row, column))
         ]
