@@ -22,7 +22,7 @@ def start_round(game: Game) -> None:
     living = game.living()
     for player in living:
         player.ready, player.round_tally, player.round_counters = False, Tally(), {}
-    # Every shop is rolled before any effect runs, since one player's effect may reach a teammate.
+    # Every shop is rolled before any round-start effect runs, since one player's effect may reach a teammate.
     for player in living:
         income = Income(_of_round(game.economy.income, state.round), player.pending_funds)
         player.pending_funds = 0

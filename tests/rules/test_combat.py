@@ -10,10 +10,12 @@ from rules.match.inputs import FieldOutcome
 from rules.match.results import result_view
 from rules.pack.roster import Bounty, Payout
 from rules.player.state import PieceKind
+from rules.run_battles import outcomes, run_round
 from sim.result import Counters, Leak, UnitResult
 from sim.spec import Carried
+from sim.start import starting_record
 from tests.rules.harness import UNHURT, Table, made_up_result, rule
-from tests.rules.tiny import tiny_pack
+from tests.rules.tiny import every_mode, tiny_pack
 
 DOWN = replace(UNHURT, health=0)
 BANDS = ["plain", "stout", "thrifty", "social"]  # 30, 40, 20 and 25 life points
@@ -198,6 +200,18 @@ def test_survivors_and_their_offspring_are_billed_to_their_source():
     assert lives(table.to(Phase.SETTLE)) == [20, 37, 20, 25]
     shown = table.public().unite_result
     assert (shown.cleared, shown.charged) == (False, {"p0": 10, "p1": 3, "p2": 0})
+
+
+@rule("unite.billing")
+def test_the_kernels_survivors_are_billed_to_their_sources_even_if_they_never_came(kernel):
+    """The helper has no operator, and the unite's one second ends before its last enemy is due."""
+    pack = tiny_pack(modeWaves=every_mode(combatSeconds=[1, 1, 1]))
+    table = Table(pack, players=3, bands=BANDS).play_round({"leaks": 2}, {}, {"leaks": 5})
+    battles, spec = table.match.battles, table.spec()
+    assert max(spawn.tick for spawn in spec.spawns) > spec.time_limit
+    [outcome] = outcomes(battles, run_round(kernel.engine, battles, [starting_record(spec)]))
+    table.apply(outcome)
+    assert lives(table.to(Phase.SETTLE)) == [28, 40, 15]
 
 
 @rule("unite.billing")

@@ -2,6 +2,7 @@ from collections import Counter
 
 from rules.match import intents
 from rules.match.events import Phase
+from rules.player.cards import apply_card
 from rules.refusal import Code
 from tests.rules.harness import Table, rule, to_hand
 from tests.rules.tiny import card, every_mode, item, tiny_pack
@@ -239,3 +240,13 @@ def test_an_item_that_is_out_of_stock_is_no_supply():
         "item:sword",
         "item:shield",
     }
+
+
+@rule("pool.grants")
+def test_a_cards_item_is_given_even_from_an_empty_stock():
+    gift = card("shop", item="sword", team=True)
+    table = Table(tiny_pack(items={"sword": {"stock": 1}}, cards={"gift": gift}), players=2).to_prep()
+    apply_card(table.game, table.player, "gift", table.pack.cards["gift"])
+    table.check()
+    assert [[piece.id for piece in player.stored()] for player in table.players] == [["sword"], ["sword"]]
+    assert table.state.pool.items["sword"] == -1

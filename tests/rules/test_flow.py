@@ -166,6 +166,23 @@ def test_leaving_during_the_pause_after_combat_takes_away_a_helper():
 
 
 @rule("away.leave")
+def test_the_enemies_of_a_player_who_left_do_not_come_again():
+    table = Table(players=3).to(Phase.COMBAT)
+    table.fight({"leaks": 2}, {"leaks": 5})
+    table.act(intents.Leave(), 1)
+    assert [spawn.source for spawn in table.to(Phase.UNITE).spec().spawns] == [0, 0]
+
+
+@rule("away.shared")
+def test_a_unite_goes_on_without_a_helper_who_leaves():
+    table = Table(players=2).play_round({"leaks": 3})
+    assert table.act(intents.Leave(), 1).events == ()
+    table.fight({"leaks": 1, "coins": 3})
+    table.to(Phase.SETTLE)
+    assert (table.player.life, table.players[1].pending_funds) == (29, 0)
+
+
+@rule("away.leave")
 def test_leaving_on_ones_turn_passes_it_on():
     table = Table(pack_with_a_draft(), 4).to(Phase.BAND_DRAFT)
     first, second, *_ = table.state.band_draft.order

@@ -34,7 +34,7 @@ class Transfer(Handler, frozen=True, kw_only=True):
 
 
 class SendGift(Handler, frozen=True, kw_only=True):
-    """To the teammate with the most members of its bonds. As a lasting effect it works once."""
+    """To whichever teammate has gone furthest in its bonds. As a lasting effect it works once."""
 
     operator: str
     elite: bool = False
