@@ -5,15 +5,13 @@ from collections.abc import Awaitable, Callable
 from starlette.requests import Request
 from starlette.routing import Route
 
+from referee.api import jobs
 from referee.api.desk import Judgement, rule
 from referee.api.http import bearer, body, download, query, route
 from referee.api.listing import DisputeQuery, MatchQuery, dispute_page, match_page
 from referee.api.office import Office
 from referee.api.players import export_download
-from referee.audit.batch import audit_target
 from referee.audit.report import Check
-from referee.audit.trust import Trust
-from referee.audit.viewing import battle_view, match_view
 from referee.protocol.errors import Code, RefusalError
 from referee.record.disputes import find_case
 from referee.record.dossier import no_such_match
@@ -67,14 +65,11 @@ class AuditorRoutes:
         return await self._office.read(lambda connection: match_page(connection, wanted))
 
     async def timeline(self, request: Request, auditor: str) -> object:
-        office, match = self._office, request.path_params["match"]
-        return await office.replay(auditor, lambda: match_view(office.dossier(match), office.workshop))
+        return await self._office.replays.run(auditor, jobs.timeline, request.path_params["match"])
 
     async def audit(self, request: Request, auditor: str) -> object:
-        office, match = self._office, request.path_params["match"]
-        report = await office.replay(
-            auditor, lambda: audit_target(match, office.database, office.workshop, Trust())
-        )
+        match = request.path_params["match"]
+        report = await self._office.replays.run(auditor, jobs.audit, match)
         if any(finding.check is Check.UNREADABLE for finding in report.findings):
             raise no_such_match(match)
         return report
@@ -83,10 +78,8 @@ class AuditorRoutes:
         return await export_download(self._office, request.path_params["match"], auditor)
 
     async def battle(self, request: Request, auditor: str) -> object:
-        office, match, battle = self._office, request.path_params["match"], request.path_params["battle"]
-        return await office.replay(
-            auditor, lambda: battle_view(office.dossier(match), battle, office.workshop)
-        )
+        match, battle = request.path_params["match"], request.path_params["battle"]
+        return await self._office.replays.run(auditor, jobs.battle, match, battle)
 
     async def file(self, request: Request, _: str) -> object:
         name = request.path_params["hash"]

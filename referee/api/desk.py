@@ -5,12 +5,11 @@ from typing import Annotated
 import msgspec
 from sqlalchemy import Connection
 
+from referee.api import jobs
 from referee.api.office import Office
-from referee.audit.examination import examine_dispute
 from referee.protocol.dispute import Dispute, DisputeFiled, Note
 from referee.protocol.errors import Code, RefusalError
-from referee.record.chain import Chain
-from referee.record.disputes import Case, Decision, Docket, Filing, Ruling, find_case, read_docket
+from referee.record.disputes import Case, Decision, Docket, Ruling, find_case, read_docket
 from referee.record.dossier import no_such_match
 from referee.record.errors import RecordError
 from storage import disputes
@@ -40,22 +39,6 @@ async def file_dispute(office: Office, player: str, dispute: Dispute) -> Dispute
 
 
 async def _file(office: Office, player: str, dispute: Dispute) -> Case:
-    def examine() -> Filing:
-        dossier = office.dossier(dispute.match_id)
-        chain = Chain.of(dossier.match, dossier.log)
-        battle, examination = examine_dispute(dossier, player, dispute, office.workshop)
-        return Filing(
-            player=player,
-            subject=dispute.subject,
-            round=dispute.round,
-            battle_id=battle,
-            note=dispute.note,
-            claimed=dispute.claimed,
-            log_records=chain.length,
-            log_head=chain.head.hex(),
-            examination=examination,
-        )
-
     def store(connection: Connection) -> Case:
         docket = _locked_docket(connection, office, dispute.match_id)
         if (case := _filed_before(connection, player, dispute)) is not None:
@@ -64,7 +47,7 @@ async def _file(office: Office, player: str, dispute: Dispute) -> Case:
         disputes.add_dispute(connection, record, player)
         return docket.cases[record.seq]
 
-    filing = await office.replay(player, examine)
+    filing = await office.replays.run(player, jobs.filing, player, dispute)
     return await office.write(store)
 
 

@@ -5,6 +5,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from referee.api import jobs
 from referee.api.desk import file_dispute, require_seat
 from referee.api.http import bearer, body, download, query, route
 from referee.api.listing import DisputeQuery, MatchQuery, dispute_page, match_page
@@ -12,15 +13,15 @@ from referee.api.office import Office
 from referee.protocol.dispute import Dispute
 from referee.protocol.errors import Code, RefusalError
 from referee.record import canonical
-from referee.record.entries import Receipt, logged_result
-from referee.record.export import SUFFIX, export_bytes
+from referee.record.entries import Receipt
+from referee.record.export import SUFFIX
 from storage.errors import DamagedError
 from storage.matches import find_match, verdicts_of
 from storage.players import player_by_token
 
 
 async def export_download(office: Office, match: str, asker: str) -> Response:
-    data = await office.replay(asker, lambda: export_bytes(office.dossier(match), office.keyring))
+    data = await office.replays.run(asker, jobs.export, match)
     return download(data, "application/octet-stream", match + SUFFIX)
 
 
@@ -46,7 +47,7 @@ class PlayerRoutes:
 
     async def result(self, request: Request) -> object:
         player, match = await self._seated(request)
-        result = await self._office.replay(player, lambda: logged_result(self._office.dossier(match).log))
+        result = await self._office.replays.run(player, jobs.result, match)
         if result is None:
             raise RefusalError(Code.WRONG_PHASE, f"match {match} is live, or was closed before its end")
         return result | {"playerId": player}

@@ -77,6 +77,7 @@ def serve(
     if ban_for is not None and ban_after is None:
         fail("--ban-for needs --ban-after")
     settings = Settings(
+        replay_process=True,
         home=home,
         db=db,
         pack=pack,

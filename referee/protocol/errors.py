@@ -50,6 +50,9 @@ class RefusalError(Exception):
         self.msg = msg
         self.rid = rid
 
+    def __reduce__(self) -> tuple[type["RefusalError"], tuple[str, str, int | None]]:
+        return RefusalError, (self.code, self.msg, self.rid)
+
 
 def require(condition: object, code: Code, msg: str) -> None:
     if not condition:

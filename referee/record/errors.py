@@ -8,6 +8,9 @@ class RecordError(Exception):
         super().__init__(message)
         self.seq = seq
 
+    def __reduce__(self) -> tuple[type["RecordError"], tuple[int | None, str]]:
+        return RecordError, (self.seq, str(self))
+
 
 class UnreadableError(Exception):
     """A key, receipt, export or backup that cannot be used. The message names the file and the cause."""

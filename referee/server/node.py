@@ -63,7 +63,15 @@ class Node:
             thought_pool=ThreadPoolExecutor(1, "thought"),
             on_verdict=self._verdict_given,
         )
-        self.office = Office(settings.home, database, keyring, self.ledger.writer, live=self, kernel=kernel)
+        self.office = Office(
+            settings.home,
+            database,
+            keyring,
+            self.ledger.writer,
+            live=self,
+            kernel=kernel,
+            replay_process=settings.replay_process,
+        )
         self.directory = Directory(self.services, self.id)
         self.admission = Admission(settings, self.directory)
         self.decoder = client_decoder()
@@ -110,6 +118,7 @@ class Node:
             task.cancel()
         for pool in (self.services.battle_pool, self.services.thought_pool):
             await asyncio.to_thread(pool.shutdown, cancel_futures=True)
+        await self.office.replays.close()
         await asyncio.to_thread(self.ledger.writer.close)
         if self.cluster:
             await asyncio.to_thread(self.cluster.lease.close)

@@ -51,7 +51,7 @@ class Site:
 
 
 @asynccontextmanager
-async def serving(studio):
+async def serving(studio, **settings):
     cheat = only(lambda start: start.round == 2, doctoring(boosted))
     played = Recording(studio, cheats={1: cheat}).play(lambda match: match.phase is Phase.PREP)
     shop = private_view(played.logged.match, 0).shop
@@ -59,7 +59,7 @@ async def serving(studio):
     studio.database.close()
     db = studio.database.url.render_as_string(hide_password=False)
     async with (
-        local_server(studio.kernel, home=studio.home, db=db) as server,
+        local_server(studio.kernel, home=studio.home, db=db, **settings) as server,
         httpx.AsyncClient(base_url=server.url, trust_env=False, timeout=60) as http,
     ):
         yield Site(studio, server, http, played, shop)
@@ -78,7 +78,7 @@ def facts(case):
 
 
 async def test_a_dispute_from_filing_to_ruling_and_export(any_studio, tmp_path):
-    async with serving(any_studio) as site:
+    async with serving(any_studio, replay_process=True) as site:
         judge = await site.auditor()
         filed = await site.dispute(BO, "battle", 2, note="<b>unfair</b>\0")
         assert "contradicts the player" in filed["summary"]
@@ -146,7 +146,14 @@ async def test_each_token_opens_only_its_own_routes(site):
     await site.ask("audit/me", judge, status=401)
 
 
-async def test_the_console_can_rerun_a_battle_on_its_own_kernel(site):
+@pytest.fixture
+async def site_with_worker(studio):
+    async with serving(studio, replay_process=True) as served:
+        yield served
+
+
+async def test_the_console_can_rerun_a_battle_on_its_own_kernel(site_with_worker):
+    site = site_with_worker
     judge = await site.auditor()
     (found,) = await site.ask("audit/matches?verdict=mismatch", judge)
     timeline = await site.ask(f"audit/matches/{found['id']}", judge)
