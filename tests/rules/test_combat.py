@@ -206,12 +206,12 @@ def test_survivors_and_their_offspring_are_billed_to_their_source():
 def test_the_kernels_survivors_are_billed_to_their_sources_even_if_they_never_came(kernel):
     """The helper has no operator, and the unite's one second ends before its last enemy is due."""
     pack = tiny_pack(modeWaves=every_mode(combatSeconds=[1, 1, 1]))
-    table = Table(pack, players=3, bands=BANDS).play_round({"leaks": 2}, {}, {"leaks": 5})
+    table = Table(pack, players=3, bands=BANDS).play_round({"leaks": 2}, {}, {"leaks": 8})
     battles, spec = table.match.battles, table.spec()
     assert max(spawn.tick for spawn in spec.spawns) > spec.time_limit
     [outcome] = outcomes(battles, run_round(kernel.engine, battles, [starting_record(spec)]))
     table.apply(outcome)
-    assert lives(table.to(Phase.SETTLE)) == [28, 40, 15]
+    assert lives(table.to(Phase.SETTLE)) == [28, 40, 12]
 
 
 @rule("unite.billing")
