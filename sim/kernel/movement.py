@@ -9,7 +9,7 @@ from sim.kernel.ground import centre_x, centre_y, column_of, row_of, tile_under
 from sim.kernel.limits import HEADING_BITS, MILLI, NONE, TILE
 from sim.kernel.live import Unit
 from sim.kernel.numbers import hypotenuse
-from sim.kernel.pathing import flow_to
+from sim.kernel.pathing import flow_to, is_clear
 from sim.kernel.queries import is_boss, is_standing, kit_of, now
 from sim.kernel.state import State
 from sim.kernel.stats import refresh
@@ -94,7 +94,7 @@ def _aim(state: State, unit: Unit) -> None:
     if not unit.flying:
         flow = flow_to(state.scratch, destination, walk.diagonal)
         if flow.waypoint[unit.tile] != NONE:
-            waypoint = flow.waypoint[unit.tile]
+            waypoint = _without_clipping(state, unit, flow.waypoint[unit.tile])
         elif walk.waypoint != NONE and unit.tile != destination:
             waypoint = walk.waypoint
         tiles_beyond = flow.distance[waypoint]
@@ -104,6 +104,17 @@ def _aim(state: State, unit: Unit) -> None:
         walk.beyond = tiles_beyond * TILE + _way_through(state, destination, walk.step)
     if feel_ground(state, unit):
         refresh(state, unit)
+
+
+def _without_clipping(state: State, unit: Unit, waypoint: int) -> int:
+    """A waypoint is in sight from the middle of a tile, but perhaps not from where the walker is.
+
+    If not, it holds its course, or with none makes for that middle first.
+    """
+    in_the_middle = unit.x == centre_x(unit.tile) and unit.y == centre_y(unit.tile)
+    if waypoint == unit.walk.waypoint or in_the_middle or is_clear(state.scratch, unit.x, unit.y, waypoint):
+        return waypoint
+    return unit.tile if unit.walk.waypoint == NONE else unit.walk.waypoint
 
 
 def _head_for(unit: Unit, waypoint: int) -> None:

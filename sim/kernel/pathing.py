@@ -1,11 +1,12 @@
 """Flow fields: for one destination, the waypoint that a walker on each tile heads for."""
 
-from sim.kernel.ground import column_of, row_of, shifted
-from sim.kernel.limits import MAX_FLOWS, NONE, TILES
+from sim.kernel.ground import centre_x, centre_y, column_of, row_of, shifted, tile_under
+from sim.kernel.limits import MAX_FLOWS, NONE, TILE, TILES
 from sim.kernel.numbers import sign
 from sim.kernel.state import Flow, Scratch
 
 CRATE_COST = 1000  # longer than any detour, so a crate is broken only where it bars the one way
+ROUNDING = 2  # lengths by which a walker may stray from its line
 
 
 def flow_to(scratch: Scratch, destination: int, diagonal: bool) -> Flow:
@@ -28,6 +29,23 @@ def flow_to(scratch: Scratch, destination: int, diagonal: bool) -> Flow:
 def is_open(scratch: Scratch, tile: int) -> bool:
     cell = scratch.cells[tile]
     return cell.walkable and not cell.crate
+
+
+def is_clear(scratch: Scratch, x: int, y: int, goal: int) -> bool:
+    """Whether the line from a point to the middle of `goal` touches no closed tile between the two."""
+    start = tile_under(x, y)
+    across = centre_x(goal) - x
+    up = centre_y(goal) - y
+    # A square touches the line if its middle is this near, in the scale of the cross product.
+    margin = (abs(across) + abs(up)) * (TILE // 2 + ROUNDING)
+    for rows in range(abs(row_of(goal) - row_of(start)) + 1):
+        for columns in range(abs(column_of(goal) - column_of(start)) + 1):
+            tile = shifted(start, rows * sign(up), columns * sign(across))
+            if tile == start or tile == goal or is_open(scratch, tile):  # noqa: SIM109 - no tuples here
+                continue
+            if abs((centre_x(tile) - x) * up - (centre_y(tile) - y) * across) <= margin:
+                return False
+    return True
 
 
 def _spread(scratch: Scratch, flow: Flow) -> None:

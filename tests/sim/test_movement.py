@@ -75,6 +75,22 @@ def test_smoothing_never_clips_a_corner():
     assert waypoints(tile_map("..", "#."), (), (9, 1), (10, 0)) == ((9, 1), (10, 1), (10, 0))
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("#.......##.", "..#.....##.", "....#......", "..#......#."),
+        ("..#.....#..", ".......#..#", "......#....", "...#......."),
+    ],
+)
+def test_a_walker_that_turns_at_the_edge_of_a_tile_stays_out_of_the_walls(watch, rows):
+    field = watch(spec(foes=[foe(WALKER, (12, 10))], tiles=tile_map(*rows)), 1)
+    while not field.battle.finished:
+        row, column = ((part + 500) // 1000 for part in place(field.foe()))
+        assert rows[12 - row][column] == ".", field.battle.tick
+        field.to(field.battle.tick + 1)
+    assert (field.result.ending, field.result.counters.leaks) == (Ending.CLEARED, 1)
+
+
 def test_there_are_no_waypoints_without_a_way():
     assert waypoints(tile_map("..#.."), (), (9, 4), (9, 0)) == ()
 

@@ -17,7 +17,7 @@ SWEEP = int(os.environ.get("REFEREE_SWEEP", "1"))
 GOLDEN = {
     "skirmish": "3908bf4d0db79774",
     "board 0": "ad053976562004b7",
-    "board 1": "cca3d53a4facb565",
+    "board 1": "37dc1a87b63cb06f",
     "board 2": "1563d640a983c747",
     "board 3": "9a80f39235c01831",
     "board 4": "1381a8a5504bb304",
