@@ -2,7 +2,9 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import Barrier
 
 import pytest
 
@@ -44,6 +46,22 @@ def test_a_damaged_cache_is_built_again_to_the_same_module(kernel, tmp_path, mon
     assert (rebuilt.wasm, rebuilt.layout) == (kernel.wasm, kernel.layout)
     assert shares == sorted(shares)
     assert (shares[0], shares[-1]) == (0, 1)
+
+
+def test_two_first_starts_at_once_compile_once_and_both_get_the_kernel(kernel, tmp_path, monkeypatch):
+    built, compiled = cache_path(), []
+    monkeypatch.setenv("REFEREE_CACHE", str(tmp_path))
+    both_found_none = Barrier(2, timeout=60)
+
+    def copy_the_build(scratch, on_progress):
+        compiled.append(scratch)
+        return Path(shutil.copy(built, scratch))
+
+    monkeypatch.setattr("sim.build.cache._compile", copy_the_build)
+    with ThreadPoolExecutor(2) as starts:
+        loaded = list(starts.map(load_kernel, [lambda share, doing: both_found_none.wait()] * 2))
+    assert [each.wasm for each in loaded] == [kernel.wasm] * 2
+    assert len(compiled) == 1
 
 
 def test_an_unusable_cache_folder_is_named(tmp_path, monkeypatch):
