@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from rules.bots.company import Wishes
 from rules.bots.field import FieldModel, Lane
 from rules.bots.units import build_of, heals
 from rules.pack.roster import SummonReach
@@ -14,6 +15,7 @@ HOLD_SECONDS = 14  # for which the first blocker of a lane keeps an enemy; each 
 USUAL_EXPOSURE = 10  # seconds
 MOST_IN_FRONT = 3
 ROOM_FOR_SUMMONS = 2.0
+WISH = 1.15  # the worth of each operator that stands where a trait or an ability wants one
 STAYING_PUT = 1.03  # a reason not to move for next to nothing
 
 
@@ -30,6 +32,7 @@ class Unit(NamedTuple):
     post: Post | None  # where it stands now
     owner: int | None = None  # of a summon
     reach: SummonReach = SummonReach.ANYWHERE
+    wishes: Wishes = Wishes()
 
 
 class Style(NamedTuple):
@@ -172,8 +175,10 @@ class _Planner:
         in_range = [each for each in self._tethered(unit) if each.reach is SummonReach.OWNER_RANGE]
         for_summons = {tile for each in in_range for tile in each.tiles if tile not in self._standing}
         best, chosen = -1.0, None
+        company = self._company(unit)
         for tile in tiles:
             bonus, factor = self._standing_there(unit, tile)
+            factor *= WISH ** sum(self._pleased(unit, tile, other) for other in company)
             for post, covered in _covers(unit.kit.attack.range, tile):
                 # Rounded, so that the order of a set cannot tip a choice.
                 score = round(sum(map(heat.__getitem__, covered & hot)), 9) + bonus
@@ -181,12 +186,28 @@ class _Planner:
                     score += self._style.leader * min(1, len(covered & quarry.tiles) / quarry.needed)
                 if in_range and (covered & for_summons) - {tile}:
                     score += ROOM_FOR_SUMMONS
+                if unit.wishes.in_front and _ahead(post) in self._standing:
+                    score *= WISH
                 score *= factor * STAYING_PUT if post == unit.post else factor
                 if score > best:
                     best, chosen = score, post
         assert chosen is not None
         self._commit(unit, chosen)
         return chosen.tile
+
+    def _company(self, unit: Unit) -> list[Unit]:
+        """The placed operators that care where this one stands, or about which it cares."""
+        placed = (self._units[uid] for uid in self.layout if unit.owner is None)
+        return [other for other in placed if other.owner is None and any(unit.wishes + other.wishes)]
+
+    def _pleased(self, unit: Unit, tile: Tile, other: Unit) -> int:
+        """The wishes of the two that would be met, less those that would be spoilt."""
+        post = self.layout[other.uid]
+        return (
+            (_steps(tile, post.tile) == 1) * (unit.wishes.beside + other.wishes.beside)
+            + (tile[0] == post.tile[0]) * (unit.wishes.in_row + other.wishes.in_row)
+            + (tile == _ahead(post)) * other.wishes.in_front
+        )
 
     def _standing_there(self, unit: Unit, tile: Tile) -> tuple[float, float]:
         """What it adds by blocking, and a factor for the harm that it would come to."""
@@ -218,6 +239,11 @@ class _Planner:
         for index in self._reachable_lanes(unit):
             seconds = sum(time for tile, time in self._lingering[index].items() if tile in covered)
             self._dealt[index] += unit.damage_rate * seconds
+
+
+def _ahead(post: Post) -> Tile:
+    [tile] = _covered(("@#",), post) - {post.tile}
+    return tile
 
 
 def _steps(one: Tile, other: Tile) -> int:

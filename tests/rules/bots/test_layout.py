@@ -7,6 +7,7 @@ from sim.grid import range_offsets
 from sim.start import starting_record
 from tests.rules.bots.scenes import fielded, scene
 from tests.rules.tiny import operator
+from tests.sim.builders import WHOLE_FIELD
 
 LANE = [(9, column) for column in range(2, 11)]
 OPERATORS = {
@@ -54,6 +55,43 @@ def test_three_layouts_are_rehearsed_while_enemies_leak_and_the_best_is_played(d
     result = run(kernel.engine, starting_record(preview_spec(table.game, table.player))).result
     assert len(costs) == 3
     assert len(result.leaked) == min(costs) > 0
+
+
+@pytest.mark.parametrize(
+    ("trait", "beside", "in_row"),
+    [
+        ({"effects": [{"key": "layers", "on": ["prep_end"], "params": {"per": "neighbours"}}]}, True, None),
+        ({"abilities": [{"when": "alone", "effect": "modify", "stat": "attack", "amount": 5}]}, False, None),
+        ({"effects": [{"key": "layers", "on": ["prep_end"], "params": {"per": "row"}}]}, None, True),
+        (
+            {"effects": [{"key": "layers", "on": ["prep_end"], "params": {"needs": "row", "atMost": 1}}]},
+            None,
+            False,
+        ),
+    ],
+)
+def test_a_trait_that_depends_on_company_steers_placement(driver, trait, beside, in_row):
+    one, other = far_sighted_pair(driver, trait)
+    rows, columns = (abs(here - there) for here, there in zip(one.tile, other.tile, strict=True))
+    assert beside in (None, rows + columns == 1)
+    assert in_row in (None, rows == 0)
+
+
+def test_an_operator_that_helps_the_ally_in_front_faces_one(driver):
+    row = {"effect": "modify", "target": "ally_in_front", "stat": "attack", "amount": 5}
+    one, other = far_sighted_pair(driver, {"abilities": [row]})
+    offset = other.tile[0] - one.tile[0], other.tile[1] - one.tile[1]
+    assert offset in range_offsets(("@#",), one.facing)
+
+
+def far_sighted_pair(driver, trait):
+    """Both cover the whole field from anywhere, so only the first one's trait has a say in their tiles."""
+    attack = {"ranged": True, "range": WHOLE_FIELD}
+    strong = operator(stats={"health": 500, "attack": 5000}, attack=attack, trait={"text": ""} | trait)
+    table = scene(operators={"one": strong, "other": operator(attack=attack)})
+    pair = table.give("one"), table.give("other")
+    driver(table).prep()
+    return pair
 
 
 def test_summons_are_placed_within_their_reach(driver):
