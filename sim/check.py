@@ -141,6 +141,8 @@ def _attack_problems(attack: Attack) -> Iterator[str]:
 def _range_problems(picture: RangePicture) -> Iterator[str]:
     if "".join(picture).count("@") != 1:
         yield 'range needs exactly one "@", the unit\'s own tile'
+    for mark in sorted(set("".join(picture)) - set("@#. ")):
+        yield f'range has {mark!r}, but is drawn with "@", "#" and "."'
     widest = 2 * COLUMNS - 1
     if len(picture) > widest or any(len(row) > widest for row in picture):
         yield f"range is at most {widest} tiles each way"

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from rules.pack.check_abilities import ability_findings
+from rules.pack.check_capacity import capacity_findings
 from rules.pack.check_roster import roster_findings
 from rules.pack.check_settings import settings_findings
 from rules.pack.check_stages import map_findings
@@ -12,7 +13,14 @@ from rules.pack.files import merge_files
 from rules.pack.problems import PackError
 from rules.pack.schema import Pack
 
-_CHECKS = (settings_findings, roster_findings, ability_findings, map_findings, wave_findings)
+_CHECKS = (
+    settings_findings,
+    roster_findings,
+    ability_findings,
+    map_findings,
+    wave_findings,
+    capacity_findings,
+)
 
 
 def checked_pack(files: Mapping[str, bytes]) -> Pack:

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from rules.pack.draft import Draft, within
 from rules.pack.problems import Finding, Key, suggestion
 from rules.pack.roster import Fighter, Grant, Item, OperatorClass, OperatorSkill, Receiver, StatScale, Talent
-from sim.abilities import Ability
+from rules.pack.schema import Pack
+from sim.abilities import Ability, Condition, Effect
 from sim.check import ability_problems, kit_problems
 from sim.kernel.limits import MAX_PLACED
 from sim.kits import Attack, Kit, Stats
@@ -24,22 +25,25 @@ def ability_findings(draft: Draft) -> Iterator[Finding]:
     pack = draft.pack
     kits = (*pack.enemies.values(), *pack.summons.values())
     tags = {*_GIVEN_TAGS, *pack.bonds, *(tag for kit in kits for tag in kit.tags)}
-    tables = dict(zip(pack.__struct_encode_fields__, msgspec.structs.astuple(pack), strict=True))
-    for table in _TABLES:
-        for name, entry in tables[table].items():
-            # The kits that a summon ability can name, which depends on whose side holds it.
-            side = "enemies" if table == "enemies" else "summons"
-            for key, part, summons in _parts((table, name), entry, side):
-                if isinstance(part, Ability):
-                    yield from _one_ability(draft, key, part, summons)
-                else:
-                    yield from _holder_findings(draft, key, part)
-                tag = part.tag if isinstance(part, Ability | Grant) else None
-                if tag and tag not in tags and draft.sound("bonds", "enemies", "summons"):
-                    yield (*key, "tag"), f"no unit carries the tag {tag!r}{suggestion(tag, sorted(tags))}"
+    for key, part, summons in all_parts(pack):
+        if isinstance(part, Ability):
+            yield from _one_ability(draft, key, part, summons)
+        else:
+            yield from _holder_findings(draft, key, part)
+        tag = part.tag if isinstance(part, Ability | Grant) else None
+        if tag and tag not in tags and draft.sound("bonds", "enemies", "summons"):
+            yield (*key, "tag"), f"no unit carries the tag {tag!r}{suggestion(tag, sorted(tags))}"
     yield from (
         (("summons", name), "has the id of an enemy") for name in pack.summons if name in pack.enemies
     )
+
+
+def all_parts(pack: Pack) -> Iterator[tuple[Key, msgspec.Struct, str]]:
+    """Each with the table of kits that a summon ability there can name, which depends on its side."""
+    tables = dict(zip(pack.__struct_encode_fields__, msgspec.structs.astuple(pack), strict=True))
+    for table in _TABLES:
+        for name, entry in tables[table].items():
+            yield from _parts((table, name), entry, "enemies" if table == "enemies" else "summons")
 
 
 def _parts(key: Key, value: msgspec.Struct, side: str) -> Iterator[tuple[Key, msgspec.Struct, str]]:
@@ -64,20 +68,35 @@ def _one_ability(draft: Draft, key: Key, ability: Ability, summons: str) -> Iter
     if ability.elite_amount is not None:
         yield from ((key, cause) for cause in ability_problems(replace(ability, amount=ability.elite_amount)))
     yield from draft.reference((*key, "kit"), ability.kit, summons)
+    if ability.kit and summons == "enemies" and key[0] != "enemies":
+        yield (*key, "kit"), "a grant to enemies cannot summon: their offspring would get it too, without end"
     if ability.bond != OWN_BONDS:
         yield from draft.reference((*key, "bond"), ability.bond, "bonds")
+    elif (
+        ability.effect is not Effect.LAYERS or ability.per_layer or ability.when is Condition.LAYERS_AT_LEAST
+    ):
+        yield (*key, "bond"), f"{OWN_BONDS!r} can only gain layers; to count them, name one bond"
 
 
 def _holder_findings(draft: Draft, key: Key, part: msgspec.Struct) -> Iterator[Finding]:
     if isinstance(part, Kit):
         yield from _kit_findings(key, part)
+        if key[0] == "enemies" and part.attack.ranged and not part.attack.radius:
+            yield (*key, "attack"), "a ranged enemy needs a radius"
     elif isinstance(part, Fighter):
         yield from _kit_findings(key, Kit(stats=part.stats, attack=part.attack))
+        if part.attack.radius:
+            yield (*key, "attack", "radius"), "is for enemies; an operator's reach is its range"
         if not part.skills:
             yield (*key, "skills"), "is empty"
     elif isinstance(part, Item):
         for _, cause in _kit_findings(key, Kit(stats=_ANY_STATS, attack=Attack(range=part.range))):
             yield key, cause
+    elif isinstance(part, Grant):
+        if part.to is Receiver.MEMBERS and key[0] != "bonds":
+            yield (*key, "to"), "only a bond has members; give its id as `tag` instead"
+        if 0 != part.until_tier < part.tier:
+            yield (*key, "untilTier"), f"is {part.until_tier}, below the tier that it starts at"
     elif isinstance(part, StatScale):
         for name in part.__struct_fields__:
             yield from within((*key, name), getattr(part, name), 1, 10_000)

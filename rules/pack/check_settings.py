@@ -29,6 +29,8 @@ def settings_findings(draft: Draft) -> Iterator[Finding]:
                     yield (table, name), f"is not one of {', '.join(MODES)}"
             if draft.tree.whole:
                 yield from (((table, name), "is missing") for name in MODES if name not in listed)
+    if pack.battle:
+        yield from within(("battle", "fastestAttack"), pack.battle.fastest_attack, pack.battle.slowest_attack)
     if pack.match:
         yield from _economy_findings(pack.match)
         yield from _limit_findings(pack.match)

@@ -1,5 +1,6 @@
 """Checks that every mode can draw its opening and build each of its waves."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from rules.pack.draft import Draft, within
@@ -54,12 +55,18 @@ def _actions(draft: Draft, template: str) -> Iterator[tuple[Key, SpawnAction]]:
 def _template_findings(draft: Draft, name: str) -> Iterator[Finding]:
     most = draft.pack.waves.counts.most if draft.pack.waves else 1
     total = 0
+    slots: Counter[Slot] = Counter()
     for key, action in _actions(draft, name):
         if (action.slot is None) == (action.enemy is None):
             yield key, "needs either a slot or an enemy"
         yield from draft.reference((*key, "enemy"), action.enemy, "enemies")
         yield from draft.reference((*key, "route"), action.route, "routes")
-        total += most if action.slot else action.count
+        if action.slot:
+            slots[action.slot] += 1
+        else:
+            total += action.count
+    # An enemy fills either the walking slots of its kind or the flying ones.
+    total += most * sum(max(slots[slot], slots[slot.moving(True)]) for slot in Slot if not slot.flying)
     if total > MOST_IN_A_WAVE:
         yield (
             ("templates", name, "actions"),

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rules.effects.builtin.actions import Scaled
-from rules.effects.builtin.sources import bearer
+from rules.effects.builtin.sources import OWN, bearer, unknown
 from rules.effects.context import Context
 from rules.effects.events import BattleStart
 from rules.pack.roster import Grant
@@ -28,4 +28,9 @@ class BattleBonus(Scaled, frozen=True, kw_only=True):
             event.grants.append(Grant(abilities=(ability,)))
 
     def problems(self, pack: Pack) -> list[str]:
-        return super().problems(pack) + ability_problems(replace(self.ability, amount=1))
+        return [
+            *super().problems(pack),
+            *ability_problems(replace(self.ability, amount=1)),
+            *unknown("summon", [self.ability.kit], pack.summons),
+            *unknown("bond", [self.ability.bond], [*pack.bonds, OWN]),
+        ]

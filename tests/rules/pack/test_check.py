@@ -16,6 +16,11 @@ FUZZ_ROUNDS = int(os.environ.get("REFEREE_FUZZ_ROUNDS", "20"))
 ENEMY = '[enemies.imp]\nname = "Imp"\nstats = { health = 5 }\n'
 BAND = '[bands.odd]\nname = "Odd"\ntext = ""\nlife = 20\n'
 WALL = "#" * 21
+STRONGER = '{ effect = "modify", stat = "attack", amount = 1 }'
+
+
+def granting(abilities, fields=""):
+    return BAND + f"grants = [{{ {fields} abilities = [{abilities}] }}]"
 
 
 @cache
@@ -118,6 +123,26 @@ def test_every_error_of_every_file_comes_at_once_with_file_key_and_cause():
             "[templates.odd]\nactions = [" + '{ enemy = "mite", count = 90, route = "lower" },' * 9 + "]",
             "810 enemies; the limit is",
         ),
+        (ENEMY + "attack = { ranged = true }", "enemies.imp.attack: a ranged enemy needs a radius"),
+        (
+            '[summons.odd]\nname = ""\nstats = { health = 5 }\nattack = { range = ["@xx"] }',
+            "summons.odd.attack: range has 'x'",
+        ),
+        (
+            granting('{ on = "death", effect = "summon", amount = 1, kit = "mite" }', 'to = "enemies",'),
+            "abilities[0].kit: a grant to enemies cannot summon",
+        ),
+        (granting(STRONGER, 'to = "members",'), "grants[0].to: only a bond has members"),
+        (granting(STRONGER, "tier = 2, untilTier = 1,"), "grants[0].untilTier: is 1, below"),
+        (
+            granting('{ effect = "modify", stat = "attack", perLayer = 1, bond = "own" }'),
+            "abilities[0].bond: 'own' can only gain layers",
+        ),
+        (
+            BAND + 'effects = [{ key = "battle_bonus", params.ability = '
+            '{ on = "kill", effect = "summon", kit = "ghost" } }]',
+            "there is no summon 'ghost'",
+        ),
     ],
 )
 def test_one_error_in_an_added_file(text, expected):
@@ -212,3 +237,53 @@ def test_the_manuals_examples_are_sound():
     examples = re.findall(r"(?s)```toml\n(.*?)```", manual)
     assert examples
     assert errors({f"example{number}.toml": text.encode() for number, text in enumerate(examples)}) == []
+
+
+@pytest.mark.parametrize(
+    ("receiver", "count", "holder"),
+    [("operators", 50, "operators."), ("enemies", 32, "enemies."), ("summons", 63, "summons.")],
+)
+def test_passives_are_counted_with_all_that_others_give_the_holder(receiver, count, holder):
+    (error,) = errors({"z.toml": granting(f"{STRONGER}," * count, f'to = "{receiver}",').encode()})
+    assert holder in error
+    assert error.endswith("passive abilities; the limit is 62")
+
+
+def test_more_tags_than_a_battle_can_tell_apart():
+    tags = [f"tag{number}" for number in range(63)]
+    rows = ",".join(f'{{ on = "hit", effect = "cleanse", tag = "{tag}" }}' for tag in tags)
+    (error,) = errors({"z.toml": f"{ENEMY}tags = {tags}\nabilities = [{rows}]".encode()})
+    assert "only 62 different tags" in error
+
+
+def test_more_route_steps_than_a_battle_holds():
+    routes = {
+        f"odd{number}": {
+            "start": [9, 10],
+            "end": [9, 2],
+            "steps": [{"kind": "wait", "seconds": number}] * 100,
+        }
+        for number in range(41)
+    }
+    actions = [{"slot": "flying_normal", "route": route} for route in routes]
+    text = tomli_w.dumps({"routes": routes, "templates": {"odd": {"actions": actions}}})
+    assert errors({"z.toml": text.encode()}) == [
+        "z.toml: templates.odd.actions: need 4145 route steps; a battle holds 4096"
+    ]
+
+
+def test_a_wave_is_as_large_as_its_walking_or_its_flying_slots_but_never_both():
+    def template(count):
+        actions = [{"slot": slot, "route": "lower"} for slot in ("normal", "flying_normal")] * count
+        return {"z.toml": tomli_w.dumps({"templates": {"odd": {"actions": actions}}}).encode()}
+
+    assert errors(template(102)) == []
+    assert "515 enemies" in errors(template(103))[0]
+
+
+def test_attack_speed_bounds_and_an_operators_radius():
+    files = edited("battle.toml", ("fastestAttack = 600", "fastestAttack = 6"))
+    files |= edited("operators/snipers.toml", ("ranged = true", "ranged = true, radius = 3"))
+    speed, radius = errors(files)
+    assert "battle.fastestAttack: is 6, but must be at least 20" in speed
+    assert "attack.radius: is for enemies" in radius
