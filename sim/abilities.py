@@ -32,7 +32,7 @@ class Trigger(StrEnum):
 
 class Condition(StrEnum):
     ALWAYS = auto()
-    HEALTH_BELOW = auto()  # a leader's health is the pool less its own field's damage
+    HEALTH_BELOW = auto()  # a leader's health is its field's share of the pool, less that field's damage
     HEALTH_ABOVE = auto()
     OTHER_HEALTH_BELOW = auto()
     OTHER_HEALTH_ABOVE = auto()

@@ -147,4 +147,4 @@ class BattleSpec(Model, frozen=True, kw_only=True):
     routes: tuple[Route, ...]
     spawns: tuple[Spawn, ...]
     time_limit: int = 0  # ticks; boss fields have none
-    pool: int = 0  # the boss pool's full size, by which leaders judge their phases
+    pool: int = 0  # this field's share of the boss pool, by which leaders judge their phases

@@ -5,6 +5,7 @@ from itertools import count
 
 from msgspec.structs import replace
 
+from rules.bots.company import wishes_of
 from rules.bots.field import model_field
 from rules.bots.layout import Layout, Post, Style, Unit, plan_layout
 from rules.bots.squad import Squad
@@ -122,7 +123,7 @@ def _spec_with(game: Game, player: Player, pieces: list[Piece], seed: int) -> Ba
     players = [
         replace(mate, board=board) if mate is player else mate for mate in specs.field_mates(game, player)
     ]
-    pool = boss.pool_size(game) if game.in_boss_round else 0
+    pool = boss.field_pool(game, players) if game.in_boss_round else 0
     return specs.build_spec(game, players, specs.round_wave_for(game, players), seed, pool=pool, preview=True)
 
 
@@ -144,4 +145,6 @@ def _unit(squad: Squad, piece: Piece, tiles: tuple[Tile, ...]) -> Unit:
         return Unit(piece.uid, kit, damage_rate(kit, threat), tiles, None, piece.owner, reach)
     kit = appraisal.roster.kit(piece.id, piece.elite)
     post = Post(piece.tile, piece.facing) if piece.tile else None
-    return Unit(piece.uid, kit, appraisal.boost * damage_rate(kit, threat, appraisal.boost), tiles, post)
+    rate = appraisal.boost * damage_rate(kit, threat, appraisal.boost)
+    wishes = wishes_of(kit, appraisal.roster.operators[piece.id].trait)
+    return Unit(piece.uid, kit, rate, tiles, post, wishes=wishes)

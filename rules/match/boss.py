@@ -24,6 +24,11 @@ def pool_size(game: Game) -> int:
     return max(1, pool * len(game.living()) // MAX_SEATS) if rules.pool_scales_with_players else pool
 
 
+def field_pool(game: Game, players: Sequence[Player]) -> int:
+    """A field's share of the pool, by which its leader changes phase."""
+    return max(1, pool_size(game) * len(players) // len(game.living()))
+
+
 def begin(game: Game) -> None:
     state, living = game.state, game.living()
     game.enter(Phase.FINAL_ASSAULT if state.round == game.boss_round else Phase.HIDDEN_CORE)
@@ -36,7 +41,8 @@ def begin(game: Game) -> None:
     for number, seats in enumerate(state.pairs):
         players, label = [state.players[seat] for seat in seats], f"b{number}"
         wave = specs.round_wave_for(game, players)
-        spec = specs.build_spec(game, players, wave, combat.battle_seed(game, label), pool=pool)
+        seed = combat.battle_seed(game, label)
+        spec = specs.build_spec(game, players, wave, seed, pool=field_pool(game, players))
         fields.append(combat.new_field(game, label, f"boss:{number}", spec))
     timers = game.timers
     overtime = timers.overtime_with_bot if any(map(game.is_bot, living)) else timers.overtime

@@ -53,7 +53,14 @@ def test_the_size_of_the_pool(players, difficulty, scales, pool):
     table = at_the_boss(
         tiny_pack(match={"boss": {"poolScalesWithPlayers": scales}}), players, difficulty=difficulty
     )
-    assert table.match.battles.boss.pool == table.spec().pool == table.public().boss_hp.max == pool
+    assert table.match.battles.boss.pool == table.public().boss_hp.max == pool
+
+
+@rule("boss.pool")
+@pytest.mark.parametrize(("players", "shares"), [(2, [10_000]), (3, [6666, 3333]), (4, [5000, 5000])])
+def test_a_leader_judges_its_phases_by_its_fields_share_of_the_pool(players, shares):
+    fields = at_the_boss(players=players, difficulty="NORMAL").match.battles.fields
+    assert [field.spec.pool for field in fields] == shares
 
 
 @rule("boss.pool", "boss.life", "view.status")
