@@ -81,7 +81,7 @@ def troubled(battles: BattleRound, kernel: Kernel, mode: VerifyMode, ticks: int,
             arena.at(when, partial(stop, stopped))
     if random.random() < 0.2 and stop != arena.stop_clock:
         begin, _ = spell()
-        arena.at(begin, arena.restart)
+        arena.at(begin, partial(arena.restart, lost_seconds=min(begin, random.choice((0, 1, 5)))))
         for seat in seats:
             arena.at(begin + random.choice((0.01, 1, 5, 20)), partial(arena.connect, seat))
     return arena
