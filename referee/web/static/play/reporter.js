@@ -25,6 +25,8 @@ class Field {
 
   /** Takes the clock, the epoch and the role. @param {Wire.Start} start @param {number} arrived */
   follow(start, arrived) {
+    if (this.#cut !== null) this.battle.restart(); // an end that still stands is sent again
+    this.#cut = null;
     this.start = start;
     this.#arrived = arrived;
     this.#quietUntil = this.#reported = 0;
