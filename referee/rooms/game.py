@@ -132,10 +132,9 @@ class Game:
         if running != self.clock.running:
             now = time.monotonic()
             self.clock.set_running(running, now)
-            # Sent past the outbox, which an outage has stopped: it shows nothing that must be durable.
-            self._outbox.send_at_once(
-                (each.link for each in self.screens.viewers.values()), self._clock_state(now)
-            )
+            # A stop goes past the outbox, which an outage has blocked. A start must overtake nothing.
+            send = self._outbox.broadcast if running else self._outbox.send_at_once
+            send((each.link for each in self.screens.viewers.values()), self._clock_state(now))
         self.battles.set_paused(self.match.paused or not running)
 
     def settle(self) -> None:

@@ -184,3 +184,12 @@ async def test_a_sheet_that_cannot_be_built_does_not_end_the_match(site, faulty,
     monkeypatch.setattr("referee.rooms.requests.loadout_sheets", lambda *_: 1 / 0)
     assert await (await site.spectator(host)).ask("room.sheet", operator="any") == "INTERNAL"
     await host.do("g.infoReady")
+
+
+async def test_the_last_clock_frame_after_a_restart_is_a_running_one(site):
+    await site.start()
+    peers = await site.briefing(2)
+    await site.start()
+    for peer in [await site.resume(each) for each in peers]:
+        await peer.do("g.infoReady")
+        assert [clock["rate"] for clock in peer.all("m.clock")] == [0, 1]
