@@ -187,12 +187,15 @@ def brief_view(match: Match, seat: int) -> views.BriefView:
     memo = game.memos[seat]
     if memo.brief is None or memo.brief[0] != shown:
         wave = specs.round_wave_for(game, mates) if mates else None
+        enemies = preview(game.pack, state.opening, wave) if wave else None
+        gates, geometry = enemies.gates if enemies else (), game.pack.match.geometry
         memo.brief = (
             shown,
             views.BriefView(
                 loadout=player.loadout,
                 terrain=ground,
-                next_enemies=preview(game.pack, state.opening, wave) if wave else None,
+                next_enemies=enemies,
+                entrances=tuple(terrain.board_tile(geometry, ground.side, each.gate) for each in gates),
                 lanes=_lane_views(game, player, ground.side, wave) if wave else (),
             ),
         )

@@ -259,6 +259,7 @@ class BriefView(Message, frozen=True, kw_only=True, tag="m.brief"):
     loadout: Loadout
     terrain: TerrainView
     next_enemies: Preview | None
+    entrances: tuple[Tile, ...]  # of its gates, in their order, in board coordinates
     lanes: tuple[LaneView, ...]
 
 

@@ -19,6 +19,8 @@ def test_each_boss_partner_sees_their_own_half_as_the_left_one():
     partners = (False, [(9, column) for column in range(10, 19)])
     [(left, right)] = table.match.game.state.pairs
     assert (lanes(table, left), lanes(table, right)) == ([own, partners], [partners, own])
+    entrances = [sorted(brief_view(table.match, seat).entrances) for seat in (left, right)]
+    assert entrances == [[(9, 6), (9, 10)], [(9, 10), (9, 14)]]
 
 
 def test_an_art_shows_its_range_for_each_facing():

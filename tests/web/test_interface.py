@@ -126,6 +126,35 @@ async def test_a_loadout_is_edited_exported_imported_and_remembered(visitors, se
     await expect(ada.button("Recruit")).to_be_visible()
 
 
+@pytest.mark.parametrize("lost", ["request", "answer"])
+async def test_a_request_is_applied_once_across_a_lost_connection(visitors, server, lost):
+    sockets = []
+
+    def relay(near):
+        far = near.connect_to_server()
+        sockets.append(near)
+
+        async def cut_at_the_first_bot(text):
+            is_cut = len(sockets) == 1 and json.loads(text)["t"] == "room.addBot"
+            if is_cut:
+                far.on_message(lambda _: near.close())
+            if is_cut and lost == "request":
+                await near.close()
+            else:
+                far.send(text)
+
+        near.on_message(cut_at_the_first_bot)
+
+    page = await visitors.page()
+    await page.route_web_socket("**/ws", relay)
+    ada = await Person.arrive(page, server.url, "Ada")
+    await ada.press("Create a co-op room", "Add a bot")
+    await expect(ada.button("Remove Bot", exact=False)).to_be_visible()
+    await ada.press("Hard")
+    await expect(ada.button("Hard")).to_have_attribute("aria-pressed", "true")
+    assert (len(sockets), await page.locator(".seat.open").count()) == (2, 2)
+
+
 async def test_a_bad_name_is_explained_and_a_second_tab_takes_the_seat(visitors, server):
     ada = await Person.arrive(await visitors.page(), server.url, "x" * 25)
     await expect(ada.page.locator("form").get_by_role("alert")).to_contain_text("24")

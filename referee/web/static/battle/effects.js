@@ -8,6 +8,7 @@ import { circle, outline, paintText } from "./paint.js";
 /** @typedef {{ ticks: number, colour: string, ring?: number, text?: string, size?: number }} Effect */
 
 const MOST_NUMBERS = 24; // more would hide the battle
+const SUM_TICKS = 18;
 
 /** @param {Happening} happening @param {Playback["enums"]} enums @returns {Effect | undefined} */
 function effectOf({ event: { kind, amount, detail }, at }, enums) {
@@ -23,7 +24,7 @@ function effectOf({ event: { kind, amount, detail }, at }, enums) {
     case "deploy":
       return at?.who.enemy ? undefined : { ticks: 24, ring: 0.7, colour: "#5cb8ff" };
     case "skill":
-      return { ticks: 30, ring: 1, colour: "#ffd27a" };
+      return { ticks: 26, ring: 0.75, colour: "#ffd27a" };
     case "burst":
       return { ticks: 50, ring: 0.8, text: words(enums.Element[detail]), colour: "#ff7fc0" };
     case "fall":
@@ -41,10 +42,26 @@ function effectOf({ event: { kind, amount, detail }, at }, enums) {
   }
 }
 
+/** A unit's damage, and its healing, show as one growing number for each short span of time.
+ * @param {Playback} playback @returns {Happening[]} newest first */
+function summed({ happenings, enums }) {
+  /** @type {Map<unknown, Happening>} */
+  const shown = new Map();
+  for (const happening of happenings) {
+    const { kind, unit, tick, amount } = happening.event;
+    const isSummed = ["damage", "heal"].includes(enums.EventKind[kind]);
+    if (isSummed && !amount) continue;
+    const key = isSummed ? `${kind} ${unit} ${Math.floor(tick / SUM_TICKS)}` : happening;
+    const first = shown.get(key);
+    shown.set(key, first ? { ...first, event: { ...first.event, amount: first.event.amount + amount } } : happening);
+  }
+  return [...shown.values()].reverse();
+}
+
 /** @param {CanvasRenderingContext2D} context @param {Playback} playback */
 export function paintEffects(context, playback) {
   let numbers = 0;
-  for (const happening of playback.happenings.toReversed()) {
+  for (const happening of summed(playback)) {
     const { at, event } = happening;
     const effect = effectOf(happening, playback.enums);
     if (!effect || !at) continue;
@@ -56,8 +73,8 @@ export function paintEffects(context, playback) {
       outline(context, effect.colour, 0.09 * (1 - age));
     }
     if (effect.text && (effect.size || numbers++ < MOST_NUMBERS)) {
-      const drift = effect.size ? 0 : (((event.tick * 7 + event.amount) % 9) - 4) * 0.06;
-      paintText(context, effect.text, at.x + drift, at.y - 0.2 - 0.45 * age, effect.size ?? 0.18, effect.colour);
+      const drift = effect.size ? 0 : ((event.tick % 5) - 2) * 0.06;
+      paintText(context, effect.text, at.x + drift, at.y - 0.2 - 0.55 * age, effect.size ?? 0.18, effect.colour);
     }
   }
   context.globalAlpha = 1;

@@ -73,7 +73,7 @@ function paintEnemy(context, actor, playback) {
   context.fill();
   if (playback.enums.Presence[figure.presence] === "reviving") context.globalAlpha = 0.3;
   inBox(context, x, y, size, figure.blocker < 0 && !figure.huge ? 0.08 * stride : 0, () => {
-    Object.assign(context, { fillStyle: colour, lineWidth: 1.6, strokeStyle: who.enemy?.rank ? "#fff" : "#1a0d12" });
+    Object.assign(context, { fillStyle: colour, lineWidth: Math.min(1.6, 1.1 / size), strokeStyle: who.enemy?.rank ? "#fff" : "#1a0d12" });
     context.fill(pathOf(body));
     context.stroke(pathOf(body));
     context.fillStyle = "#1a0d12";

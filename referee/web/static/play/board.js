@@ -1,7 +1,7 @@
 // A board between battles: the player's own, or a teammate's.
 import { MARGIN, framed, sizeOf, tileName } from "../battle/ground.js";
 import { MapFrame } from "../battle/view.js";
-import { Icon } from "../shared/ui.js";
+import { EnemyIcon, Icon } from "../shared/ui.js";
 import { html, useMemo, useState } from "../vendor/preact.js";
 import { heldPiece, ownPiece, placeProps, turn } from "./handling.js";
 import { Token, lookOf, ownLook } from "./pieces.js";
@@ -32,6 +32,17 @@ function Lanes({ lanes, bounds }) {
   </svg>`;
 }
 
+/** The gates of the next wave that lie on this board are lettered. @param {Wire.Pack} pack @param {Wire.BriefView} brief */
+export function letteredGates(pack, { nextEnemies, entrances }) {
+  const [, [, right]] = pack.match.geometry.board;
+  const gates = (nextEnemies?.gates ?? []).map(({ entries }, index) => ({ entries, tile: entrances[index] }));
+  const near = gates.filter(({ tile }) => tile[1] <= right);
+  return {
+    near: near.map((gate, index) => ({ ...gate, letter: String.fromCharCode("A".charCodeAt(0) + index) })),
+    far: gates.filter((gate) => !near.includes(gate)).flatMap(({ entries }) => entries),
+  };
+}
+
 /** @param {{ game: Game, tile: Tile, facing: Wire.Facing, bounds: Bounds, onPreview: (facing: Wire.Facing | null) => void }} props */
 const FacingPad = ({ game, tile: [row, column], facing, bounds, onPreview }) =>
   html`<div class="facing-pad" style=${{ "--row": bounds.top - row, "--column": column - bounds.left }} onPointerLeave=${() => onPreview(null)}>
@@ -60,8 +71,8 @@ function moveFocus(press, columns) {
   cells[cells.indexOf(/** @type {HTMLElement} */ (press.target)) + step]?.focus();
 }
 
-/** @param {{ game: Game, terrain: Wire.TerrainView, pieces: Wire.PieceView[], lanes?: Wire.LaneView[], fighters?: Record<string, string> }} props */
-export function Board({ game, terrain, pieces, lanes = [], fighters }) {
+/** @param {{ game: Game, terrain: Wire.TerrainView, pieces: Wire.PieceView[], brief?: Wire.BriefView, fighters?: Record<string, string> }} props */
+export function Board({ game, terrain, pieces, brief, fighters }) {
   const [over, setOver] = useState(/** @type {Tile | null} */ (null));
   const [tried, setTried] = useState(/** @type {Wire.Facing | null} */ (null));
   const ground = useMemo(() => framed(terrain, game.pack.match.geometry.board), [JSON.stringify(terrain)]);
@@ -70,6 +81,7 @@ export function Board({ game, terrain, pieces, lanes = [], fighters }) {
   const { aim, dragging } = game.state;
   const held = heldPiece(game);
   const allowed = held?.tiles ?? (held?.placement ? terrain.tiles[held.placement] : []);
+  const gates = brief ? letteredGates(game.pack, brief).near : [];
   const covered = coveredTiles(game, pieces, over, tried);
   const turning = aim ?? (held?.tile && { tile: held.tile, facing: held.facing });
 
@@ -78,6 +90,8 @@ export function Board({ game, terrain, pieces, lanes = [], fighters }) {
     const piece = pieces.find((each) => isAt(each.tile, tile));
     const look = piece && (fighters ? lookOf(game.pack, piece, fighters[piece.id]) : ownLook(game, piece));
     const wears = held?.kind === "item" && !held.ranges && ownPiece(game, piece?.uid)?.kind === "operator";
+    const gate = gates.find((each) => isAt(each.tile, tile));
+    const comer = gate && (gate.entries.find(({ boss }) => boss) ?? gate.entries[0]);
     const marks = [
       (wears || allowed.some((each) => isAt(each, tile))) && "allowed",
       covered.some((each) => isAt(each, tile)) && "covered",
@@ -86,6 +100,7 @@ export function Board({ game, terrain, pieces, lanes = [], fighters }) {
     return html`<button class="cell ${marks.filter(Boolean).join(" ")}" tabindex=${isFirst || piece ? 0 : -1}
       aria-label=${look ? `${look.name}, facing ${piece?.facing}, on ${where}` : where} title=${look ? undefined : tileName(ground, ...tile)}
       ...${placeProps(game, { tile }, piece)} onPointerOver=${() => setOver(tile)} onFocusIn=${() => setOver(tile)}>
+      ${comer && html`<span class="entrance ${comer.boss ? "leader" : ""}"><b>${gate.letter}</b><${EnemyIcon} enemy=${game.pack.enemies[comer.enemy]} /></span>`}
       ${look && html`<${Token} look=${look} piece=${piece} /><span class="name">${look.name}</span>`}
     </button>`;
   }
@@ -93,7 +108,7 @@ export function Board({ game, terrain, pieces, lanes = [], fighters }) {
   const tiles = Array.from({ length: rows * columns }, (_, index) =>
     cell([bounds.top - Math.floor(index / columns), bounds.left + (index % columns)], index === 0));
   return html`<${MapFrame} ground=${ground}>
-    <${Lanes} lanes=${lanes} bounds=${bounds} />
+    <${Lanes} lanes=${brief?.lanes ?? []} bounds=${bounds} />
     <div class="cells ${held?.tile && !dragging ? "settled" : ""}" role="group" aria-label="Board" onPointerLeave=${() => setOver(null)}
       onKeyDown=${(/** @type {KeyboardEvent} */ press) => moveFocus(press, columns)}>${tiles}</div>
     ${turning && !dragging && html`<${FacingPad} game=${game} ...${turning} bounds=${bounds} onPreview=${setTried} />`}

@@ -1,6 +1,6 @@
 // The band draft and the card drafts.
 import { tierColour } from "../shared/art.js";
-import { plural, words } from "../shared/format.js";
+import { words } from "../shared/format.js";
 import { EnemyIcon, Icon } from "../shared/ui.js";
 import { html } from "../vendor/preact.js";
 import { BondTags } from "./pieces.js";
@@ -44,14 +44,13 @@ export function BandDraft({ game, match, draft }) {
 
 /** @param {{ game: import("./game.js").Game, view: Wire.CardView, taker?: string, disabled?: boolean, onClick: () => void }} props */
 export function CardButton({ game: { pack }, view: { card }, taker, disabled, onClick }) {
-  const { bounty } = card;
+  const enemy = card.bounty && pack.enemies[card.bounty.enemy];
   const item = card.item ? pack.items?.[card.item] : undefined;
   return html`<button class="card ${taker ? "taken" : ""}" style=${{ "--tier": tierColour(card.tier ?? 1) }} disabled=${disabled} onClick=${onClick}>
     <span class="row"><b class="grow">${card.name}</b>${card.team && html`<span class="badge info">Team</span>`}</span>
     <span class="small">${card.text}</span>
     ${item && item.text !== card.text && html`<span class="small muted">${item.text}</span>`}
-    ${bounty && html`<span class="small muted"><${EnemyIcon} enemy=${pack.enemies[bounty.enemy]} /> ${bounty.count ?? 1} × ${pack.enemies[bounty.enemy].name}${" "}
-      for ${plural(bounty.battles ?? 1, "battle")}; pays ${bounty.coins} ${bounty.payout === "perfect" ? "if nothing leaks" : "a kill"}</span>`}
+    ${enemy && html`<span class="small muted"><${EnemyIcon} enemy=${enemy} /> ${enemy.name}: ${enemy.text}</span>`}
     ${taker && html`<bdi class="badge gold">${taker}</bdi>`}
   </button>`;
 }

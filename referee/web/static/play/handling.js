@@ -14,6 +14,12 @@ const CLOCKWISE = { right: "down", down: "left", left: "up", up: "right" };
 /** @param {Game} game */
 export const canAct = ({ state: { match, me, scouting } }) => match?.phase === "PREP" && !!me?.alive && !me.ready && !scouting;
 
+/** Whose board is shown, if it is not the player's own. @param {Game} game @param {Wire.PublicView} match */
+export function scoutedId({ state: { me, scouting } }, match) {
+  const living = match.players.filter(({ alive }) => alive).map(({ playerId }) => playerId);
+  return living.find((id) => id === scouting) ?? (me?.alive ? undefined : living[0]);
+}
+
 /** @param {Game} game @param {number | null | undefined} uid */
 export const ownPiece = ({ state: { me } }, uid) => (me ? ownPieces(me).find((piece) => piece.uid === uid) : undefined);
 

@@ -5,7 +5,13 @@ import { words } from "../shared/format.js";
 import { Icon } from "../shared/ui.js";
 import { html } from "../vendor/preact.js";
 
-/** @typedef {{ name: string, role: string, tier: number, bonds: string[], fighter?: Wire.Fighter }} Look */
+/** @typedef {{ name: string, role: string, icon?: string, tier: number, bonds: string[], fighter?: Wire.Fighter }} Look */
+
+/** Equipment is drawn by the first stat that it changes. @type {Record<string, string>} */
+const STAT_ICONS = {
+  attack: "guard", damage_dealt: "guard", defence: "defender", resist: "defender", health: "heart",
+  regeneration: "heart", attack_speed: "clock", redeploy: "refresh", charge_rate: "caster",
+};
 
 /** Who fights for an operator or custom slot under a loadout. @param {Wire.Pack} pack @param {Wire.Loadout} loadout @param {string} id */
 export const fighterKey = (pack, loadout, id) =>
@@ -15,7 +21,8 @@ export const fighterKey = (pack, loadout, id) =>
 export function lookOf(pack, { kind, id }, key = id) {
   if (kind === "item") {
     const item = pack.items?.[id];
-    return { name: item?.name ?? words(id), role: item?.kind ?? "equipment", tier: item?.tier ?? 1, bonds: item?.bond ? [item.bond] : [] };
+    const icon = item?.kind ? undefined : STAT_ICONS[item?.abilities?.[0]?.stat ?? ""];
+    return { name: item?.name ?? words(id), role: item?.kind ?? "equipment", icon, tier: item?.tier ?? 1, bonds: item?.bond ? [item.bond] : [] };
   }
   if (kind === "summon") return { name: pack.summons?.[id]?.name ?? words(id), role: "summon", tier: 1, bonds: [] };
   const fighter = fighterOf(pack, key);
@@ -32,12 +39,12 @@ export const ownPieces = (me) => [...me.board, ...me.hand, ...me.temp, ...me.wai
 /** @param {Wire.PrivateView} me */
 export const deployedCount = (me) => me.board.filter(({ kind }) => kind === "operator").length;
 
-/** @param {{ look: Pick<Look, "role" | "tier">, piece?: Partial<Wire.PieceView> }} props */
+/** @param {{ look: Pick<Look, "role" | "icon" | "tier">, piece?: Partial<Wire.PieceView> }} props */
 export function Token({ look, piece = {} }) {
   const { kind, elite, facing, count = 1, items = [] } = piece;
   return html`<span class="token ${kind ?? ""} ${elite ? "elite" : ""}" style=${{ color: ROLE_COLOURS[look.role], "--tier": tierColour(look.tier) }}>
     ${facing && html`<i class="nose ${facing}" />`}
-    <${Icon} name=${look.role} />
+    <${Icon} name=${look.icon ?? look.role} />
     ${elite && html`<b class="star">★</b>`}
     ${count > 1 && html`<b class="count">${count}</b>`}
     <span class="worn">${items.map((item) => html`<i class=${item.elite ? "elite" : ""} />`)}</span>

@@ -1,10 +1,10 @@
 // Between battles: the board, the coming wave, and the choices that interrupt.
 import { Dialog, EnemyIcon, Icon, Pending } from "../shared/ui.js";
 import { html, useEffect } from "../vendor/preact.js";
-import { Board } from "./board.js";
+import { Board, letteredGates } from "./board.js";
 import { detailsOf, itemText } from "./details.js";
 import { CardButton, CardDraft } from "./drafts.js";
-import { equip, inspectable, letGo, ownPiece } from "./handling.js";
+import { equip, heldPiece, inspectable, letGo, ownPiece, scoutedId } from "./handling.js";
 import { ownLook } from "./pieces.js";
 import { Hand, Shop, Ware } from "./shop.js";
 
@@ -12,12 +12,6 @@ import { Hand, Shop, Ware } from "./shop.js";
 
 const SCOUT_MS = 1500;
 const STATS_DELAY_MS = 60;
-
-/** Whose board is shown, if it is not the player's own. @param {Game} game @param {Wire.PublicView} match */
-export function scoutedId({ state: { me, scouting } }, match) {
-  const living = match.players.filter(({ alive }) => alive).map(({ playerId }) => playerId);
-  return living.find((id) => id === scouting) ?? (me?.alive ? undefined : living[0]);
-}
 
 /** Keeps the scouted board and the stat sheets fresh, as the server sends them only when asked.
  * @param {Game} game @param {string | undefined} playerId */
@@ -38,11 +32,13 @@ function useLookups(game, playerId) {
   }, [playerId ? scouted : me, isLooking]);
 }
 
-/** @param {{ game: Game, preview: Wire.Preview }} props */
-function Wave({ game, preview: { total, gates } }) {
-  const names = { 1: ["Gate"], 2: ["Upper gate", "Lower gate"] }[gates.length];
-  return html`<h2>Next wave <span class="muted small">${total} enemies</span></h2>
-    ${gates.map(({ entries }, index) => html`<h3>${names?.[index] ?? `Gate ${index + 1} from the top`}</h3>
+/** @param {{ game: Game, brief: Wire.BriefView }} props */
+function Wave({ game, brief }) {
+  const { near, far } = letteredGates(game.pack, brief);
+  const groups = near.map(({ letter, entries }) => ({ name: `Gate ${letter}`, entries }));
+  if (far.length) groups.push({ name: "On the far side", entries: far });
+  return html`<h2>Next wave <span class="muted small">${brief.nextEnemies?.total} enemies</span></h2>
+    ${groups.map(({ name, entries }) => html`<h3>${name}</h3>
       <ul>${entries.map(({ enemy, count, delay, bounty }) => html`<li>
         <button class="foe" onClick=${inspectable(game, { enemy }).onClick} title=${game.pack.enemies[enemy].text}>
           <${EnemyIcon} enemy=${game.pack.enemies[enemy]} />
@@ -66,7 +62,7 @@ function Replacing({ game, item, target }) {
   <//>`;
 }
 
-/** A private choice or a reward, over the board. It folds away, to let the player look first.
+/** A private choice or a reward, over the board. It folds away, and makes way for a held piece.
  * @param {{ game: Game, me: Wire.PrivateView }} props */
 function Offers({ game, me }) {
   const { personalChoice: choice, shop: { rewardOffer: offer } } = me;
@@ -90,17 +86,17 @@ export function Prep({ game, match }) {
   const details = detailsOf(game);
   const board = other
     ? scouted?.fieldId === `n:${other}` && html`<${Board} game=${game} terrain=${scouted.terrain} pieces=${scouted.units} fighters=${scouted.fighters} />`
-    : me && brief && html`<${Board} game=${game} terrain=${brief.terrain} pieces=${me.board} lanes=${brief.lanes} />`;
+    : me && brief && html`<${Board} game=${game} terrain=${brief.terrain} pieces=${me.board} brief=${brief} />`;
   return html`<section class="stage">
       ${board || html`<${Pending} />`}
       ${me?.alive && other && html`<button class="primary return" onClick=${() => game.set({ scouting: null, selected: null })}>Back to my board</button>`}
-      ${me && !other && match.phase === "PREP" && html`<${Offers} game=${game} me=${me} />`}
+      ${me && !other && match.phase === "PREP" && !heldPiece(game) && html`<${Offers} game=${game} me=${me} />`}
       ${match.sp && html`<${CardDraft} game=${game} match=${match} draft=${match.sp} />`}
     </section>
     <aside class="details panel stack tight" aria-label="Details">
       ${details && selected && html`<button class="quiet corner" aria-label="Close details" onClick=${() => letGo(game)}><${Icon} name="close" /></button>`}
       ${details && html`<div class="stack tight explained">${details}</div>`}
-      ${brief?.nextEnemies ? html`<${Wave} game=${game} preview=${brief.nextEnemies} />`
+      ${brief?.nextEnemies ? html`<${Wave} game=${game} brief=${brief} />`
         : !details && html`<p class="muted">Point at an operator or a bond to read about it.</p>`}
     </aside>
     ${me?.alive && html`<${Hand} game=${game} me=${me} /><${Shop} game=${game} me=${me} />`}

@@ -1,7 +1,6 @@
 // One line that says what is going on, and what to do next.
-import { heldPiece } from "./handling.js";
+import { heldPiece, scoutedId } from "./handling.js";
 import { deployedCount, ownLook } from "./pieces.js";
-import { scoutedId } from "./prep.js";
 import { nameOf, namesOf } from "./team.js";
 
 /** @import { Game } from "./game.js" */

@@ -1,6 +1,6 @@
 // How a match ended, with its receipt.
 import { download, json, save } from "../shared/api.js";
-import { compact, minutes, plural, words } from "../shared/format.js";
+import { compact, plural, words } from "../shared/format.js";
 import { Icon, VerdictBadge, useLoaded } from "../shared/ui.js";
 import { html, useState } from "../vendor/preact.js";
 import { DisputeDialog, Disputes, ownVerdicts } from "./dispute.js";
@@ -36,7 +36,7 @@ const Standing = ({ pack, row, isOwn }) =>
 export function Outcome({ game: { pack, playerId }, result }) {
   const facts = [
     `${plural(result.roundsPassed, "round")} passed`, words(result.difficulty), pack.stages[result.stageId]?.name,
-    minutes(Math.round(result.durationMs / 1000)), result.hiddenReached && `Hidden core ${result.hiddenCleared ? "cleared" : "reached"}`,
+    plural(Math.ceil(result.durationMs / 60_000), "minute"), result.hiddenReached && `Hidden core ${result.hiddenCleared ? "cleared" : "reached"}`,
   ];
   return html`<header class="outcome">
       <h1 class=${result.victory ? "gold" : "bad"}><${Icon} name="keep" /> ${HEADLINES[result.reason]}</h1>

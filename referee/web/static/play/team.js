@@ -1,7 +1,7 @@
 // The side column: teammates, bonds and lasting effects.
 import { Icon } from "../shared/ui.js";
 import { html } from "../vendor/preact.js";
-import { inspectable } from "./handling.js";
+import { inspectable, scoutedId } from "./handling.js";
 import { emptyHanded } from "./state.js";
 
 /** @import { Game } from "./game.js" */
@@ -56,14 +56,17 @@ function BondRow({ game, bond: { id, count, tier, layers, harmony } }) {
 
 /** @param {Props} props */
 export function Team({ game, match }) {
-  const { me, scouting } = game.state;
-  const bonds = (scouting ? match.players.find(({ playerId }) => playerId === scouting)?.bonds : me?.bonds) ?? [];
+  const { me, battle } = game.state;
+  const watched = battle?.start.watch ? match.fields.find(({ fieldId }) => fieldId === battle.start.fieldId) : undefined;
+  const otherId = watched?.playerIds[0] ?? scoutedId(game, match);
+  const other = match.players.find(({ playerId }) => playerId === otherId);
+  const bonds = (other ?? me)?.bonds ?? [];
   const band = game.pack.bands[me?.bandId ?? ""];
   const effects = [...(band ? [{ ...band, counter: null }] : []), ...(me?.effects ?? [])];
   return html`<aside class="side">
     <ul class="team" aria-label="Team">${match.players.map((player) => html`<${Teammate} game=${game} match=${match} player=${player} />`)}</ul>
     <div class="stack tight scrolls">
-      ${bonds.length > 0 && html`<h3>Bonds</h3>
+      ${bonds.length > 0 && html`<h3>${other ? html`<bdi>${other.name}</bdi>'s bonds` : "Bonds"}</h3>
         <ul aria-label="Bonds">${bonds.toSorted((one, other) => other.tier - one.tier || other.count - one.count)
           .map((bond) => html`<${BondRow} key=${bond.id} game=${game} bond=${bond} />`)}</ul>`}
       ${effects.length > 0 && html`<h3>Effects</h3>`}
