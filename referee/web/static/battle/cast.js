@@ -30,7 +30,11 @@ export function identify(figure, layout, spec, pack) {
 
 /** Without crates, which are part of the scene. @param {Wire.BattleSpec} spec */
 export function groundOfSpec(spec) {
-  const stops = spec.routes.flatMap(({ start, end, steps = [] }) => [start, end, ...steps.flatMap(({ tile }) => (tile ? [tile] : []))]);
+  const stops = spec.routes.flatMap(({ start, end, steps = [] }) => [
+    start,
+    end,
+    ...steps.flatMap(({ tile }) => (tile ? [tile] : [])),
+  ]);
   const posts = spec.players.flatMap(({ units }) => units.map(({ tile }) => tile));
   const devices = (spec.devices ?? []).filter(({ kind }) => kind !== "crate");
   return framed({ rows: spec.tiles, origin: [0, 0], devices }, [...stops, ...posts]);
@@ -43,10 +47,16 @@ export function groundOfRecord(battle) {
   /** @type {{ walkable: number, footing: number }[]} */
   const grounds = battle.fixed("grounds");
   const marks = grounds.map(({ walkable, footing }) => (walkable ? "_.." : "#=^")[footing]);
-  const text = battle.fixed("tiles").map((/** @type {number} */ kind) => marks[kind]).join("");
+  const text = battle
+    .fixed("tiles")
+    .map((/** @type {number} */ kind) => marks[kind])
+    .join("");
   const rows = text.match(new RegExp(`.{${MAP_COLUMNS}}`, "g")).reverse();
   const tiles = [...battle.fixed("routes"), ...battle.fixed("steps"), ...battle.fixed("placements")]
     .map((/** @type {{ start?: number, tile: number }} */ row) => row.start ?? row.tile)
     .filter((tile) => tile > 0);
-  return framed({ rows, origin: [0, 0], devices: [] }, tiles.map((tile) => [Math.floor(tile / MAP_COLUMNS), tile % MAP_COLUMNS]));
+  return framed(
+    { rows, origin: [0, 0], devices: [] },
+    tiles.map((tile) => [Math.floor(tile / MAP_COLUMNS), tile % MAP_COLUMNS]),
+  );
 }

@@ -14,7 +14,11 @@ const SUM_TICKS = 18;
 function effectOf({ event: { kind, amount, detail }, at }, enums) {
   switch (enums.EventKind[kind]) {
     case "damage":
-      return { ticks: 36, text: compact(amount), colour: at?.who.enemy ? DAMAGE_COLOURS[enums.DamageType[detail]] : "#ff8a90" };
+      return {
+        ticks: 36,
+        text: compact(amount),
+        colour: at?.who.enemy ? DAMAGE_COLOURS[enums.DamageType[detail]] : "#ff8a90",
+      };
     case "heal":
       return { ticks: 36, text: `+${compact(amount)}`, colour: DAMAGE_COLOURS.heal };
     case "dodge":

@@ -7,11 +7,26 @@ import { MILLI } from "./playback.js";
 /** @import { Actor, Playback } from "./playback.js" */
 
 /** @type {Record<string, string>} */
-export const DAMAGE_COLOURS = { physical: "#ffe9c2", arts: "#d2a6ff", true: "#ffffff", heal: "#6ef0a8", none: "#9aabc2" };
+export const DAMAGE_COLOURS = {
+  physical: "#ffe9c2",
+  arts: "#d2a6ff",
+  true: "#ffffff",
+  heal: "#6ef0a8",
+  none: "#9aabc2",
+};
 /** @type {Record<string, string>} */
 const STATUS_COLOURS = {
-  stun: "#ffe14d", cold: "#a5dcff", freeze: "#5cb8ff", sleep: "#b9a8f5", slow: "#c2a878", bind: "#e09a52",
-  fragile: "#ff7fc0", silence: "#9aabc2", disarm: "#ff9d7a", poison: "#a3d94f", invulnerable: "#ffffff",
+  stun: "#ffe14d",
+  cold: "#a5dcff",
+  freeze: "#5cb8ff",
+  sleep: "#b9a8f5",
+  slow: "#c2a878",
+  bind: "#e09a52",
+  fragile: "#ff7fc0",
+  silence: "#9aabc2",
+  disarm: "#ff9d7a",
+  poison: "#a3d94f",
+  invulnerable: "#ffffff",
 };
 const LUNGE_TICKS = 10;
 const NAMED_FROM = 80; // pixels in a tile
@@ -43,13 +58,22 @@ function paintDefender(context, actor, playback) {
   roundBox(context, x - size / 2, y - size / 2, size, size, 0.15, who.elite ? "#3a2f14" : "#111a28");
   outline(context, edge, 0.045);
   paintIcon(context, ICONS[who.role], x, y - 0.03, size * 0.58, ROLE_COLOURS[who.role] ?? edge);
-  if (context.getTransform().a > NAMED_FROM * devicePixelRatio) paintText(context, who.name, x, y - size / 2 - 0.02, 0.115, "#e8eef7");
+  if (context.getTransform().a > NAMED_FROM * devicePixelRatio)
+    paintText(context, who.name, x, y - size / 2 - 0.02, 0.115, "#e8eef7");
   if (who.elite) paintText(context, "★", x - size / 2 + 0.04, y - size / 2 + 0.16, 0.22, "#ffd27a");
   context.globalAlpha = 1;
   if (isDown) return paintBar(context, x, y + size / 2 - 0.06, size, figure.comeback / MILLI, "#9aabc2");
   paintHealth(context, figure, x, y + size / 2 - 0.08, size, "#5ad597");
   if (figure.charge) {
-    paintBar(context, x, y + size / 2 + 0.01, size, figure.charge / MILLI, figure.skillRunning ? "#ffb347" : "#5cb8ff", 0.04);
+    paintBar(
+      context,
+      x,
+      y + size / 2 + 0.01,
+      size,
+      figure.charge / MILLI,
+      figure.skillRunning ? "#ffb347" : "#5cb8ff",
+      0.04,
+    );
   }
 }
 
@@ -57,7 +81,8 @@ function paintDefender(context, actor, playback) {
  * @param {number} width @param {string} colour */
 function paintHealth(context, { health, maxHealth, shield }, x, y, width, colour) {
   paintBar(context, x, y, width, health / maxHealth, colour);
-  if (shield) roundBox(context, x - width / 2, y - 0.02, width * Math.min(shield / maxHealth, 1), 0.04, 0.02, "#e8eef7");
+  if (shield)
+    roundBox(context, x - width / 2, y - 0.02, width * Math.min(shield / maxHealth, 1), 0.04, 0.02, "#e8eef7");
 }
 
 /** @param {CanvasRenderingContext2D} context @param {Actor} actor @param {Playback} playback */
@@ -73,7 +98,11 @@ function paintEnemy(context, actor, playback) {
   context.fill();
   if (playback.enums.Presence[figure.presence] === "reviving") context.globalAlpha = 0.3;
   inBox(context, x, y, size, figure.blocker < 0 && !figure.huge ? 0.08 * stride : 0, () => {
-    Object.assign(context, { fillStyle: colour, lineWidth: Math.min(1.6, 1.1 / size), strokeStyle: who.enemy?.rank ? "#fff" : "#1a0d12" });
+    Object.assign(context, {
+      fillStyle: colour,
+      lineWidth: Math.min(1.6, 1.1 / size),
+      strokeStyle: who.enemy?.rank ? "#fff" : "#1a0d12",
+    });
     context.fill(pathOf(body));
     context.stroke(pathOf(body));
     context.fillStyle = "#1a0d12";
@@ -130,10 +159,12 @@ export function paintScene(context, playback, selected) {
     const size = sizeOfActor(actor);
     context.globalAlpha = statuses.includes("stealth") && !statuses.includes("revealed") ? 0.45 : 1;
     (actor.who.enemy ? paintEnemy : paintDefender)(context, actor, playback);
-    statuses.filter((status) => status in STATUS_COLOURS).forEach((status, index) => {
-      circle(context, actor.x + size / 2, actor.y - size / 2 + 0.06 + 0.13 * index, 0.055, STATUS_COLOURS[status]);
-      outline(context, "#05080d", 0.02);
-    });
+    statuses
+      .filter((status) => status in STATUS_COLOURS)
+      .forEach((status, index) => {
+        circle(context, actor.x + size / 2, actor.y - size / 2 + 0.06 + 0.13 * index, 0.055, STATUS_COLOURS[status]);
+        outline(context, "#05080d", 0.02);
+      });
     if (actor.figure.id !== selected) continue;
     circle(context, actor.x, actor.y, size * 0.78);
     outline(context, "#fff", 0.035);

@@ -15,7 +15,12 @@ const TILES = {
   "=": { name: "fenced ground", fill: "#3a4a4c", mark: "M7 7v10M12 7v10M17 7v10M5 10h14M5 14h14", ink: "#4f6566" },
   S: { name: "gate", fill: "#4d1f2a", mark: "M5 21V11a7 7 0 0114 0v10zM10 5v16M14 5v16M5 14h14", ink: "#ff7078" },
   E: { name: "stronghold", fill: "#173f63", mark: ICONS.keep, ink: "#7cc7ff" },
-  I: { name: "teleport entrance", fill: "#33245a", mark: "M12 4a8 8 0 100 16 8 8 0 000-16zM8 11l4 4 4-4", ink: "#b99aff" },
+  I: {
+    name: "teleport entrance",
+    fill: "#33245a",
+    mark: "M12 4a8 8 0 100 16 8 8 0 000-16zM8 11l4 4 4-4",
+    ink: "#b99aff",
+  },
   O: { name: "teleport exit", fill: "#33245a", mark: "M12 4a8 8 0 100 16 8 8 0 000-16zM8 14l4-4 4 4", ink: "#b99aff" },
   m: { name: "mire", fill: "#453c26", mark: "M7 17v-6M12 18V7M17 17v-5", ink: "#7a6d3d" },
   s: { name: "smog", fill: "#474558", mark: "M4 9h11M8 13h12M5 17h10", ink: "#7b7794" },
@@ -33,7 +38,8 @@ const DEVICES = {
 export const FACING_ANGLES = { right: 0, up: -Math.PI / 2, left: Math.PI, down: Math.PI / 2 };
 
 /** @param {Pick<Ground, "rows" | "origin">} ground @param {number} row @param {number} column */
-const markAt = ({ rows, origin }, row, column) => rows[rows.length - 1 - (row - origin[0])]?.[column - origin[1]] ?? WALL;
+const markAt = ({ rows, origin }, row, column) =>
+  rows[rows.length - 1 - (row - origin[0])]?.[column - origin[1]] ?? WALL;
 
 /** @param {Ground} ground @param {number} row @param {number} column */
 export function tileName(ground, row, column) {

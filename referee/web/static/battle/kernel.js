@@ -38,11 +38,16 @@ const through = async (bytes, stream) =>
 
 /** From base64 of a zlib stream. @param {string} state */
 export const expand = (state) =>
-  through(Uint8Array.from(atob(state), (letter) => letter.charCodeAt(0)), new DecompressionStream("deflate"));
+  through(
+    Uint8Array.from(atob(state), (letter) => letter.charCodeAt(0)),
+    new DecompressionStream("deflate"),
+  );
 
 /** To base64 of a zlib stream. @param {Uint8Array<ArrayBuffer>} bytes */
 export const compress = async (bytes) =>
-  btoa(Array.from(await through(bytes, new CompressionStream("deflate")), (byte) => String.fromCharCode(byte)).join(""));
+  btoa(
+    Array.from(await through(bytes, new CompressionStream("deflate")), (byte) => String.fromCharCode(byte)).join(""),
+  );
 
 export class Battle {
   #kernel;
@@ -57,7 +62,9 @@ export class Battle {
     const { memoryPages, stateAddress, stateSize } = kernel.layout;
     const memory = new WebAssembly.Memory({ initial: memoryPages });
     const stack = new WebAssembly.Global({ value: "i32", mutable: true }, stateAddress);
-    const instance = new WebAssembly.Instance(kernel.module, { env: { __linear_memory: memory, __stack_pointer: stack } });
+    const instance = new WebAssembly.Instance(kernel.module, {
+      env: { __linear_memory: memory, __stack_pointer: stack },
+    });
     this.#exports = /** @type {Record<string, (state: number, argument: number) => number>} */ (instance.exports);
     this.#kernel = kernel;
     this.#record = record;

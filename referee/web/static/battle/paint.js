@@ -73,7 +73,11 @@ export function paintText(context, text, x, y, size, colour) {
   const pixels = Math.round(Math.max(size * transform.a, 9 * Math.min(devicePixelRatio, 2)));
   const point = transform.transformPoint({ x, y });
   context.resetTransform();
-  Object.assign(context, { textAlign: "center", textBaseline: "middle", font: `700 ${pixels}px system-ui, sans-serif` });
+  Object.assign(context, {
+    textAlign: "center",
+    textBaseline: "middle",
+    font: `700 ${pixels}px system-ui, sans-serif`,
+  });
   Object.assign(context, { strokeStyle: "#05080d", lineWidth: pixels / 4, fillStyle: colour });
   context.strokeText(text, point.x, point.y);
   context.fillText(text, point.x, point.y);

@@ -60,7 +60,9 @@ export function BattleView(props) {
     const { bounds } = playback.ground;
     const tile = (canvas.current?.clientWidth ?? 1) / (sizeOf(bounds).columns + 2 * MARGIN);
     const [x, y] = [offsetX / tile - MARGIN - 0.5 + bounds.left, offsetY / tile - MARGIN - 0.5 - bounds.top];
-    const hit = posed(playback).findLast((actor) => Math.hypot(actor.x - x, actor.y - y) < sizeOfActor(actor) / 2 + 0.15);
+    const hit = posed(playback).findLast(
+      (actor) => Math.hypot(actor.x - x, actor.y - y) < sizeOfActor(actor) / 2 + 0.15,
+    );
     onSelect(hit?.figure.id ?? null);
   }
 
@@ -82,8 +84,12 @@ export function BattleView(props) {
 
 /** @type {[stat: string, label: string, divisor: number][]} */
 const SHOWN_STATS = [
-  ["attack", "Attack", 1], ["defence", "Defence", 1], ["resist", "Resist", 1],
-  ["attack_speed", "Speed", 1], ["block", "Block", 1], ["move_speed", "Pace", MILLI],
+  ["attack", "Attack", 1],
+  ["defence", "Defence", 1],
+  ["resist", "Resist", 1],
+  ["attack_speed", "Speed", 1],
+  ["block", "Block", 1],
+  ["move_speed", "Pace", MILLI],
 ];
 
 /** A unit's live state. @param {{ playback: Playback, id: number }} props */
@@ -102,8 +108,11 @@ export function UnitInspector({ playback, id }) {
     </h2>
     <p class="small">Health ${compact(figure.health)} / ${compact(figure.maxHealth)}${figure.shield ? `, shield ${compact(figure.shield)}` : ""}</p>
     <${Meter} share=${figure.health / figure.maxHealth} tone=${who.enemy ? "bad" : "good"} />
-    ${!who.enemy && html`<p class="small">${figure.skillRunning ? "Skill running" : "Skill charge"}</p>
-      <${Meter} share=${figure.charge / MILLI} tone=${figure.skillRunning ? "gold" : "info"} />`}
+    ${
+      !who.enemy &&
+      html`<p class="small">${figure.skillRunning ? "Skill running" : "Skill charge"}</p>
+      <${Meter} share=${figure.charge / MILLI} tone=${figure.skillRunning ? "gold" : "info"} />`
+    }
     <${Facts} rows=${stats.map(([stat, label, divisor]) => [label, figure.stats[playback.enums.Stat.indexOf(stat)] / divisor])} />
     <p class="row wrap">${states.map((state) => html`<span class="badge info">${words(state)}</span>`)}</p>
     ${who.text && html`<p class="small muted">${who.text}</p>`}

@@ -20,13 +20,19 @@ const isAt = (one, [row, column]) => one?.[0] === row && one[1] === column;
 function Lanes({ lanes, bounds }) {
   const { columns, rows } = sizeOf(bounds);
   const trace = (/** @type {Tile[]} */ tiles) =>
-    tiles.map(([row, column], index) => {
-      const before = tiles[index - 1];
-      const isStep = before && Math.abs(before[0] - row) <= 1 && Math.abs(before[1] - column) <= 1;
-      return `${isStep ? "L" : "M"}${column} ${-row}`;
-    }).join("");
+    tiles
+      .map(([row, column], index) => {
+        const before = tiles[index - 1];
+        const isStep = before && Math.abs(before[0] - row) <= 1 && Math.abs(before[1] - column) <= 1;
+        return `${isStep ? "L" : "M"}${column} ${-row}`;
+      })
+      .join("");
   const box = [bounds.left - 0.5 - MARGIN, -bounds.top - 0.5 - MARGIN, columns + 2 * MARGIN, rows + 2 * MARGIN];
-  const path = (/** @type {boolean} */ air) => lanes.filter(({ flying }) => flying === air).map(({ tiles }) => trace(tiles)).join("");
+  const path = (/** @type {boolean} */ air) =>
+    lanes
+      .filter(({ flying }) => flying === air)
+      .map(({ tiles }) => trace(tiles))
+      .join("");
   return html`<svg class="lanes" viewBox=${box.join(" ")} aria-hidden="true">
     <path d=${path(false)} /><path class="air" d=${path(true)} />
   </svg>`;
@@ -46,8 +52,10 @@ export function letteredGates(pack, { nextEnemies, entrances }) {
 /** @param {{ game: Game, tile: Tile, facing: Wire.Facing, bounds: Bounds, onPreview: (facing: Wire.Facing | null) => void }} props */
 const FacingPad = ({ game, tile: [row, column], facing, bounds, onPreview }) =>
   html`<div class="facing-pad" style=${{ "--row": bounds.top - row, "--column": column - bounds.left }} onPointerLeave=${() => onPreview(null)}>
-    ${FACINGS.map((way) => html`<button class=${way} aria-label="Face ${way}" aria-pressed=${way === facing}
-      onPointerEnter=${() => onPreview(way)} onClick=${() => (onPreview(null), turn(game, way))}><${Icon} name=${way} /></button>`)}
+    ${FACINGS.map(
+      (way) => html`<button class=${way} aria-label="Face ${way}" aria-pressed=${way === facing}
+      onPointerEnter=${() => onPreview(way)} onClick=${() => (onPreview(null), turn(game, way))}><${Icon} name=${way} /></button>`,
+    )}
   </div>`;
 
 /** The tiles in range of what is held or pointed at.
@@ -59,7 +67,10 @@ function coveredTiles(game, pieces, over, tried) {
   const from = aim?.tile ?? (held && over && (dragging || !held.tile) ? over : piece?.tile);
   const ranges = piece?.ranges ?? stats?.units.find(({ uid }) => uid === piece?.uid)?.ranges;
   if (!piece || !from || !ranges) return [];
-  return ranges[tried ?? aim?.facing ?? piece.facing ?? "right"].map(([rows, columns]) => [from[0] + rows, from[1] + columns]);
+  return ranges[tried ?? aim?.facing ?? piece.facing ?? "right"].map(([rows, columns]) => [
+    from[0] + rows,
+    from[1] + columns,
+  ]);
 }
 
 /** @param {KeyboardEvent} press @param {number} columns */
@@ -106,7 +117,8 @@ export function Board({ game, terrain, pieces, brief, fighters }) {
   }
 
   const tiles = Array.from({ length: rows * columns }, (_, index) =>
-    cell([bounds.top - Math.floor(index / columns), bounds.left + (index % columns)], index === 0));
+    cell([bounds.top - Math.floor(index / columns), bounds.left + (index % columns)], index === 0),
+  );
   return html`<${MapFrame} ground=${ground}>
     <${Lanes} lanes=${brief?.lanes ?? []} bounds=${bounds} />
     <div class="cells ${held?.tile && !dragging ? "settled" : ""}" role="group" aria-label="Board" onPointerLeave=${() => setOver(null)}

@@ -14,7 +14,10 @@ import { namesOf } from "./team.js";
 export function Opening({ game: { pack }, match }) {
   const stage = pack.stages[match.stageId];
   const devices = (stage.devices ?? []).filter(({ hidden }) => !hidden);
-  const ground = useMemo(() => framed({ rows: stage.tiles, origin: [0, 0], devices }, pack.match.geometry.board), [stage]);
+  const ground = useMemo(
+    () => framed({ rows: stage.tiles, origin: [0, 0], devices }, pack.match.geometry.board),
+    [stage],
+  );
   const leader = (/** @type {string} */ id) => html`<${EnemyCard} enemy=${pack.enemies[pack.leaders[id].enemy]} />`;
   return html`<div class="opening scrolls">
     <section class="panel stack tight wide"><h3>Stage: ${stage.name}</h3><div class="stage-map"><${MapFrame} ground=${ground} /></div></section>
@@ -47,12 +50,19 @@ export function Briefing({ game, match }) {
   const { me } = game.state;
   return html`<section class="sheet">
     <${Opening} game=${game} match=${match} />
-    ${me && html`<footer class="row wrap">
+    ${
+      me &&
+      html`<footer class="row wrap">
       <button onClick=${() => game.set({ dialog: "loadout" })}>Loadout</button>
-      ${match.vote ? html`<${Vote} game=${game} match=${match} vote=${match.vote} />`
-        : match.hostId === game.playerId && html`<button onClick=${() => game.ask({ t: "g.reroll", revision: match.revision })}>Reroll the opening</button>`}
+      ${
+        match.vote
+          ? html`<${Vote} game=${game} match=${match} vote=${match.vote} />`
+          : match.hostId === game.playerId &&
+            html`<button onClick=${() => game.ask({ t: "g.reroll", revision: match.revision })}>Reroll the opening</button>`
+      }
       <span class="grow" />
       <button class=${me.ready ? "" : "primary"} disabled=${!!match.vote} onClick=${() => game.ask({ t: "g.infoReady", ready: !me.ready })}>${me.ready ? "Not ready" : "Ready"}</button>
-    </footer>`}
+    </footer>`
+    }
   </section>`;
 }

@@ -11,7 +11,14 @@ import { take } from "./shop.js";
 /** @import { Look } from "./pieces.js" */
 
 /** @type {[keyof Wire.Stats, string][]} */
-const STATS = [["health", "Health"], ["attack", "Attack"], ["defence", "Defence"], ["resist", "Resist"], ["block", "Block"], ["cost", "Cost"]];
+const STATS = [
+  ["health", "Health"],
+  ["attack", "Attack"],
+  ["defence", "Defence"],
+  ["resist", "Resist"],
+  ["block", "Block"],
+  ["cost", "Cost"],
+];
 
 /** Stats that bonds and items change are coloured. @param {{ sheet: Wire.UnitSheet }} props */
 export function SheetFacts({ sheet: { base, deployed } }) {
@@ -57,10 +64,12 @@ export function itemText(pack, { id, elite }) {
 
 /** @param {{ game: Game, piece: Partial<Wire.PieceView> & { kind: Wire.PieceKind, id: string }, look: Look, children?: unknown }} props */
 function PieceCard({ game: { pack, state }, piece, look, children }) {
-  const isOwn = (/** @type {Wire.UnitSheet} */ { uid, id }) => (piece.uid ? uid === piece.uid : uid === null && id === piece.id);
+  const isOwn = (/** @type {Wire.UnitSheet} */ { uid, id }) =>
+    piece.uid ? uid === piece.uid : uid === null && id === piece.id;
   const sheet = piece.kind === "item" ? undefined : state.stats?.units.find(isOwn);
   const { fighter } = look;
-  const text = piece.kind === "item" ? itemText(pack, piece) : piece.kind === "summon" && pack.summons?.[piece.id]?.text;
+  const text =
+    piece.kind === "item" ? itemText(pack, piece) : piece.kind === "summon" && pack.summons?.[piece.id]?.text;
   return html`<${Heading} look=${look} piece=${piece} sheet=${sheet} />
     ${children}
     <${BondTags} pack=${pack} ids=${[...look.bonds, ...(piece.grantedBonds ?? [])]} owned=${state.me?.bonds} />
@@ -98,8 +107,10 @@ export function BondCard({ game: { pack, state }, id }) {
   return html`<h2>${bond.name}</h2>
     <p class="small muted">${bond.core ? "Core bond" : "Add-on bond"}, at ${bond.thresholds.join(" and ")}</p>
     <p class="small">${bond.text}</p>
-    <p class="tags">${members.map(([key, { name, tier }]) =>
-      html`<span style=${{ color: tierColour(tier) }}>${owned.has(key) && "✓ "}${name}</span>`)}</p>`;
+    <p class="tags">${members.map(
+      ([key, { name, tier }]) =>
+        html`<span style=${{ color: tierColour(tier) }}>${owned.has(key) && "✓ "}${name}</span>`,
+    )}</p>`;
 }
 
 /** @param {{ enemy: Wire.Enemy }} props */
@@ -120,14 +131,20 @@ export function detailsOf(game) {
   if (focus.bond) return html`<${BondCard} game=${game} id=${focus.bond} />`;
   if (focus.enemy) return html`<${EnemyCard} enemy=${game.pack.enemies[focus.enemy]} />`;
   const theirs = scouting || !me?.alive ? scouted?.units.find(({ uid }) => uid === focus.uid) : undefined;
-  if (theirs) return html`<${PieceCard} game=${game} piece=${theirs} look=${lookOf(game.pack, theirs, scouted?.fighters[theirs.id])} />`;
+  if (theirs)
+    return html`<${PieceCard} game=${game} piece=${theirs} look=${lookOf(game.pack, theirs, scouted?.fighters[theirs.id])} />`;
   const slot = me?.shop.slots[focus.slot ?? -1] ?? me?.shop.rewardOffer?.slots[focus.offer ?? -1];
   const piece = ownPiece(game, focus.uid) ?? (slot?.sold ? undefined : slot);
   if (!piece) return null;
   return html`<${PieceCard} game=${game} piece=${piece} look=${ownLook(game, piece)}>
     ${piece === heldPiece(game) && html`<${PieceActions} game=${game} piece=${piece} />`}
-    ${slot && isSame(selected, focus) && canAct(game) && html`<button class="primary" onClick=${() => take(game, focus)}>
+    ${
+      slot &&
+      isSame(selected, focus) &&
+      canAct(game) &&
+      html`<button class="primary" onClick=${() => take(game, focus)}>
       ${focus.slot === undefined ? "Take" : html`Buy <${Icon} name="coin" />${slot.price}`}
-    </button>`}
+    </button>`
+    }
   <//>`;
 }

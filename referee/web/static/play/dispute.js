@@ -11,9 +11,21 @@ import { withFields } from "./home.js";
 
 /** What a player can say they saw. @type {Record<Wire.Subject, { label: string, claims: [string, string][] }>} */
 const SUBJECTS = {
-  battle: { label: "A battle", claims: [["killed", "Enemies defeated"], ["leaks", "Leaks"]] },
+  battle: {
+    label: "A battle",
+    claims: [
+      ["killed", "Enemies defeated"],
+      ["leaks", "Leaks"],
+    ],
+  },
   shop: { label: "A shop roll", claims: [] },
-  settlement: { label: "Life or funds after a round", claims: [["lpAfter", "Life afterwards"], ["fundsAfter", "Funds afterwards"]] },
+  settlement: {
+    label: "Life or funds after a round",
+    claims: [
+      ["lpAfter", "Life afterwards"],
+      ["fundsAfter", "Funds afterwards"],
+    ],
+  },
 };
 
 /** @param {Game} game @param {string} matchId @returns {Promise<OwnVerdict[]>} */
@@ -30,10 +42,24 @@ export function DisputeDialog({ game, matchId, rounds, onClose }) {
   const { claims } = SUBJECTS[subject];
 
   const file = withFields(async (fields) => {
-    const claimed = Object.fromEntries(claims.filter(([fact]) => fields[fact]).map(([fact]) => [fact, Number(fields[fact])]));
+    const claimed = Object.fromEntries(
+      claims.filter(([fact]) => fields[fact]).map(([fact]) => [fact, Number(fields[fact])]),
+    );
     setOutcome({ sending: true, error: "", summary: "" });
-    const refusal = await game.link.request({ t: "g.dispute", matchId, subject, round, battleId: fields.battleId, note: fields.note, claimed });
-    setOutcome({ sending: false, error: refusal?.msg ?? "", summary: refusal ? "" : (game.state.filed?.summary ?? "") });
+    const refusal = await game.link.request({
+      t: "g.dispute",
+      matchId,
+      subject,
+      round,
+      battleId: fields.battleId,
+      note: fields.note,
+      claimed,
+    });
+    setOutcome({
+      sending: false,
+      error: refusal?.msg ?? "",
+      summary: refusal ? "" : (game.state.filed?.summary ?? ""),
+    });
   });
 
   if (outcome.summary) {
@@ -55,12 +81,17 @@ export function DisputeDialog({ game, matchId, rounds, onClose }) {
           ${Array.from({ length: rounds }, (_, index) => html`<option value=${index + 1}>${index + 1}</option>`)}
         </select>
       </label>
-      ${battles.length > 1 && html`<label class="field">Battle
+      ${
+        battles.length > 1 &&
+        html`<label class="field">Battle
         <select name="battleId">${battles.map(({ battle }, index) => html`<option value=${battle}>${index ? "Unite" : "Your own"}</option>`)}</select>
-      </label>`}
+      </label>`
+      }
     </div>
-    <div class="row">${claims.map(([fact, label]) =>
-      html`<label class="field grow" key=${fact}>${label} <input name=${fact} type="number" min="0" placeholder="as you saw it (optional)" /></label>`)}</div>
+    <div class="row">${claims.map(
+      ([fact, label]) =>
+        html`<label class="field grow" key=${fact}>${label} <input name=${fact} type="number" min="0" placeholder="as you saw it (optional)" /></label>`,
+    )}</div>
     <label class="field">Note for the auditor <textarea name="note" rows="2" maxlength="2000" /></label>
     ${outcome.error && html`<p class="bad" role="alert">${sentence(outcome.error)}</p>`}
     <button class="primary" disabled=${outcome.sending}>File dispute</button>

@@ -24,20 +24,26 @@ export function BandDraft({ game, match, draft }) {
   const bands = Object.entries(game.pack.bands).filter(([key]) => draft.options.includes(key) || takers.has(key));
   return html`<section class="sheet">
     <div class="cards scrolls" role="group" aria-label="Bands">
-      ${bands.map(([key, band]) => html`<button class="card" key=${key} aria-pressed=${key === focus || key === me?.bandId}
+      ${bands.map(
+        ([key, band]) => html`<button class="card" key=${key} aria-pressed=${key === focus || key === me?.bandId}
         disabled=${!me || !!me.bandId || !draft.options.includes(key)} onClick=${() => game.ask({ t: "g.bandFocus", bandId: key })}>
         <span class="row"><b class="grow">${band.name}</b><span class="life"><${Icon} name="heart" />${band.life}</span></span>
         <span class="small muted">${band.text}</span>
         <${BondTags} pack=${game.pack} ids=${band.bonds ?? []} />
         ${takers.has(key) && html`<bdi class="badge gold">${nameOf(match, takers.get(key) ?? null)}</bdi>`}
-      </button>`)}
+      </button>`,
+      )}
     </div>
     <footer class="row wrap">
       <${Order} match=${match} ...${draft} /><span class="grow" />
       ${isTurn && draft.skipsLeft[id] > 0 && html`<button onClick=${() => game.ask({ t: "g.bandSkip" })}>Pick later</button>`}
-      ${me && !me.bandId && html`<button class="primary" disabled=${!isTurn || !focus} onClick=${() => focus && game.ask({ t: "g.band", bandId: focus })}>
+      ${
+        me &&
+        !me.bandId &&
+        html`<button class="primary" disabled=${!isTurn || !focus} onClick=${() => focus && game.ask({ t: "g.band", bandId: focus })}>
         ${focus ? `Take ${game.pack.bands[focus].name}` : "Select a band"}
-      </button>`}
+      </button>`
+      }
     </footer>
   </section>`;
 }
@@ -62,8 +68,10 @@ export function CardDraft({ game, match, draft }) {
     <summary>${words(draft.family)} cards</summary>
     <${Order} match=${match} ...${draft} />
     <div class="cards" role="group" aria-label="Cards">
-      ${draft.cards.map((view) => html`<${CardButton} game=${game} view=${view} taker=${takers.get(view.idx)}
-        disabled=${draft.turn !== game.playerId || takers.has(view.idx)} onClick=${() => game.ask({ t: "g.choice", idx: view.idx })} />`)}
+      ${draft.cards.map(
+        (view) => html`<${CardButton} game=${game} view=${view} taker=${takers.get(view.idx)}
+        disabled=${draft.turn !== game.playerId || takers.has(view.idx)} onClick=${() => game.ask({ t: "g.choice", idx: view.idx })} />`,
+      )}
     </div>
   </details>`;
 }

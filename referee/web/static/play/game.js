@@ -94,7 +94,9 @@ export class Game {
   /** @param {Omit<import("./state.js").Notice, "id">} notice */
   notify(notice) {
     const id = ++this.#notices;
-    const others = this.state.notices.filter(({ text, playerId }) => text !== notice.text || playerId !== notice.playerId);
+    const others = this.state.notices.filter(
+      ({ text, playerId }) => text !== notice.text || playerId !== notice.playerId,
+    );
     this.set({ notices: [...others, { ...notice, id }].slice(-MOST_NOTICES) });
     setTimeout(() => this.set({ notices: this.state.notices.filter((each) => each.id !== id) }), NOTICE_MS);
   }
@@ -107,7 +109,8 @@ export class Game {
       this.notify({ kind: "toast", tone: "bad", text: `You lose ${me.lp - frame.lp} life.` });
     }
     const isOwnVerdict = frame.t === "b.verdict" && frame.seat === this.state.me?.seat;
-    if (isOwnVerdict || ["welcome", "b.start", "b.end", "b.challenge"].includes(frame.t)) this.#reporter.postMessage(frame);
+    if (isOwnVerdict || ["welcome", "b.start", "b.end", "b.challenge"].includes(frame.t))
+      this.#reporter.postMessage(frame);
     this.#react(frame);
     this.#loadPack();
   }
@@ -137,7 +140,12 @@ export class Game {
       case "m.ticker":
         return this.notify({ kind: "ticker", tone: "", text: frame.text });
       case "m.emote":
-        return this.notify({ kind: "emote", tone: "", playerId: frame.playerId, text: this.state.pack?.emotes?.[frame.id]?.text ?? "" });
+        return this.notify({
+          kind: "emote",
+          tone: "",
+          playerId: frame.playerId,
+          text: this.state.pack?.emotes?.[frame.id]?.text ?? "",
+        });
     }
   }
 

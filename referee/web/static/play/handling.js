@@ -12,7 +12,8 @@ const DRAG_PIXELS = 6;
 const CLOCKWISE = { right: "down", down: "left", left: "up", up: "right" };
 
 /** @param {Game} game */
-export const canAct = ({ state: { match, me, scouting } }) => match?.phase === "PREP" && !!me?.alive && !me.ready && !scouting;
+export const canAct = ({ state: { match, me, scouting } }) =>
+  match?.phase === "PREP" && !!me?.alive && !me.ready && !scouting;
 
 /** Whose board is shown, if it is not the player's own. @param {Game} game @param {Wire.PublicView} match */
 export function scoutedId({ state: { me, scouting } }, match) {
@@ -58,14 +59,16 @@ export async function dispose(game, { kind, uid }) {
 export async function equip(game, itemUid, targetUid, replaceUid) {
   const isFull = (ownPiece(game, targetUid)?.items?.length ?? 0) >= game.pack.match.limits.equipment;
   if (isFull && replaceUid === undefined) return game.set({ replacing: { item: itemUid, target: targetUid } });
-  if (await game.ask({ t: "g.equip", itemUid, targetUid, replaceUid })) game.set({ ...emptyHanded(), selected: { uid: targetUid } });
+  if (await game.ask({ t: "g.equip", itemUid, targetUid, replaceUid }))
+    game.set({ ...emptyHanded(), selected: { uid: targetUid } });
 }
 
 /** @param {Game} game */
 export async function cast(game) {
   const [art, { aim }] = [heldPiece(game), game.state];
   if (!art || !aim) return;
-  if (await game.ask({ t: "g.art", itemUid: art.uid, row: aim.tile[0], col: aim.tile[1], facing: aim.facing })) letGo(game);
+  if (await game.ask({ t: "g.art", itemUid: art.uid, row: aim.tile[0], col: aim.tile[1], facing: aim.facing }))
+    letGo(game);
 }
 
 /** Turns the held piece or the aimed art; without `facing`, clockwise. @param {Game} game @param {Wire.Facing} [facing] */
@@ -74,7 +77,12 @@ export function turn(game, facing) {
   if (aim) return game.set({ aim: { ...aim, facing: facing ?? CLOCKWISE[aim.facing] } });
   if (!piece?.tile) return;
   const [row, col] = piece.tile;
-  game.ask({ t: "g.move", uid: piece.uid, to: { area: "board", row, col }, facing: facing ?? CLOCKWISE[piece.facing ?? "right"] });
+  game.ask({
+    t: "g.move",
+    uid: piece.uid,
+    to: { area: "board", row, col },
+    facing: facing ?? CLOCKWISE[piece.facing ?? "right"],
+  });
 }
 
 /** @param {Game} game @param {Wire.PieceView} piece @param {Place} place */
@@ -85,7 +93,8 @@ export async function put(game, piece, { tile, hand, shop, uid }) {
   if (piece.ranges && tile) return game.set({ aim: { tile, facing: game.state.aim?.facing ?? "right" } });
   if (piece.kind === "item" && !piece.ranges && target?.kind === "operator") return equip(game, piece.uid, target.uid);
   if (tile) return game.ask({ t: "g.move", uid: piece.uid, to: { area: "board", row: tile[0], col: tile[1] } });
-  if (hand !== undefined && (await game.ask({ t: "g.move", uid: piece.uid, to: { area: "hand", idx: hand } }))) letGo(game);
+  if (hand !== undefined && (await game.ask({ t: "g.move", uid: piece.uid, to: { area: "hand", idx: hand } })))
+    letGo(game);
 }
 
 /** A tap on another piece selects it, and never swaps by surprise. @param {Game} game @param {Place} place */
@@ -108,24 +117,32 @@ function drag(game, piece, press) {
   // A finger is captured by what it first touched, which would hide the tiles that it crosses.
   /** @type {Element} */ (press.target).releasePointerCapture(press.pointerId);
 
-  addEventListener("pointermove", ({ clientX, clientY }) => {
-    if (!ghost.isConnected) {
-      if (Math.hypot(clientX - press.clientX, clientY - press.clientY) < DRAG_PIXELS) return;
-      ghost.className = "ghost";
-      ghost.append(source.querySelector(".token")?.cloneNode(true) ?? "");
-      document.body.append(ghost);
-      game.set({ ...emptyHanded(), selected: { uid: piece.uid }, dragging: true });
-    }
-    ghost.style.translate = `${clientX}px ${clientY}px`;
-  }, { signal });
+  addEventListener(
+    "pointermove",
+    ({ clientX, clientY }) => {
+      if (!ghost.isConnected) {
+        if (Math.hypot(clientX - press.clientX, clientY - press.clientY) < DRAG_PIXELS) return;
+        ghost.className = "ghost";
+        ghost.append(source.querySelector(".token")?.cloneNode(true) ?? "");
+        document.body.append(ghost);
+        game.set({ ...emptyHanded(), selected: { uid: piece.uid }, dragging: true });
+      }
+      ghost.style.translate = `${clientX}px ${clientY}px`;
+    },
+    { signal },
+  );
 
-  addEventListener("pointerup", ({ clientX, clientY }) => {
-    const under = ghost.isConnected && document.elementFromPoint(clientX, clientY)?.closest("[data-place]");
-    following.abort();
-    if (under && canAct(game)) put(game, piece, JSON.parse(under.getAttribute("data-place") ?? "{}"));
-    // Later than the click that ends a drag.
-    setTimeout(() => game.state.dragging && game.set({ dragging: false }));
-  }, { signal });
+  addEventListener(
+    "pointerup",
+    ({ clientX, clientY }) => {
+      const under = ghost.isConnected && document.elementFromPoint(clientX, clientY)?.closest("[data-place]");
+      following.abort();
+      if (under && canAct(game)) put(game, piece, JSON.parse(under.getAttribute("data-place") ?? "{}"));
+      // Later than the click that ends a drag.
+      setTimeout(() => game.state.dragging && game.set({ dragging: false }));
+    },
+    { signal },
+  );
 
   addEventListener("pointercancel", () => (following.abort(), game.set({ dragging: false })), { signal });
 }
@@ -138,7 +155,8 @@ export function placeProps(game, where, piece) {
     "data-place": JSON.stringify(place),
     "aria-pressed": piece ? game.state.selected?.uid === piece.uid : undefined,
     onClick: () => game.state.dragging || tap(game, place),
-    onPointerDown: (/** @type {PointerEvent} */ press) => piece && !press.button && canAct(game) && drag(game, piece, press),
+    onPointerDown: (/** @type {PointerEvent} */ press) =>
+      piece && !press.button && canAct(game) && drag(game, piece, press),
   };
 }
 

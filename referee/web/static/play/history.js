@@ -22,7 +22,10 @@ export function History({ game, onClose }) {
   const [opened, setOpened] = useState("");
   const [before, setBefore] = useState("");
   const path = `/api/me/matches?limit=${PAGE}${before && `&before=${before}`}`;
-  const { value: matches, error } = useLoaded(() => /** @type {Promise<Wire.MatchLine[]>} */ (json(path, game.token)), [path]);
+  const { value: matches, error } = useLoaded(
+    () => /** @type {Promise<Wire.MatchLine[]>} */ (json(path, game.token)),
+    [path],
+  );
   const line = (/** @type {Wire.MatchLine} */ { id, started, mode, seats, ending, rounds }) =>
     html`<button class="past" onClick=${() => setOpened(id)}>
       <span>${dateTime(started)}</span><span class="muted">${words(mode.replace("coop", "co-op").replace(/-(?=[A-Z])/, ", "))}</span>
@@ -30,12 +33,16 @@ export function History({ game, onClose }) {
       <b class=${ending === "victory" ? "gold" : ""}>${ending ? `${words(ending)}, round ${rounds}` : "In play"}</b>
     </button>`;
   return html`<${Dialog} title="Past matches" onClose=${onClose} wide>
-    ${opened ? html`<p><button class="quiet info" onClick=${() => setOpened("")}><${Icon} name="left" />All matches</button></p><${PastMatch} game=${game} id=${opened} />`
-      : !matches ? html`<${Pending} error=${error} />`
-      : html`<div class="stack tight">${matches.length ? matches.map(line) : html`<p class="muted">No matches yet.</p>`}</div>
+    ${
+      opened
+        ? html`<p><button class="quiet info" onClick=${() => setOpened("")}><${Icon} name="left" />All matches</button></p><${PastMatch} game=${game} id=${opened} />`
+        : !matches
+          ? html`<${Pending} error=${error} />`
+          : html`<div class="stack tight">${matches.length ? matches.map(line) : html`<p class="muted">No matches yet.</p>`}</div>
         <p class="row">
           ${before && html`<button onClick=${() => setBefore("")}>Newest</button>`}
           ${matches.length === PAGE && html`<button onClick=${() => setBefore(matches[PAGE - 1].id)}>Older</button>`}
-        </p>`}
+        </p>`
+    }
   <//>`;
 }

@@ -23,7 +23,8 @@ export const withFields = (handle) => (/** @type {SubmitEvent} */ event) => {
 export const DifficultyPicker = ({ value, onChange, disabled }) =>
   html`<div class="segments" role="group" aria-label="Difficulty">
     ${DIFFICULTIES.map(
-      (each) => html`<button aria-pressed=${each === value} disabled=${disabled && each !== value} onClick=${() => disabled || onChange(each)}>${words(each)}</button>`,
+      (each) =>
+        html`<button aria-pressed=${each === value} disabled=${disabled && each !== value} onClick=${() => disabled || onChange(each)}>${words(each)}</button>`,
     )}
   </div>`;
 
@@ -32,7 +33,9 @@ const Title = () =>
     <div class="parade" aria-hidden="true">
       ${["medic", "caster", "sniper", "defender"].map((role) => html`<span class="token" style=${{ color: ROLE_COLOURS[role] }}><${Icon} name=${role} /></span>`)}
       <i />
-      ${Object.keys(ENEMY_LOOKS).slice(0, 4).map((type) => html`<${EnemyIcon} enemy=${{ type }} />`)}
+      ${Object.keys(ENEMY_LOOKS)
+        .slice(0, 4)
+        .map((type) => html`<${EnemyIcon} enemy=${{ type }} />`)}
     </div>
     <h1>Stronghold</h1>
     <p class="muted">Recruit a squad, place it well, and hold the line together.</p>
@@ -41,7 +44,9 @@ const Title = () =>
 /** @param {{ game: Game }} props */
 export function Introduction({ game }) {
   const { refusal, link } = game.state;
-  const enter = withFields(({ name, invite }) => game.connect({ name, invite: invite || linked("invite") || undefined }));
+  const enter = withFields(({ name, invite }) =>
+    game.connect({ name, invite: invite || linked("invite") || undefined }),
+  );
   return html`<main class="centred">
     <${Title} />
     <form class="panel stack entry" onSubmit=${enter}>
@@ -80,7 +85,9 @@ export function Home({ game }) {
   const offered = useInvitation(game);
   const create = (/** @type {Wire.GameMode} */ mode) => game.sit({ t: "room.create", mode, difficulty });
   const join = withFields(({ code, as }) =>
-    as === "spectator" ? game.ask({ t: "room.spectate", code: code.trim() }) : game.sit({ t: "room.join", code: code.trim() }),
+    as === "spectator"
+      ? game.ask({ t: "room.spectate", code: code.trim() })
+      : game.sit({ t: "room.join", code: code.trim() }),
   );
   function rename() {
     game.link.close();

@@ -11,19 +11,29 @@ import { BondTags, Token, ownLook } from "./pieces.js";
 
 const LARGEST_FILE = 30_000; // bytes; with its quotes escaped, it must fit in a frame
 /** @type {[Wire.EnvelopeKind, string][]} */
-const EXPORTS = [["stronghold.loadout", "Skills"], ["stronghold.ownership", "Stand-ins"], ["stronghold.diy", "Custom slots"]];
+const EXPORTS = [
+  ["stronghold.loadout", "Skills"],
+  ["stronghold.ownership", "Stand-ins"],
+  ["stronghold.diy", "Custom slots"],
+];
 
 /** @template T @param {string} label @param {[T, { name: string, text?: string }][]} options @param {T} chosen @param {(value: T) => void} choose */
 const choices = (label, options, chosen, choose) =>
   html`<h3>${label}</h3><div class="choices" role="group" aria-label=${label}>
-    ${options.map(([value, { name, text }]) => html`<button class="card" aria-pressed=${value === chosen} onClick=${() => choose(value)}>
+    ${options.map(
+      ([
+        value,
+        { name, text },
+      ]) => html`<button class="card" aria-pressed=${value === chosen} onClick=${() => choose(value)}>
       <b>${name}</b>${text && html`<span class="small muted">${text}</span>`}
-    </button>`)}
+    </button>`,
+    )}
   </div>`;
 
 /** @param {string} label @param {string[]} options @param {number} chosen @param {(index: number) => void} choose */
 const menu = (label, options, chosen, choose) =>
-  options.length > 0 && html`<label class="field grow">${label}
+  options.length > 0 &&
+  html`<label class="field grow">${label}
     <select value=${chosen} onChange=${(/** @type {any} */ event) => choose(Number(event.target.value))}>
       ${options.map((text, index) => html`<option value=${index}>${text}</option>`)}
     </select>
@@ -36,17 +46,31 @@ function Training({ game, id, edit, fighter }) {
   const pick = picks[id];
   const { skill = 0, module = 0 } = pick ?? entries[id] ?? {};
   const setEntry = (/** @type {Wire.Entry} */ change) =>
-    edit(pick ? { t: "room.diy", picks: { ...picks, [id]: { ...pick, ...change } } }
-      : { t: "room.loadout", entries: { ...entries, [id]: { ...entries[id], ...change } } });
+    edit(
+      pick
+        ? { t: "room.diy", picks: { ...picks, [id]: { ...pick, ...change } } }
+        : { t: "room.loadout", entries: { ...entries, [id]: { ...entries[id], ...change } } },
+    );
   const grower = pick?.candidate ?? id;
-  const grow = (/** @type {Wire.Growth} */ change) => edit({ t: "room.loadout", ops: { ...ops, [grower]: { ...ops[grower], ...change } } });
+  const grow = (/** @type {Wire.Growth} */ change) =>
+    edit({ t: "room.loadout", ops: { ...ops, [grower]: { ...ops[grower], ...change } } });
   /** @type {[number | "none", { name: string, text?: string }][]} */
   const modules = [...(fighter.modules ?? []).entries(), ["none", { name: "No module" }]];
   return html`${choices("Skill", [...fighter.skills.entries()], skill, (skill) => setEntry({ skill }))}
     ${modules.length > 1 && choices("Module, as an elite", modules, module, (module) => setEntry({ module }))}
     <div class="row">
-      ${menu("Potential", potentials.map(({ text }, index) => `${index + 1}: ${text}`), (ops[grower]?.potential ?? potentials.length) - 1, (index) => grow({ potential: index + 1 }))}
-      ${menu("Training", trainings.map(({ name }) => name), ops[grower]?.training ?? trainings.length - 1, (training) => grow({ training }))}
+      ${menu(
+        "Potential",
+        potentials.map(({ text }, index) => `${index + 1}: ${text}`),
+        (ops[grower]?.potential ?? potentials.length) - 1,
+        (index) => grow({ potential: index + 1 }),
+      )}
+      ${menu(
+        "Training",
+        trainings.map(({ name }) => name),
+        ops[grower]?.training ?? trainings.length - 1,
+        (training) => grow({ training }),
+      )}
     </div>`;
 }
 
@@ -55,14 +79,22 @@ function Filling({ game, id, edit }) {
   const { [id]: pick, ...others } = game.state.loadout.picks ?? {};
   const candidates = Object.entries(game.pack.candidates ?? {});
   const names = ["Empty", ...candidates.map(([, { name, role }]) => `${name}, ${role}`)];
-  return html`<div class="row">${menu("Who fills this slot", names, 1 + candidates.findIndex(([key]) => key === pick?.candidate), (index) =>
-    edit({ t: "room.diy", picks: index ? { ...others, [id]: { candidate: candidates[index - 1][0] } } : others }))}</div>`;
+  return html`<div class="row">${menu(
+    "Who fills this slot",
+    names,
+    1 + candidates.findIndex(([key]) => key === pick?.candidate),
+    (index) =>
+      edit({ t: "room.diy", picks: index ? { ...others, [id]: { candidate: candidates[index - 1][0] } } : others }),
+  )}</div>`;
 }
 
 /** @param {Props} props */
 function Editor(props) {
   const { game, id, edit } = props;
-  const { pack, state: { loadout, sheets } } = game;
+  const {
+    pack,
+    state: { loadout, sheets },
+  } = game;
   const { notOwned = [], picks = {} } = loadout;
   const look = ownLook(game, { kind: "operator", id });
   const operator = pack.operators[id];
@@ -70,7 +102,8 @@ function Editor(props) {
   const forms = look.fighter && sheets?.operator === id ? sheets.forms : [];
   const isStoodIn = notOwned.includes(id);
   const isFixed = isStoodIn || pack.candidates?.[picks[id]?.candidate]?.prototype;
-  const toggleOwned = () => edit({ t: "room.ownership", notOwned: isStoodIn ? notOwned.filter((key) => key !== id) : [...notOwned, id] });
+  const toggleOwned = () =>
+    edit({ t: "room.ownership", notOwned: isStoodIn ? notOwned.filter((key) => key !== id) : [...notOwned, id] });
   return html`<section class="stack tight scrolls editor">
     <${Heading} look=${look} sheet=${forms[0]} />
     <${BondTags} pack=${pack} ids=${look.bonds} />
@@ -78,22 +111,34 @@ function Editor(props) {
     <div class="forms">${forms.map((sheet) => html`<div><h3>${sheet.elite ? "Elite" : "Normal"}</h3><${SheetFacts} sheet=${sheet} /></div>`)}</div>
     ${passage("Talent", look.fighter?.talent)}${passage("Trait", operator?.trait)}
     ${isFixed ? passage("Skill", look.fighter?.skills[0]) : look.fighter && html`<${Training} ...${props} fighter=${look.fighter} />`}
-    ${operator?.standIn && html`<label class="row"><input type="checkbox" checked=${isStoodIn} onChange=${toggleOwned} />
-      Field the stand-in, ${pack.standIns?.[operator.standIn].name}, in place of ${operator.name}</label>`}
+    ${
+      operator?.standIn &&
+      html`<label class="row"><input type="checkbox" checked=${isStoodIn} onChange=${toggleOwned} />
+      Field the stand-in, ${pack.standIns?.[operator.standIn].name}, in place of ${operator.name}</label>`
+    }
   </section>`;
 }
 
 /** @param {{ game: Game, onClose: () => void }} props */
 export function LoadoutDialog({ game, onClose }) {
   const { pack, state } = game;
-  const ids = [...Object.keys(pack.operators).filter((id) => !pack.operators[id].hidden), ...Object.keys(pack.customSlots ?? {})];
-  const roster = ids.map((id) => ({ id, look: ownLook(game, { kind: "operator", id }) })).sort((one, other) => one.look.tier - other.look.tier);
+  const ids = [
+    ...Object.keys(pack.operators).filter((id) => !pack.operators[id].hidden),
+    ...Object.keys(pack.customSlots ?? {}),
+  ];
+  const roster = ids
+    .map((id) => ({ id, look: ownLook(game, { kind: "operator", id }) }))
+    .sort((one, other) => one.look.tier - other.look.tier);
   const [id, setId] = useState(roster[0].id);
   const [search, setSearch] = useState("");
   const [error, setError] = useState("");
-  const edit = async (/** @type {Wire.ClientMessage} */ message) => setError((await game.link.request(message))?.msg ?? "");
+  const edit = async (/** @type {Wire.ClientMessage} */ message) =>
+    setError((await game.link.request(message))?.msg ?? "");
   const found = roster.filter(({ look }) =>
-    [look.name, look.role, ...look.bonds.map(words)].some((text) => text.toLowerCase().includes(search.trim().toLowerCase())));
+    [look.name, look.role, ...look.bonds.map(words)].some((text) =>
+      text.toLowerCase().includes(search.trim().toLowerCase()),
+    ),
+  );
 
   /** @param {{ target: HTMLInputElement }} event */
   async function importFile({ target }) {
@@ -113,14 +158,20 @@ export function LoadoutDialog({ game, onClose }) {
     <div class="loadout">
       <div class="stack tight">
         <input type="search" aria-label="Search" placeholder="Name, class or bond" onInput=${(/** @type {any} */ event) => setSearch(event.target.value)} />
-        <div class="roster scrolls">${found.map((each) => html`<button key=${each.id} aria-pressed=${each.id === id} onClick=${() => setId(each.id)}>
+        <div class="roster scrolls">${found.map(
+          (each) => html`<button key=${each.id} aria-pressed=${each.id === id} onClick=${() => setId(each.id)}>
           <${Token} look=${each.look} /><span class="clip">${each.look.name}</span>
-        </button>`)}</div>
+        </button>`,
+        )}</div>
       </div>
       <${Editor} game=${game} id=${id} edit=${edit} />
     </div>
-    ${error ? html`<p class="bad" role="alert">${sentence(error)}</p>`
-      : state.imported && html`<p class="small" role="status">Imported ${state.imported.kept}. ${state.imported.dropped?.length ? `Left out: ${state.imported.dropped.join("; ")}` : ""}</p>`}
+    ${
+      error
+        ? html`<p class="bad" role="alert">${sentence(error)}</p>`
+        : state.imported &&
+          html`<p class="small" role="status">Imported ${state.imported.kept}. ${state.imported.dropped?.length ? `Left out: ${state.imported.dropped.join("; ")}` : ""}</p>`
+    }
     <footer class="row wrap">
       <label class="button">Import<input class="unseen" type="file" accept=".json,application/json" onChange=${importFile} /></label>
       ${EXPORTS.map(([kind, label]) => html`<button aria-label="Export ${label.toLowerCase()}" onClick=${() => edit({ t: "room.export", kind })}><${Icon} name="download" />${label}</button>`)}

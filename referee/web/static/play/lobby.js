@@ -15,15 +15,24 @@ function Seat({ game, room, seat }) {
     </li>`;
   }
   const { playerId, isBot } = seat;
-  const [standing, tone] = !seat.connected && !isBot ? ["Away", "bad"]
-    : playerId === room.hostId ? ["Host", "gold"]
-    : seat.ready || isBot ? ["Ready", "good"] : ["Not ready", "muted"];
+  const [standing, tone] =
+    !seat.connected && !isBot
+      ? ["Away", "bad"]
+      : playerId === room.hostId
+        ? ["Host", "gold"]
+        : seat.ready || isBot
+          ? ["Ready", "good"]
+          : ["Not ready", "muted"];
   return html`<li class="seat ${playerId === game.playerId ? "own" : ""}">
     <${Icon} name=${isBot ? "bot" : "person"} />
     <bdi class="clip">${seat.name}</bdi>
     <span class="badge ${tone}">${standing}</span>
-    ${isHost && playerId !== game.playerId && html`<button class="quiet corner" aria-label="Remove ${seat.name}"
-      onClick=${() => game.ask({ t: isBot ? "room.removeBot" : "room.kick", playerId })}><${Icon} name="close" /></button>`}
+    ${
+      isHost &&
+      playerId !== game.playerId &&
+      html`<button class="quiet corner" aria-label="Remove ${seat.name}"
+      onClick=${() => game.ask({ t: isBot ? "room.removeBot" : "room.kick", playerId })}><${Icon} name="close" /></button>`
+    }
   </li>`;
 }
 
@@ -31,10 +40,15 @@ function Seat({ game, room, seat }) {
 export function Spectators({ game, room }) {
   if (!room.spectators.length) return null;
   return html`<p class="row wrap small"><span class="muted">Watching:</span>
-    ${room.spectators.map(({ playerId, name }) => html`<span class="row"><bdi>${name}</bdi>
-      ${room.hostId === game.playerId && html`<button class="quiet" aria-label="Remove ${name}"
-        onClick=${() => game.ask({ t: "room.kick", playerId })}><${Icon} name="close" /></button>`}
-    </span>`)}
+    ${room.spectators.map(
+      ({ playerId, name }) => html`<span class="row"><bdi>${name}</bdi>
+      ${
+        room.hostId === game.playerId &&
+        html`<button class="quiet" aria-label="Remove ${name}"
+        onClick=${() => game.ask({ t: "room.kick", playerId })}><${Icon} name="close" /></button>`
+      }
+    </span>`,
+    )}
   </p>`;
 }
 
@@ -71,9 +85,13 @@ export function Lobby({ game, room }) {
   const seat = room.seats.find((each) => each?.playerId === game.playerId);
   const isHost = room.hostId === game.playerId;
   const awaited = room.seats.filter((each) => each && !each.isBot && each !== seat && !(each.ready && each.connected));
-  const hint = !isHost ? "The host starts the match once everyone is ready."
-    : awaited.length ? "Waiting for everyone to be ready."
-    : room.seats.includes(null) ? "Share the link with friends, add bots, or start as you are." : "All set.";
+  const hint = !isHost
+    ? "The host starts the match once everyone is ready."
+    : awaited.length
+      ? "Waiting for everyone to be ready."
+      : room.seats.includes(null)
+        ? "Share the link with friends, add bots, or start as you are."
+        : "All set.";
   return html`<main class="centred"><section class="panel stack lobby">
     <header class="row wrap">
       <h1>${room.mode === "solo" ? "Solo" : "Room"} <span class="gold room-code">${room.code}</span></h1>
@@ -90,9 +108,13 @@ export function Lobby({ game, room }) {
       <button onClick=${() => game.set({ dialog: "history" })}>Past matches</button>
       <button onClick=${() => game.set({ dialog: "help" })}>How to play</button>
       <span class="grow" />
-      ${!seat ? html`<button class="primary" onClick=${() => game.sit({ t: "room.join", code: room.code })}>Take a seat</button>`
-        : isHost ? html`<button class="primary" disabled=${awaited.length > 0} onClick=${() => game.ask({ t: "room.start" })}>Start match</button>`
-        : html`<button class=${seat.ready ? "" : "primary"} onClick=${() => game.ask({ t: "room.ready", ready: !seat.ready })}>${seat.ready ? "Not ready" : "Ready"}</button>`}
+      ${
+        !seat
+          ? html`<button class="primary" onClick=${() => game.sit({ t: "room.join", code: room.code })}>Take a seat</button>`
+          : isHost
+            ? html`<button class="primary" disabled=${awaited.length > 0} onClick=${() => game.ask({ t: "room.start" })}>Start match</button>`
+            : html`<button class=${seat.ready ? "" : "primary"} onClick=${() => game.ask({ t: "room.ready", ready: !seat.ready })}>${seat.ready ? "Not ready" : "Ready"}</button>`
+      }
     </footer>
   </section></main>`;
 }

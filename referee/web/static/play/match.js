@@ -40,8 +40,11 @@ function TopBar({ game, match }) {
     ${match.round > 0 && html`<span class="muted round">Round <b>${match.round}</b>${match.round <= match.bossRound && `/${match.bossRound}`}</span>`}
     <${Countdown} game=${game} match=${match} />
     <p class="prompt grow" role="status">${promptFor(game, match)}</p>
-    ${me?.alive && html`<button class="quiet" aria-pressed=${autoplay} aria-label="Autoplay" title="Let a bot play for you"
-      onClick=${() => game.ask({ t: "g.autoplay", on: !autoplay })}><${Icon} name="bot" /></button>`}
+    ${
+      me?.alive &&
+      html`<button class="quiet" aria-pressed=${autoplay} aria-label="Autoplay" title="Let a bot play for you"
+      onClick=${() => game.ask({ t: "g.autoplay", on: !autoplay })}><${Icon} name="bot" /></button>`
+    }
     ${me && html`<button class="quiet" aria-label="Emotes" title="Emotes" onClick=${() => game.set({ dialog: "emotes" })}><${Icon} name="chat" /></button>`}
     <button class="quiet" aria-label="Menu" title="Menu" onClick=${() => game.set({ dialog: "menu" })}><${Icon} name="menu" /></button>
   </header>`;
@@ -98,13 +101,22 @@ export function MatchScreen({ game, match }) {
   return html`<main class="match">
     <${TopBar} game=${game} match=${match} />
     <${Team} game=${game} match=${match} />
-    ${match.draft ? html`<${BandDraft} game=${game} match=${match} draft=${match.draft} />`
-      : match.phase === "INFO_CHECK" ? html`<${Briefing} game=${game} match=${match} />`
-      : match.phase === "BATTLE_CHECK" ? html`<section class="sheet"><${Opening} game=${game} match=${match} /></section>`
-      : isFighting ? html`<${Fight} game=${game} match=${match} battle=${battle} />`
-      : html`<${Prep} game=${game} match=${match} />`}
+    ${
+      match.draft
+        ? html`<${BandDraft} game=${game} match=${match} draft=${match.draft} />`
+        : match.phase === "INFO_CHECK"
+          ? html`<${Briefing} game=${game} match=${match} />`
+          : match.phase === "BATTLE_CHECK"
+            ? html`<section class="sheet"><${Opening} game=${game} match=${match} /></section>`
+            : isFighting
+              ? html`<${Fight} game=${game} match=${match} battle=${battle} />`
+              : html`<${Prep} game=${game} match=${match} />`
+    }
     <div class="tickers" role="log">
-      ${notices.filter(({ kind }) => kind === "ticker").slice(-2).map(({ id, text }) => html`<p key=${id}>${text}</p>`)}
+      ${notices
+        .filter(({ kind }) => kind === "ticker")
+        .slice(-2)
+        .map(({ id, text }) => html`<p key=${id}>${text}</p>`)}
     </div>
     <${Dialogs} game=${game} match=${match} />
   </main>`;

@@ -9,8 +9,15 @@ import { html } from "../vendor/preact.js";
 
 /** Equipment is drawn by the first stat that it changes. @type {Record<string, string>} */
 const STAT_ICONS = {
-  attack: "guard", damage_dealt: "guard", defence: "defender", resist: "defender", health: "heart",
-  regeneration: "heart", attack_speed: "clock", redeploy: "refresh", charge_rate: "caster",
+  attack: "guard",
+  damage_dealt: "guard",
+  defence: "defender",
+  resist: "defender",
+  health: "heart",
+  regeneration: "heart",
+  attack_speed: "clock",
+  redeploy: "refresh",
+  charge_rate: "caster",
 };
 
 /** Who fights for an operator or custom slot under a loadout. @param {Wire.Pack} pack @param {Wire.Loadout} loadout @param {string} id */
@@ -22,12 +29,24 @@ export function lookOf(pack, { kind, id }, key = id) {
   if (kind === "item") {
     const item = pack.items?.[id];
     const icon = item?.kind ? undefined : STAT_ICONS[item?.abilities?.[0]?.stat ?? ""];
-    return { name: item?.name ?? words(id), role: item?.kind ?? "equipment", icon, tier: item?.tier ?? 1, bonds: item?.bond ? [item.bond] : [] };
+    return {
+      name: item?.name ?? words(id),
+      role: item?.kind ?? "equipment",
+      icon,
+      tier: item?.tier ?? 1,
+      bonds: item?.bond ? [item.bond] : [],
+    };
   }
   if (kind === "summon") return { name: pack.summons?.[id]?.name ?? words(id), role: "summon", tier: 1, bonds: [] };
   const fighter = fighterOf(pack, key);
   const bonds = (pack.operators[id] ?? pack.candidates?.[key])?.bonds ?? [];
-  return { name: fighter?.name ?? "Custom operator", role: fighter?.role ?? "person", tier: tierOf(pack, id), bonds, fighter };
+  return {
+    name: fighter?.name ?? "Custom operator",
+    role: fighter?.role ?? "person",
+    tier: tierOf(pack, id),
+    bonds,
+    fighter,
+  };
 }
 
 /** @param {import("./game.js").Game} game @param {{ kind: Wire.PieceKind, id: string }} piece one of the player's own */

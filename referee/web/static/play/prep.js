@@ -38,15 +38,19 @@ function Wave({ game, brief }) {
   const groups = near.map(({ letter, entries }) => ({ name: `Gate ${letter}`, entries }));
   if (far.length) groups.push({ name: "On the far side", entries: far });
   return html`<h2>Next wave <span class="muted small">${brief.nextEnemies?.total} enemies</span></h2>
-    ${groups.map(({ name, entries }) => html`<h3>${name}</h3>
-      <ul>${entries.map(({ enemy, count, delay, bounty }) => html`<li>
+    ${groups.map(
+      ({ name, entries }) => html`<h3>${name}</h3>
+      <ul>${entries.map(
+        ({ enemy, count, delay, bounty }) => html`<li>
         <button class="foe" onClick=${inspectable(game, { enemy }).onClick} title=${game.pack.enemies[enemy].text}>
           <${EnemyIcon} enemy=${game.pack.enemies[enemy]} />
           <span class="clip grow">${game.pack.enemies[enemy].name}</span>
           ${bounty && html`<span class="gold" title="Bounty"><${Icon} name="coin" /></span>`}
           <span class="small muted" title="Game seconds until they come">${Math.round(delay)} s</span><b>×${count}</b>
         </button>
-      </li>`)}</ul>`)}
+      </li>`,
+      )}</ul>`,
+    )}
     <p class="small muted legend"><i /> walkers' lane <i class="air" /> flyers' lane</p>`;
 }
 
@@ -56,26 +60,36 @@ function Replacing({ game, item, target }) {
   if (!coming || !wearer) return null;
   return html`<${Dialog} title="${ownLook(game, wearer).name} has no free slot" onClose=${() => letGo(game)}>
     <p>Which item should ${ownLook(game, coming).name} replace? That one is destroyed.</p>
-    ${wearer.items?.map((worn) => html`<button class="card" onClick=${() => equip(game, item, target, worn.uid)}>
+    ${wearer.items?.map(
+      (worn) => html`<button class="card" onClick=${() => equip(game, item, target, worn.uid)}>
       <b>Replace ${ownLook(game, worn).name}${worn.elite && " ★"}</b><span class="small muted">${itemText(game.pack, worn)}</span>
-    </button>`)}
+    </button>`,
+    )}
   <//>`;
 }
 
 /** A private choice or a reward, over the board. It folds away, and makes way for a held piece.
  * @param {{ game: Game, me: Wire.PrivateView }} props */
 function Offers({ game, me }) {
-  const { personalChoice: choice, shop: { rewardOffer: offer } } = me;
+  const {
+    personalChoice: choice,
+    shop: { rewardOffer: offer },
+  } = me;
   if (choice) {
     return html`<details class="offer panel" open key=${choice.id}><summary>Choose a card</summary>
-      <div class="cards">${choice.cards.map((view) =>
-        html`<${CardButton} game=${game} view=${view} onClick=${() => game.ask({ t: "g.choice", idx: view.idx, choiceId: choice.id })} />`)}</div>
+      <div class="cards">${choice.cards.map(
+        (view) =>
+          html`<${CardButton} game=${game} view=${view} onClick=${() => game.ask({ t: "g.choice", idx: view.idx, choiceId: choice.id })} />`,
+      )}</div>
     </details>`;
   }
-  return offer && html`<details class="offer panel" open>
+  return (
+    offer &&
+    html`<details class="offer panel" open>
     <summary>${offer.label}: take one${offer.queued > 0 && ` (${offer.queued} more to come)`}</summary>
     <div class="wares">${offer.slots.map((slot, index) => html`<${Ware} game=${game} me=${me} slot=${slot} focus=${{ offer: index }} />`)}</div>
-  </details>`;
+  </details>`
+  );
 }
 
 /** @param {{ game: Game, match: Wire.PublicView }} props */
@@ -85,7 +99,8 @@ export function Prep({ game, match }) {
   useLookups(game, other);
   const details = detailsOf(game);
   const board = other
-    ? scouted?.fieldId === `n:${other}` && html`<${Board} game=${game} terrain=${scouted.terrain} pieces=${scouted.units} fighters=${scouted.fighters} />`
+    ? scouted?.fieldId === `n:${other}` &&
+      html`<${Board} game=${game} terrain=${scouted.terrain} pieces=${scouted.units} fighters=${scouted.fighters} />`
     : me && brief && html`<${Board} game=${game} terrain=${brief.terrain} pieces=${me.board} brief=${brief} />`;
   return html`<section class="stage">
       ${board || html`<${Pending} />`}
@@ -96,8 +111,11 @@ export function Prep({ game, match }) {
     <aside class="details panel stack tight" aria-label="Details">
       ${details && selected && html`<button class="quiet corner" aria-label="Close details" onClick=${() => letGo(game)}><${Icon} name="close" /></button>`}
       ${details && html`<div class="stack tight explained">${details}</div>`}
-      ${brief?.nextEnemies ? html`<${Wave} game=${game} brief=${brief} />`
-        : !details && html`<p class="muted">Point at an operator or a bond to read about it.</p>`}
+      ${
+        brief?.nextEnemies
+          ? html`<${Wave} game=${game} brief=${brief} />`
+          : !details && html`<p class="muted">Point at an operator or a bond to read about it.</p>`
+      }
     </aside>
     ${me?.alive && html`<${Hand} game=${game} me=${me} /><${Shop} game=${game} me=${me} />`}
     ${replacing && html`<${Replacing} game=${game} ...${replacing} />`}`;

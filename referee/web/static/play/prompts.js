@@ -7,9 +7,18 @@ import { nameOf, namesOf } from "./team.js";
 
 /** @type {Record<Wire.Phase, string>} */
 export const PHASE_NAMES = {
-  INFO_CHECK: "Briefing", BAND_DRAFT: "Band draft", BATTLE_CHECK: "Setting out", ROUND_START: "New round", SP_DRAFT: "Card draft",
-  PREP: "Prepare", COMBAT: "Battle", UNITE: "Unite", SETTLE: "Round over", FINAL_ASSAULT: "Final assault",
-  HIDDEN_CORE: "Hidden core", RESULT: "Result",
+  INFO_CHECK: "Briefing",
+  BAND_DRAFT: "Band draft",
+  BATTLE_CHECK: "Setting out",
+  ROUND_START: "New round",
+  SP_DRAFT: "Card draft",
+  PREP: "Prepare",
+  COMBAT: "Battle",
+  UNITE: "Unite",
+  SETTLE: "Round over",
+  FINAL_ASSAULT: "Final assault",
+  HIDDEN_CORE: "Hidden core",
+  RESULT: "Result",
 };
 
 /** @param {Game} game @param {Wire.PrivateView} me */
@@ -18,7 +27,8 @@ function whilePreparing(game, me) {
   if (me.ready) return "You are ready. Waiting for the others.";
   if (held) {
     const { name } = ownLook(game, held);
-    if (held.ranges) return game.state.aim ? `Turn ${name} if you like, then press Cast.` : `Choose a tile for ${name}.`;
+    if (held.ranges)
+      return game.state.aim ? `Turn ${name} if you like, then press Cast.` : `Choose a tile for ${name}.`;
     if (held.kind === "item") return `Choose an operator to give ${name} to.`;
     return held.tile ? `Turn ${name} with the arrows, or choose another tile.` : `Choose a marked tile for ${name}.`;
   }
@@ -40,7 +50,8 @@ function whileFighting(game, match) {
   if (match.bossHp) return "Bring the leader down before the team's life runs out.";
   const shown = fields.find(({ fieldId }) => fieldId === game.state.battle?.start.fieldId);
   if (shown && game.state.battle?.start.watch) return `Watching ${namesOf(match, shown.playerIds)}.`;
-  if (shown?.progress.done) return fields.length > 1 ? "Your battle is over. Choose a teammate to watch." : "Your battle is over.";
+  if (shown?.progress.done)
+    return fields.length > 1 ? "Your battle is over. Choose a teammate to watch." : "Your battle is over.";
   return "Your squad fights by itself. Select a unit to inspect it.";
 }
 
@@ -48,16 +59,21 @@ function whileFighting(game, match) {
 function afterBattle(match) {
   if (!match.uniteResult) return "The round is over.";
   const losses = Object.entries(match.uniteResult.charged).filter(([, life]) => life);
-  return losses.length ? `${losses.map(([id, life]) => `${nameOf(match, id)} loses ${life} life`).join("; ")}.` : "The line held. Nobody loses life.";
+  return losses.length
+    ? `${losses.map(([id, life]) => `${nameOf(match, id)} loses ${life} life`).join("; ")}.`
+    : "The line held. Nobody loses life.";
 }
 
 /** @param {Game} game @param {Wire.PublicView} match */
 export function promptFor(game, match) {
   const { me } = game.state;
   const draft = match.draft ?? match.sp;
-  if (match.phase === "INFO_CHECK") return me && !me.ready ? "See what you are up against, then press Ready." : "Waiting for everyone to be ready.";
-  if (draft?.turn === game.playerId) return match.draft ? "Your turn. A band sets your life and gives a lasting bonus." : "Your turn. Take a card.";
-  if (draft?.turn) return `${nameOf(match, draft.turn)} is choosing.${match.draft && me && !me.bandId ? " You can select your band already." : ""}`;
+  if (match.phase === "INFO_CHECK")
+    return me && !me.ready ? "See what you are up against, then press Ready." : "Waiting for everyone to be ready.";
+  if (draft?.turn === game.playerId)
+    return match.draft ? "Your turn. A band sets your life and gives a lasting bonus." : "Your turn. Take a card.";
+  if (draft?.turn)
+    return `${nameOf(match, draft.turn)} is choosing.${match.draft && me && !me.bandId ? " You can select your band already." : ""}`;
   if (match.phase === "SETTLE") return afterBattle(match);
   if (match.fields.length) return whileFighting(game, match);
   const other = match.round ? scoutedId(game, match) : undefined;

@@ -11,7 +11,11 @@ import { Token, lookOf } from "./pieces.js";
 
 /** @type {Record<Wire.ViewsEndReason, string>} */
 const HEADLINES = {
-  victory: "Victory", defeat: "Defeat", eliminated: "Overrun", abandoned: "Abandoned", error: "Stopped by a server error",
+  victory: "Victory",
+  defeat: "Defeat",
+  eliminated: "Overrun",
+  abandoned: "Abandoned",
+  error: "Stopped by a server error",
 };
 
 /** The server sends the last result again on every resume. @param {Wire.ResultView} result */
@@ -25,18 +29,23 @@ const Standing = ({ pack, row, isOwn }) =>
         ${[row.title?.name, row.left ? "Left" : row.eliminatedRound && `Fell in round ${row.eliminatedRound}`].filter(Boolean).join(" · ")}
       </p>
     </td>
-    <td><div class="lineup">${row.lineup.filter(({ kind }) => kind === "operator").map((piece) => {
-      const look = lookOf(pack, piece, row.fighters?.[piece.id]);
-      return html`<span title=${look.name}><${Token} look=${look} piece=${{ elite: piece.elite }} /></span>`;
-    })}</div></td>
+    <td><div class="lineup">${row.lineup
+      .filter(({ kind }) => kind === "operator")
+      .map((piece) => {
+        const look = lookOf(pack, piece, row.fighters?.[piece.id]);
+        return html`<span title=${look.name}><${Token} look=${look} piece=${{ elite: piece.elite }} /></span>`;
+      })}</div></td>
     ${[row.stats.damage, row.stats.kills, row.stats.leaks, row.activatedLayers, row.trophies, row.reward].map((amount) => html`<td>${compact(amount)}</td>`)}
   </tr>`;
 
 /** @param {{ game: Game, result: Wire.ResultView }} props */
 export function Outcome({ game: { pack, playerId }, result }) {
   const facts = [
-    `${plural(result.roundsPassed, "round")} passed`, words(result.difficulty), pack.stages[result.stageId]?.name,
-    plural(Math.ceil(result.durationMs / 60_000), "minute"), result.hiddenReached && `Hidden core ${result.hiddenCleared ? "cleared" : "reached"}`,
+    `${plural(result.roundsPassed, "round")} passed`,
+    words(result.difficulty),
+    pack.stages[result.stageId]?.name,
+    plural(Math.ceil(result.durationMs / 60_000), "minute"),
+    result.hiddenReached && `Hidden core ${result.hiddenCleared ? "cleared" : "reached"}`,
   ];
   return html`<header class="outcome">
       <h1 class=${result.victory ? "gold" : "bad"}><${Icon} name="keep" /> ${HEADLINES[result.reason]}</h1>
@@ -53,12 +62,17 @@ export function Outcome({ game: { pack, playerId }, result }) {
 export function Papers({ game, matchId, seed }) {
   const [disputing, setDisputing] = useState(false);
   const path = `/api/me/matches/${matchId}`;
-  const { value: receipt, error } = useLoaded(() => /** @type {Promise<Wire.Receipt>} */ (json(`${path}/receipt`, game.token)), [path]);
+  const { value: receipt, error } = useLoaded(
+    () => /** @type {Promise<Wire.Receipt>} */ (json(`${path}/receipt`, game.token)),
+    [path],
+  );
   // A last verdict can come after the result.
   const { value: verdicts = [] } = useLoaded(() => ownVerdicts(game, matchId), [path, game.state.verdicts.length]);
   const kinds = [...new Set(verdicts.map(({ verdict }) => verdict))];
   const exportMatch = () =>
-    download(`${path}/export`, game.token).catch(({ message }) => game.notify({ kind: "toast", tone: "bad", text: sentence(message) }));
+    download(`${path}/export`, game.token).catch(({ message }) =>
+      game.notify({ kind: "toast", tone: "bad", text: sentence(message) }),
+    );
   if (!receipt) return error ? html`<p class="muted">${sentence(error.message)}</p>` : null;
   return html`<section class="panel stack tight" aria-label="Receipt">
       <div class="row wrap">
@@ -70,8 +84,12 @@ export function Papers({ game, matchId, seed }) {
         <button onClick=${() => setDisputing(true)}>Dispute</button>
       </div>
       <details class="small muted"><summary>The referee has signed this match's ${receipt.statement.records} records</summary>
-        ${[["Match", matchId], ["Log", receipt.statement.head], ["Key", receipt.signature.key], ["Seed", seed]].map(([label, value]) =>
-          value && html`<p>${label} <code>${value}</code></p>`)}
+        ${[
+          ["Match", matchId],
+          ["Log", receipt.statement.head],
+          ["Key", receipt.signature.key],
+          ["Seed", seed],
+        ].map(([label, value]) => value && html`<p>${label} <code>${value}</code></p>`)}
       </details>
     </section>
     <${Disputes} game=${game} matchId=${matchId} />

@@ -23,10 +23,13 @@ export function Hand({ game, me }) {
   const overflow = me.temp.filter((piece) => piece !== null);
   return html`<div class="hand">
     <div class="slots" role="group" aria-label="Hand">${me.hand.map((piece, hand) => slot(piece, { hand }))}</div>
-    ${overflow.length > 0 && html`<div class="slots overflow" role="group" aria-label="Overflow" title="No room in your hand">
+    ${
+      overflow.length > 0 &&
+      html`<div class="slots overflow" role="group" aria-label="Overflow" title="No room in your hand">
       ${overflow.map((piece) => slot(piece, {}))}
       ${me.waiting.length > 0 && html`<span class="small" title=${me.waiting.map((piece) => ownLook(game, piece).name).join(", ")}>+${me.waiting.length}</span>`}
-    </div>`}
+    </div>`
+    }
   </div>`;
 }
 

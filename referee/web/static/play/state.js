@@ -43,7 +43,8 @@ export const initialState = () => ({
   /** @type {Wire.ResultView | null} */ result: none(),
   /** @type {Wire.DisputeFiled | null} */ filed: none(),
   /** @type {Notice[]} */ notices: [],
-  /** @type {"menu" | "help" | "loadout" | "dispute" | "leave" | "emotes" | "history" | "enemies" | null} */ dialog: none(),
+  /** @type {"menu" | "help" | "loadout" | "dispute" | "leave" | "emotes" | "history" | "enemies" | null} */ dialog:
+    none(),
   awaitsRoom: false,
   clock: { at: 0, rate: 0, arrived: 0 },
   ...outOfMatch(),
@@ -53,7 +54,12 @@ export const initialState = () => ({
 export function changesFrom(state, frame, now) {
   switch (frame.t) {
     case "welcome":
-      return { welcome: frame, refusal: null, awaitsRoom: !!frame.roomCode, ...(frame.roomCode ? {} : { room: null, ...outOfMatch() }) };
+      return {
+        welcome: frame,
+        refusal: null,
+        awaitsRoom: !!frame.roomCode,
+        ...(frame.roomCode ? {} : { room: null, ...outOfMatch() }),
+      };
     case "room.state": {
       const sameMatch = frame.matchId === state.room?.matchId;
       // The pack of a match is named on entering it, which may be before the room says so.

@@ -9,8 +9,14 @@ import { emptyHanded } from "./state.js";
 
 /** @type {Record<Wire.ViewsStatus, [string, string]>} */
 const STATUSES = {
-  deciding: ["Deciding", "gold"], acting: ["Preparing", "muted"], ready: ["Ready", "good"], combat: ["Fighting", "info"],
-  helping: ["Helping", "info"], done: ["Done", "muted"], dead: ["Fallen", "bad"], left: ["Left", "bad"],
+  deciding: ["Deciding", "gold"],
+  acting: ["Preparing", "muted"],
+  ready: ["Ready", "good"],
+  combat: ["Fighting", "info"],
+  helping: ["Helping", "info"],
+  done: ["Done", "muted"],
+  dead: ["Fallen", "bad"],
+  left: ["Left", "bad"],
 };
 
 /** @param {Wire.PublicView} match @param {string | null} playerId */
@@ -25,12 +31,17 @@ function Teammate({ game, match, player }) {
   const isOwn = playerId === game.playerId;
   const field = match.fields.find(({ playerIds }) => playerIds.includes(playerId));
   const isAway = player.alive && !player.isBot && !player.connected;
-  const [status, tone] = isAway ? ["Away", "bad"] : (match.draft ?? match.sp) && player.status === "acting" ? ["Waiting", "muted"] : STATUSES[player.status];
+  const [status, tone] = isAway
+    ? ["Away", "bad"]
+    : (match.draft ?? match.sp) && player.status === "acting"
+      ? ["Waiting", "muted"]
+      : STATUSES[player.status];
   const emote = game.state.notices.findLast((notice) => notice.kind === "emote" && notice.playerId === playerId);
   const band = game.pack.bands[player.bandId ?? ""];
   function look() {
     if (field) game.ask({ t: "g.watch", fieldId: field.fieldId });
-    else if (match.round && !match.fields.length) game.set({ ...emptyHanded(), scouting: isOwn || !player.alive ? null : playerId });
+    else if (match.round && !match.fields.length)
+      game.set({ ...emptyHanded(), scouting: isOwn || !player.alive ? null : playerId });
   }
   return html`<li>
     <button class="mate ${isOwn ? "own" : ""} ${player.alive ? "" : "fallen"}" onClick=${look} aria-pressed=${game.state.scouting === playerId}
@@ -57,7 +68,9 @@ function BondRow({ game, bond: { id, count, tier, layers, harmony } }) {
 /** @param {Props} props */
 export function Team({ game, match }) {
   const { me, battle } = game.state;
-  const watched = battle?.start.watch ? match.fields.find(({ fieldId }) => fieldId === battle.start.fieldId) : undefined;
+  const watched = battle?.start.watch
+    ? match.fields.find(({ fieldId }) => fieldId === battle.start.fieldId)
+    : undefined;
   const otherId = watched?.playerIds[0] ?? scoutedId(game, match);
   const other = match.players.find(({ playerId }) => playerId === otherId);
   const bonds = (other ?? me)?.bonds ?? [];
@@ -66,13 +79,19 @@ export function Team({ game, match }) {
   return html`<aside class="side">
     <ul class="team" aria-label="Team">${match.players.map((player) => html`<${Teammate} game=${game} match=${match} player=${player} />`)}</ul>
     <div class="stack tight scrolls">
-      ${bonds.length > 0 && html`<h3>${other ? html`<bdi>${other.name}</bdi>'s bonds` : "Bonds"}</h3>
-        <ul aria-label="Bonds">${bonds.toSorted((one, other) => other.tier - one.tier || other.count - one.count)
-          .map((bond) => html`<${BondRow} key=${bond.id} game=${game} bond=${bond} />`)}</ul>`}
+      ${
+        bonds.length > 0 &&
+        html`<h3>${other ? html`<bdi>${other.name}</bdi>'s bonds` : "Bonds"}</h3>
+        <ul aria-label="Bonds">${bonds
+          .toSorted((one, other) => other.tier - one.tier || other.count - one.count)
+          .map((bond) => html`<${BondRow} key=${bond.id} game=${game} bond=${bond} />`)}</ul>`
+      }
       ${effects.length > 0 && html`<h3>Effects</h3>`}
-      ${effects.map(({ name, text, counter }) => html`<details class="small" key=${name}>
+      ${effects.map(
+        ({ name, text, counter }) => html`<details class="small" key=${name}>
         <summary>${name}${counter !== null && html` <span class="badge info">${counter}</span>`}</summary><p class="muted">${text}</p>
-      </details>`)}
+      </details>`,
+      )}
     </div>
   </aside>`;
 }

@@ -8,7 +8,8 @@ export const ICONS = {
   sniper: "M12 5a7 7 0 100 14 7 7 0 000-14zM12 2v6M12 16v6M2 12h6M16 12h6",
   caster: "M13 2L5 14h6l-1 8 9-13h-6z",
   medic: "M9 3h6v6h6v6h-6v6H9v-6H3V9h6z",
-  supporter: "M12 10a2 2 0 100 4 2 2 0 000-4zM8 7.5a6 6 0 000 9M16 7.5a6 6 0 010 9M5 4.5a10.5 10.5 0 000 15M19 4.5a10.5 10.5 0 010 15",
+  supporter:
+    "M12 10a2 2 0 100 4 2 2 0 000-4zM8 7.5a6 6 0 000 9M16 7.5a6 6 0 010 9M5 4.5a10.5 10.5 0 000 15M19 4.5a10.5 10.5 0 010 15",
   specialist: "M12 2l2.5 7.5L22 12l-7.5 2.5L12 22l-2.5-7.5L2 12l7.5-2.5z",
   summon: "M12 12c-3 0-6 4-6 6s3 2 6 1c3 1 6 1 6-1s-3-6-6-6zM4 9v2M9 4v3M15 4v3M20 9v2",
   equipment: "M7 4h10l4 6-9 11-9-11zM3 10h18M12 21L9 10l3-6 3 6z",
@@ -40,9 +41,18 @@ export const ICONS = {
 
 /** @type {Record<string, string>} */
 export const ROLE_COLOURS = {
-  vanguard: "#ffd27a", guard: "#ff9d7a", defender: "#8fc2ff", sniper: "#b5e878", caster: "#d2a6ff",
-  medic: "#7df0c8", supporter: "#ffa9d9", specialist: "#7fe3f5", summon: "#d9cdb4",
-  equipment: "#b9c9ff", consumable: "#9fe8b0", art: "#ffc9a0",
+  vanguard: "#ffd27a",
+  guard: "#ff9d7a",
+  defender: "#8fc2ff",
+  sniper: "#b5e878",
+  caster: "#d2a6ff",
+  medic: "#7df0c8",
+  supporter: "#ffa9d9",
+  specialist: "#7fe3f5",
+  summon: "#d9cdb4",
+  equipment: "#b9c9ff",
+  consumable: "#9fe8b0",
+  art: "#ffc9a0",
 };
 
 const TIER_COLOURS = ["#8d9bb0", "#58c27d", "#4aa5f5", "#b27cf7", "#f5b942", "#ff6f5c"];

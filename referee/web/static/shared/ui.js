@@ -28,7 +28,12 @@ export const Facts = ({ rows }) =>
 
 /** @type {Record<Wire.VerdictKind, string>} */
 const VERDICT_TONES = {
-  verified: "good", bounded: "info", mismatch: "bad", out_of_bounds: "bad", unreported: "muted", server_run: "muted",
+  verified: "good",
+  bounded: "info",
+  mismatch: "bad",
+  out_of_bounds: "bad",
+  unreported: "muted",
+  server_run: "muted",
 };
 
 /** @param {{ verdict: Wire.VerdictKind, count?: number }} props */
@@ -62,7 +67,10 @@ export function useLoaded(load, keys) {
   useEffect(() => {
     let current = true;
     const settle = (/** @type {object} */ result) => current && setOutcome({ keys, result });
-    load().then((value) => settle({ value }), (error) => settle({ error }));
+    load().then(
+      (value) => settle({ value }),
+      (error) => settle({ error }),
+    );
     return () => void (current = false);
   }, keys);
   return outcome.keys.every((key, index) => Object.is(key, keys[index])) ? outcome.result : {};
