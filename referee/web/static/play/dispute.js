@@ -1,10 +1,8 @@
 // Filing a dispute, and reading what became of it.
 import { json } from "../shared/api.js";
-import { dateTime, words } from "../shared/format.js";
-import { Dialog, useLoaded } from "../shared/ui.js";
+import { dateTime, sentence, words } from "../shared/format.js";
+import { Dialog, useLoaded, withFields } from "../shared/ui.js";
 import { html, useState } from "../vendor/preact.js";
-import { sentence } from "./game.js";
-import { withFields } from "./home.js";
 
 /** @import { Game } from "./game.js" */
 /** @typedef {{ battle: string, round: number, verdict: Wire.VerdictKind, detail: string }} OwnVerdict */

@@ -1,4 +1,5 @@
 // The page's one live object: its state, the link, the reporter, and what the browser remembers.
+import { sentence } from "../shared/format.js";
 import { ServedKernels } from "../battle/kernel.js";
 import { json, save } from "../shared/api.js";
 import { Link } from "./link.js";
@@ -17,9 +18,6 @@ const DEPARTURES = {
   operator: "The server's operator closed the room.",
   error: "The room closed after a server error.",
 };
-
-/** @param {string} text */
-export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (text.endsWith(".") ? "" : ".");
 
 export class Game {
   state = initialState();

@@ -1,9 +1,8 @@
 // Before a room: giving a name, then creating or joining one.
 import { ENEMY_LOOKS, ROLE_COLOURS } from "../shared/art.js";
-import { words } from "../shared/format.js";
-import { EnemyIcon, Icon } from "../shared/ui.js";
+import { sentence, words } from "../shared/format.js";
+import { EnemyIcon, Icon, withFields } from "../shared/ui.js";
 import { html, useEffect, useState } from "../vendor/preact.js";
-import { sentence } from "./game.js";
 
 /** @import { Game } from "./game.js" */
 
@@ -11,13 +10,6 @@ import { sentence } from "./game.js";
 const DIFFICULTIES = ["FUNNY", "NORMAL", "HARD", "ABYSS"];
 
 const linked = (/** @type {string} */ key) => new URLSearchParams(location.hash.slice(1)).get(key);
-
-/** A submit handler that gets the form's fields. @param {(fields: Record<string, string>) => unknown} handle */
-export const withFields = (handle) => (/** @type {SubmitEvent} */ event) => {
-  event.preventDefault();
-  const data = new FormData(/** @type {HTMLFormElement} */ (event.target), event.submitter);
-  handle(/** @type {Record<string, string>} */ (Object.fromEntries(data)));
-};
 
 /** @param {{ value: Wire.Difficulty, onChange: (value: Wire.Difficulty) => void, disabled?: boolean }} props */
 export const DifficultyPicker = ({ value, onChange, disabled }) =>

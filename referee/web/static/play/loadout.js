@@ -1,9 +1,8 @@
 // Skills, modules, growth, stand-ins and custom slots, and their files.
-import { words } from "../shared/format.js";
+import { sentence, words } from "../shared/format.js";
 import { Dialog, Icon } from "../shared/ui.js";
 import { html, useEffect, useState } from "../vendor/preact.js";
 import { Heading, SheetFacts, passage } from "./details.js";
-import { sentence } from "./game.js";
 import { BondTags, Token, ownLook } from "./pieces.js";
 
 /** @import { Game } from "./game.js" */

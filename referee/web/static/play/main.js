@@ -1,7 +1,8 @@
 // The player's page: which screen is shown, and what lies over all of them.
+import { sentence } from "../shared/format.js";
 import { Dialog, Pending } from "../shared/ui.js";
 import { Component, html, render } from "../vendor/preact.js";
-import { Game, sentence } from "./game.js";
+import { Game } from "./game.js";
 import { Help } from "./help.js";
 import { History } from "./history.js";
 import { Home, Introduction } from "./home.js";

@@ -1,10 +1,9 @@
 // How a match ended, with its receipt.
 import { download, json, save } from "../shared/api.js";
-import { compact, plural, words } from "../shared/format.js";
+import { compact, plural, sentence, words } from "../shared/format.js";
 import { Icon, VerdictBadge, useLoaded } from "../shared/ui.js";
 import { html, useState } from "../vendor/preact.js";
 import { DisputeDialog, Disputes, ownVerdicts } from "./dispute.js";
-import { sentence } from "./game.js";
 import { Token, lookOf } from "./pieces.js";
 
 /** @import { Game } from "./game.js" */

@@ -88,3 +88,10 @@ export function useTicking(ms) {
     return () => clearInterval(timer);
   }, [ms]);
 }
+
+/** A submit handler that gets the form's fields. @param {(fields: Record<string, string>) => unknown} handle */
+export const withFields = (handle) => (/** @type {SubmitEvent} */ event) => {
+  event.preventDefault();
+  const data = new FormData(/** @type {HTMLFormElement} */ (event.target), event.submitter);
+  handle(/** @type {Record<string, string>} */ (Object.fromEntries(data)));
+};
