@@ -8,6 +8,7 @@ python -m tools.bench_server soak [--matches 2000]
 
 import argparse
 import asyncio
+import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -29,7 +30,7 @@ MOST_SOCKETS = 20_000
 NO_CAPS = [f"--max-{name}={MOST_SOCKETS}" for name in ("per-address", "connections", "rooms")]
 RETURNS_PER_SECOND = 50  # of teams
 SETTLING_SECONDS = 5
-RESUMES = 100
+RESUMES, LONGEST_RESUME = 100, 30
 SOAK_TEAMS, SOAK_SCALE, SOAK_SAMPLES, LONGEST_SOAK = 24, 1000, 10, 1800
 
 
@@ -40,6 +41,7 @@ async def live(home, tokens, options):
             "restartSeconds": round(time.monotonic() - began, 1),
             "restartCpuSeconds": server.cpu_seconds(),
         }
+        print(figures, file=sys.stderr)
         venue = await open_venue(server.url, Difficulty.NORMAL, options.encoding)
         crowd = Crowd(venue, len(tokens) + options.newcomers, tokens)
         ramp = len(crowd.teams) / RETURNS_PER_SECOND
@@ -58,13 +60,18 @@ async def time_resumes(crowd):
     took = Durations()
     for team in crowd.teams[:RESUMES]:
         for client in team.clients[:1]:
-            with client.expecting(PrivateView) as shown:
-                async with asyncio.timeout(30), offline(client):
-                    began = time.monotonic()
-                if client.room and client.room.match_id:
-                    await asyncio.wait([shown], timeout=30)
-                    took.add(time.monotonic() - began)
+            if client.result is None:
+                async with asyncio.timeout(LONGEST_RESUME):
+                    took.add(await time_resume(client))
     return took.percentiles()
+
+
+async def time_resume(client):
+    with client.expecting(PrivateView) as shown:
+        async with offline(client):
+            began = time.monotonic()
+        await shown
+    return time.monotonic() - began
 
 
 async def soak(home, options):

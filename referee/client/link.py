@@ -186,7 +186,8 @@ class Link:
 
     async def _welcome(self, socket: ClientConnection) -> Welcome:
         async with asyncio.timeout(GREETING_WAIT):
-            await socket.send(encode(self._hello, self._encoding))
+            with suppress(ConnectionClosed):  # a full server says why and closes, without waiting for it
+                await socket.send(encode(self._hello, self._encoding))
             frame = await socket.recv()
         try:
             answer = self._decoder.decode(frame).message

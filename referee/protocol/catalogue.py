@@ -72,4 +72,4 @@ def client_decoder() -> Decoder[ClientMessage]:
 
 def server_decoder() -> Decoder[ServerMessage]:
     """Reads what the server sends."""
-    return Decoder(get_args(ServerMessage), _DEEPEST_SERVER_FRAME)
+    return Decoder(get_args(ServerMessage), _DEEPEST_SERVER_FRAME, storable=False)

@@ -45,7 +45,11 @@ def encode(message: msgspec.Struct, encoding: Encoding, rid: int | None = None) 
 class Decoder(Generic[M]):
     """Reads frames of the given types. Whatever is wrong with one, it raises `RefusalError`."""
 
-    def __init__(self, types: Iterable[type[M]], max_depth: int = MAX_DEPTH) -> None:
+    def __init__(
+        self, types: Iterable[type[M]], max_depth: int = MAX_DEPTH, *, storable: bool = True
+    ) -> None:
+        """Without `storable`, values that no log could hold are let through, which halves the cost."""
+        self._storable = storable
         self._types = {type_of(kind): kind for kind in types}
         self._max_depth = max_depth
 
@@ -65,7 +69,8 @@ class Decoder(Generic[M]):
         if "rid" not in kind.__struct_fields__:
             fields.pop("rid", None)
         try:
-            _check_values(fields.values(), self._max_depth)
+            if self._storable:
+                _check_values(fields.values(), self._max_depth)
             native = () if isinstance(frame, str) else (bytes,)
             return Envelope(msgspec.convert(fields, kind, builtin_types=native, str_keys=True), rid)
         except ValueError as error:

@@ -5,11 +5,10 @@ from referee.record.content import Content
 from referee.record.entries import FORMAT, Ending, Header, Opening, Receipt, Seat, State
 from referee.record.journal import Journal
 from referee.record.keys import Keyring
-from rules.battles import Live
 from rules.match.events import PhaseChanged, Step
 from rules.match.inputs import Input, Setup
 from rules.match.match import Match
-from rules.match.public import public_view
+from rules.match.public import NOTHING_LIVE, boss_standing, shown_lives
 from rules.match.results import result_view
 from rules.pack.schema import mode_id
 from rules.rng import seed_commitment
@@ -88,10 +87,10 @@ def state_after(match: Match, step: Step) -> State | None:
     """The record that must follow a step, if it changed the phase."""
     if PhaseChanged not in map(type, step.events):
         return None
-    shown = public_view(match, Live())
-    lp = tuple(player.lp for player in shown.players)
+    team_life, _ = boss_standing(match.game, NOTHING_LIVE)
+    lives = shown_lives(match.game, team_life)
     return State(
-        phase=match.phase.value, round=match.round, digest=match.digest(), lp=lp, team_lp=shown.team_lp
+        phase=match.phase.value, round=match.round, digest=match.digest(), lp=lives, team_lp=team_life
     )
 
 

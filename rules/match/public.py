@@ -20,8 +20,8 @@ NOTHING_LIVE = Live()
 def public_view(match: Match, live: Live = NOTHING_LIVE) -> views.PublicView:
     game, state, opening = match.game, match.game.state, match.game.state.opening
     host, terms = game.host(), game.battles.boss if game.battles else None
-    team_life, pool = _boss_standing(game, live)
-    lives = {} if team_life is None else boss.life_shares(game, team_life)
+    team_life, pool = boss_standing(game, live)
+    lives = shown_lives(game, team_life)
     return views.PublicView(
         match_id=game.setup.match_id,
         seed_commitment=game.seed_commitment,
@@ -45,7 +45,7 @@ def public_view(match: Match, live: Live = NOTHING_LIVE) -> views.PublicView:
         disabled_bonds=game.disabled_bonds,
         banned_operators=state.pool.banned,
         players=tuple(
-            _player_view(game, player, lives.get(player.seat, player.life), live) for player in state.players
+            _player_view(game, player, lives[player.seat], live) for player in state.players
         ),
         fields=tuple(
             _field_view(game, field, live) for field in (game.battles.fields if game.battles else ())
@@ -80,7 +80,13 @@ def _counters(game: Game, field: Field, live: Live) -> Counters | None:
     return result.counters if result else live.counters.get(field.battle_id)
 
 
-def _boss_standing(game: Game, live: Live) -> tuple[int | None, views.PoolView | None]:
+def shown_lives(game: Game, team_life: int | None) -> tuple[int, ...]:
+    """By seat. While lives are merged, each player's share of the team's."""
+    shares = {} if team_life is None else boss.life_shares(game, team_life)
+    return tuple([shares.get(player.seat, player.life) for player in game.state.players])
+
+
+def boss_standing(game: Game, live: Live) -> tuple[int | None, views.PoolView | None]:
     fight, battles = game.state.boss, game.battles
     if fight is None:
         return None, None
