@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -17,6 +18,7 @@ from rules.match.views import BriefView, PrivateView, PublicView
 from sim.spec import MAX_SEATS
 
 PUBLIC_GAP_SECONDS = 0.1
+REMEMBERED_SPECTATORS = 64
 
 
 @dataclass(slots=True)
@@ -36,7 +38,9 @@ class Screens:
         self.viewers: dict[str, Viewer] = {}  # those connected, by player id
         self._match = match
         self._outbox = outbox
-        self._spectator_numbers = itertools.count(MAX_SEATS)
+        numbers = itertools.count(MAX_SEATS)
+        # A spectator who comes back has the same number, and so the field that they chose.
+        self._spectator_number = lru_cache(REMEMBERED_SPECTATORS)(lambda _player_id: next(numbers))
         self._live = Live()
         self._touched: set[int] = set()
         self._public: PublicView | None = None
@@ -50,7 +54,7 @@ class Screens:
     def attend(self, player_id: str, seat: int | None, link: Link) -> Viewer:
         """Shows a newcomer everything, without waiting for the next broadcast."""
         known = self.viewers.get(player_id)
-        number = known.number if known else next(self._spectator_numbers) if seat is None else seat
+        number = known.number if known else self._spectator_number(player_id) if seat is None else seat
         viewer = Viewer(number, link)
         public = public_view(self._match, self._live)
         if public != self._public:

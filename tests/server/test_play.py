@@ -193,3 +193,13 @@ async def test_the_last_clock_frame_after_a_restart_is_a_running_one(site):
     for peer in [await site.resume(each) for each in peers]:
         await peer.do("g.infoReady")
         assert [clock["rate"] for clock in peer.all("m.clock")] == [0, 1]
+
+
+async def test_a_spectator_resumes_on_the_field_that_they_chose(site):
+    await site.start(time_scale=2)
+    host, guest = await site.combat(2)
+    watcher = await site.spectator(host)
+    await watcher.do("g.watch", fieldId=f"n:{guest.id}")
+    await watcher.close()
+    await host.sees("room.state", lambda room: not room["spectators"][0]["connected"])
+    assert (await (await site.resume(watcher)).got("b.start"))["fieldId"] == f"n:{guest.id}"
