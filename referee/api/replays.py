@@ -47,7 +47,7 @@ class Archive:
 
 
 class Replays:
-    """A thread would share the event loop's interpreter lock. With `apart`, the first job starts a process."""
+    """A thread shares the event loop's interpreter lock. With `apart`, the first job starts a process."""
 
     def __init__(self, archive: Archive, *, apart: bool = False) -> None:
         self._archive = archive
@@ -67,8 +67,8 @@ class Replays:
             async with self._turn:
                 if not self._apart:
                     return await asyncio.to_thread(job, self._archive, *args, **kwargs)
-                place = self._archive.home, self._archive.database.url
-                return await self._in_process(partial(_work, *place, job, *args, **kwargs))
+                home, url = self._archive.home, self._archive.database.url
+                return await self._in_process(partial(_work, home, url, job, *args, **kwargs))
         finally:
             self._waiting.remove(asker)
 

@@ -106,6 +106,6 @@ def _what_was_rederived(story: Story, report: Report) -> str:
             f"{story.diverged.seq}; later shop rolls and settlements are checked by chain and seal only."
         )
     return (
-        f"The match was played on other rules or another kernel. {rules} {coverage.battles_rerun} battles "
+        f"The match was played on another release. {rules} {coverage.battles_rerun} battles "
         f"were re-run from their logged starting records, {coverage.on_stored_kernel} on the stored kernel."
     )

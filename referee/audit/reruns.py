@@ -38,7 +38,8 @@ class Rerun:
     @cached_property
     def rebuilt(self) -> bool:
         """Whether the replayed rules give this very starting record."""
-        if self.battle.field is None or self.attempt.release.sim_id != self._reruns.workshop.sim_id:
+        same_layout = self._reruns.story.exact or self.attempt.release.sim_id == self._reruns.workshop.sim_id
+        if self.battle.field is None or not same_layout:
             return False
         try:
             return starting_record(self.battle.field.spec) == self.record

@@ -76,7 +76,6 @@ class Story:
         self.diverged: RecordError | None = None
         self.broken: RecordError | None = None
         self._watcher = watcher
-        self._sim_id = workshop.sim_id
         self._state = At(0, State(phase="", round=0, digest=b"", lp=(), team_lp=None))
         self._replay: Replay | None = None
         self._begin(dossier, workshop)
@@ -88,13 +87,12 @@ class Story:
         self._finish(len(dossier.log))
 
     @property
-    def same_rules(self) -> bool:
-        return all(release.rules == rules_version() for release in self.releases)
-
-    @property
     def exact(self) -> bool:
-        """Whether this very code ran the match, so that any difference in a replay is a fault."""
-        return self.same_rules and all(release.sim_id == self._sim_id for release in self.releases)
+        """Whether these very sources ran the match, so that any difference in a replay is a fault.
+
+        The simId may still differ: it also names the compiler, which varies from one machine to the next.
+        """
+        return all(release.rules == rules_version() for release in self.releases)
 
     @property
     def match(self) -> Match | None:

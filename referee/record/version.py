@@ -12,6 +12,8 @@ from rules.effects.registry import ENTRY_POINT_GROUP
 
 # Bots' moves are logged and imported packs are stored, so a replay runs neither.
 NOT_REPLAYED = ("rules/bots/", "rules/importer/", "rules/data/")
+# These word a verdict's evidence, which an audit of the same version derives again to the letter.
+WORDING = ("fields/inquiry.py", "fields/track.py")
 
 
 @cache
@@ -29,5 +31,7 @@ def _sources() -> Iterator[tuple[str, str]]:
             name = path.relative_to(folder.parent).as_posix()
             if not name.startswith(NOT_REPLAYED):
                 yield name, path.read_text(encoding="utf-8")
+    for name in WORDING:
+        yield name, (Path(__file__).parents[1] / name).read_text(encoding="utf-8")
     for plugin in entry_points(group=ENTRY_POINT_GROUP):
         yield f"plugin {plugin.name}", f"{plugin.value} {plugin.dist.version if plugin.dist else ''}"

@@ -7,6 +7,7 @@ from sqlalchemy import text
 
 from referee.audit.audit import audit
 from referee.audit.trust import Trust
+from referee.audit.workshop import Workshop
 from referee.client.testing import boosted, doctoring, lying, only, skewing
 from referee.fields.actions import VerifyMode
 from referee.protocol.battle import Result, VerdictKind
@@ -180,6 +181,19 @@ def test_the_key_holder_cannot_forge_what_the_replay_derives(stage, short, first
     kind, where, change, check = FORGERIES[name]
     seq = seq_of(short.log, kind, where)
     assert first_fault(short, relinked(edited(short.log, seq, change), stage.keyring)) == (check, seq)
+
+
+def test_an_auditor_with_another_compiler_is_just_as_strict(stage, short, kernel):
+    elsewhere = Workshop(lambda: kernel)
+    elsewhere.sim_id = "built by another compiler"
+    report = audit(short, elsewhere)
+    assert report.ok
+    assert report.coverage.on_stored_kernel == report.coverage.starts_rebuilt == report.coverage.battles
+    for name in ("purchase", "start"):
+        kind, where, change, check = FORGERIES[name]
+        seq = seq_of(short.log, kind, where)
+        forged = replace(short, log=relinked(edited(short.log, seq, change), stage.keyring))
+        assert (check, seq) in [(each.check, each.seq) for each in audit(forged, elsewhere).findings]
 
 
 def test_the_key_holder_cannot_forge_the_ending(stage, whole, first_fault):

@@ -37,7 +37,9 @@ def test_the_rules_version_follows_the_rules_and_not_the_bots(release):
     rng.write_bytes(rng.read_bytes().replace(b"\n", b"\r\n"))
     assert version() == first
     edit(rng, r"digest_size=16", "digest_size=17")
-    assert version() != first
+    second = version()
+    edit(release / "referee/fields/inquiry.py", r"\Z", "CHANGED = 1\n")
+    assert len({first, second, version()}) == 3
 
 
 def test_a_later_format_is_named_and_not_guessed_at(studio, monkeypatch):
