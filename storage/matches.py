@@ -4,10 +4,10 @@ import re
 import secrets
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, func, select, union
+from sqlalchemy import Connection, exists, func, select, union
 
 from storage.rows import Row, fetch, fetch_one, select_as
-from storage.tables import archives, matches, records, seats, verdicts
+from storage.tables import BY_MATCH, matches, seats, verdicts
 
 ID_DATE_DIGITS = 11
 
@@ -94,9 +94,13 @@ def search_matches(connection: Connection, wanted: MatchFilter) -> list[MatchRow
 
 
 def all_match_ids(connection: Connection) -> list[str]:
-    """Oldest first. It looks at the logs too, so deleting an index row hides no match."""
-    ids = union(select(matches.c.id), select(archives.c.match), select(records.c.match))
+    """Oldest first. It looks in every table, so neither deleting rows nor inventing some hides a match."""
+    ids = union(select(matches.c.id), *(select(table.c.match) for table in BY_MATCH))
     return sorted(map(str, connection.scalars(ids)))
+
+
+def has_rows(connection: Connection, match: str) -> bool:
+    return any(connection.scalar(select(exists().where(table.c.match == match))) for table in BY_MATCH)
 
 
 def seats_of(connection: Connection, ids: Sequence[str]) -> list[SeatRow]:

@@ -163,3 +163,5 @@ disputes = Table(
     Index("disputes_by_status", "status", "filed"),
     Index("disputes_by_player", "player", "filed"),
 )
+
+BY_MATCH = (records, archives, dispute_records, seats, verdicts, disputes)  # with a `match` column

@@ -13,10 +13,10 @@ from storage.errors import StorageError
 from storage.matches import id_floor
 from storage.players import ban_in_force
 from storage.rows import Row
-from storage.tables import archives, bans, disputes, matches, verdicts
+from storage.tables import BY_MATCH, archives, bans, disputes, matches, verdicts
 
 COPY_BATCH_ROWS = 200
-BY_MATCH = (archives, tables.seats, verdicts, disputes, tables.dispute_records)
+UNCHECKED = "bounded"  # the verdict on reports that were believed: only an audit shows a lie among them
 
 
 class PruneCounts(Row, frozen=True):
@@ -31,10 +31,11 @@ class PruneCounts(Row, frozen=True):
 
 def _reasons_to_spare(now: int) -> tuple[ColumnElement[bool], ...]:
     banned = select(bans.c.player).where(ban_in_force(now))
+    telling = verdicts.c.fault | (verdicts.c.verdict == UNCHECKED)
     return (
         matches.c.ended.is_(None),
         exists().where(disputes.c.match == matches.c.id, disputes.c.status == OPEN),
-        matches.c.id.in_(select(verdicts.c.match).where(verdicts.c.player.in_(banned), verdicts.c.fault)),
+        matches.c.id.in_(select(verdicts.c.match).where(verdicts.c.player.in_(banned), telling)),
     )
 
 
@@ -95,5 +96,6 @@ def copy_snapshot(source: Connection, target: Path) -> None:
     try:
         with closing(sqlite3.connect(target)) as file:
             source.connection.backup(file)
+            file.execute("PRAGMA journal_mode=DELETE")  # or reading it would need a writable folder
     except sqlite3.Error as error:
         raise StorageError(f"cannot write {target}: {error}") from error

@@ -11,7 +11,6 @@ from referee.api.http import bearer, body, download, query, route
 from referee.api.listing import DisputeQuery, MatchQuery, dispute_page, match_page
 from referee.api.office import Office
 from referee.api.players import export_download
-from referee.audit.report import Check
 from referee.protocol.errors import Code, RefusalError
 from referee.record.disputes import find_case
 from referee.record.dossier import no_such_match
@@ -70,7 +69,7 @@ class AuditorRoutes:
     async def audit(self, request: Request, auditor: str) -> object:
         match = request.path_params["match"]
         report = await self._office.replays.run(auditor, jobs.audit, match)
-        if any(finding.check is Check.UNREADABLE for finding in report.findings):
+        if report.unreadable:
             raise no_such_match(match)
         return report
 

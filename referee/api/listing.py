@@ -79,7 +79,7 @@ def match_lines(connection: Connection, rows: list[matches.MatchRow]) -> list[Ma
     ids = [row.id for row in rows]
     seats: dict[str, list[Seat]] = {match: [] for match in ids}
     for seat in matches.seats_of(connection, ids):
-        seats[seat.match].append(Seat(player=seat.player, name=seat.name))
+        seats[seat.match].append(Seat(player=seat.player, name=str(seat.name)))  # SQLite keeps any type
     counts = matches.verdict_counts(connection, ids)
     return [
         MatchLine(

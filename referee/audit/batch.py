@@ -128,7 +128,7 @@ def dossier_of(target: Target, database: Database | None) -> Dossier:
             raise UnreadableError("it is neither a match id, which has 19 hex digits, nor a file")
         return read_export(target)
     if database is None:
-        raise UnreadableError(f"{target} is no file, and there is no database to look it up in")
+        raise UnreadableError("there is no database to look it up in")
     with database.read() as connection:
         return load_dossier(connection, target)
 

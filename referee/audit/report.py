@@ -66,5 +66,9 @@ class Report(msgspec.Struct, kw_only=True, rename="camel"):
     notes: list[str] = []
     findings: list[Finding] = []  # in the order of the log
 
+    @property
+    def unreadable(self) -> bool:
+        return any(finding.check is Check.UNREADABLE for finding in self.findings)
+
     def fault(self, check: Check, seq: int | None, message: str) -> None:
         self.findings.append(Finding(check, seq, message))

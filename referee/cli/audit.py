@@ -19,6 +19,7 @@ from referee.cli.common import (
     error_console,
     fail,
     option,
+    print_error,
     print_json,
 )
 from referee.cli.kernel import ready_kernel
@@ -53,7 +54,6 @@ def audit(
     csv: Annotated[bool, option("--csv", "Print a row for each match.")] = False,
 ) -> None:
     """Check chain and seal, replay rules and battles, and list verdicts. Exits with 1 on a fault."""
-    from referee.audit.report import Check
     from referee.audit.trust import read_trust
     from referee.cli.audit_text import print_reports, print_reports_csv
     from referee.cli.operating import explained
@@ -73,13 +73,15 @@ def audit(
             fail("name a match or an export, or give --all")
         targets, database = _targets(names, every, home, db, stack)
         reports = _run(targets, database, trust, jobs, scheduler)
+        if every and database:
+            reports = _still_stored(reports, database)
     if json:
         print_json(reports)
     else:
         print_reports_csv(reports) if csv else print_reports(reports, brief=every)
     for unmatched in {each.statement.match for each in trust.receipts} - {each.match for each in reports}:
         fail(f"there is a receipt for match {unmatched}, which is not among those audited", FAULT_FOUND)
-    if any(finding.check is Check.UNREADABLE for report in reports for finding in report.findings):
+    if any(report.unreadable for report in reports):
         raise typer.Exit(BAD_INPUT)
     if not all(report.ok for report in reports):
         raise typer.Exit(FAULT_FOUND)
@@ -90,16 +92,34 @@ def _targets(
 ) -> tuple[list["Target"], "Database | None"]:
     """Exports alone need no database."""
     from storage.database import Database, database_url
+    from storage.errors import StorageError
     from storage.matches import all_match_ids, is_match_id
 
     targets: list[Target] = [name if is_match_id(name) else Path(name) for name in names]
     if names and all(isinstance(target, Path) for target in targets):
         return targets, None
-    database = stack.enter_context(Database(database_url(home, db)))
+    try:
+        database = stack.enter_context(Database(database_url(home, db)))
+    except StorageError as error:
+        if every:
+            raise
+        print_error(error)
+        return targets, None  # each argument still gets its report
     if every:
         with database.read() as connection:
             targets = list(all_match_ids(connection))
     return targets, database
+
+
+def _still_stored(reports: list["Report"], database: "Database") -> list["Report"]:
+    """A match that was pruned between its listing and its turn is no fault."""
+    from storage.matches import all_match_ids
+
+    if not any(report.unreadable for report in reports):
+        return reports
+    with database.read() as connection:
+        stored = set(all_match_ids(connection))
+    return [report for report in reports if report.match in stored or not report.unreadable]
 
 
 def _run(

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from referee.audit.report import Check, Finding, Report
+from referee.audit.report import Finding, Report
 from referee.cli.text import print_csv, say, show_counts, show_date
 from referee.protocol.battle import VerdictKind
 
@@ -31,7 +31,7 @@ def print_reports(reports: Sequence[Report], *, brief: bool = False) -> None:
 
 def print_report(report: Report) -> None:
     name = report.match if report.file in (None, report.match) else f"{report.match} ({report.file})"
-    if any(finding.check is Check.UNREADABLE for finding in report.findings):
+    if report.unreadable:
         say(f"{name}: not audited: {report.findings[0].message}", "bold red")
         return
     say(f"{name}: {'the record holds' if report.ok else 'FAULT'}", "bold green" if report.ok else "bold red")

@@ -34,8 +34,20 @@ def print_json(value: object) -> None:
     sys.stdout.buffer.flush()
 
 
+def inert(value: object) -> str:
+    """Control characters are spelt out, so no name can move the cursor, recolour or reorder the screen."""
+    text = "" if value is None else str(value)
+    if text.isprintable():
+        return text
+    return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)
+
+
+def print_error(cause: object) -> None:
+    error_console.print("\n".join(map(inert, f"error: {cause}".split("\n"))), soft_wrap=True)
+
+
 def fail(cause: object, status: int = BAD_INPUT) -> NoReturn:
-    error_console.print(f"error: {cause}", soft_wrap=True)
+    print_error(cause)
     raise typer.Exit(status)
 
 

@@ -5,8 +5,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from referee.cli.common import FAULT_FOUND, JsonOption, console, error_console, fail, option, print_json
-from referee.cli.text import inert
+from referee.cli.common import (
+    FAULT_FOUND,
+    JsonOption,
+    console,
+    error_console,
+    fail,
+    inert,
+    option,
+    print_json,
+)
 
 if TYPE_CHECKING:
     from referee.load.tally import LoadReport

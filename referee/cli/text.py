@@ -9,17 +9,9 @@ from typing import Any
 import typer
 from rich.cells import cell_len, set_cell_size
 
-from referee.cli.common import console, option
+from referee.cli.common import console, inert, option
 
 FORMULA_STARTS = ("=", "+", "-", "@")
-
-
-def inert(value: object) -> str:
-    """Control characters are spelt out, so no name can move the cursor, recolour or reorder the screen."""
-    text = "" if value is None else str(value)
-    if text.isprintable():
-        return text
-    return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)
 
 
 def say(text: str, style: str | None = None) -> None:

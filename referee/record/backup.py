@@ -31,8 +31,8 @@ def back_up(home: Path, url: URL, target: Path) -> Copied:
         try:
             with Database(url) as database, database.read() as connection:
                 copied = _survey(connection, home, partial)
+                _copy_key(copied, home, partial)  # first, for it may be rotated during a long copy
                 copy_snapshot(connection, partial / SQLITE_FILE)
-            _copy_key(copied, home, partial)
             partial.replace(target)
         finally:
             shutil.rmtree(partial, ignore_errors=True)

@@ -61,7 +61,7 @@ class Dossier(msgspec.Struct, frozen=True, kw_only=True):
 
 def load_dossier(connection: Connection, match: str) -> Dossier:
     log, row = read_log(connection, match), matches.find_match(connection, match)
-    if not log and row is None:
+    if not log and row is None and not matches.has_rows(connection, match):
         raise no_such_match(match)
     index = Index(
         match=row,

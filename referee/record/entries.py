@@ -150,7 +150,9 @@ def read_entry(record: Record, kind: Any = None) -> Any:
 
 
 def read_header(log: list[Record]) -> Header:
-    if not log or log[0].kind != Kind.HEADER:
+    if not log:
+        raise RecordError(0, "the log is missing")
+    if log[0].kind != Kind.HEADER:
         raise RecordError(0, "the log does not begin with a header")
     found = read_entry(log[0], dict[str, Any]).get("format")
     if found != FORMAT:

@@ -13,8 +13,9 @@ from sqlalchemy import text
 
 from referee.audit import batch
 from referee.audit.trust import Trust
+from referee.fields.actions import VerifyMode
 from referee.record.export import MAGIC, MAX_CONTENT_BYTES, MAX_FILE_BYTES
-from storage import players
+from storage import players, upkeep
 from storage.clock import now_ms
 from tests.record.helpers import answer, command, dossier_of
 from tools.alterations import disputed_match
@@ -82,6 +83,40 @@ def test_an_export_audits_with_no_database_and_holds_against_a_saved_receipt(stu
     assert "not a pinned key" in command("audit", file, "--key", "0" * 64, status=1).stdout
     other = Recording(studio).rounds(0).seal().id
     assert "not among" in command("audit", other, "--receipt", receipt, home=studio.home, status=1).output
+
+
+def test_a_missing_database_spoils_only_the_arguments_that_need_it(studio, tmp_path):
+    match, file, nowhere = Recording(studio).rounds(0).seal().id, tmp_path / "out", tmp_path / "nowhere"
+    command("export", match, "-o", file, home=studio.home)
+    assert [each["ok"] for each in answer("audit", match, file, home=nowhere, status=2)] == [False, True]
+    assert "there is no database" in command("audit", "--all", home=nowhere, status=2).stderr
+    assert not nowhere.exists()
+
+
+def test_a_prune_during_an_audit_of_all_raises_no_alarm(studio, monkeypatch):
+    _, kept = (Recording(studio, started=date).rounds(0).seal().id for date in (1, JANUARY_2020))
+    audit_target = batch.audit_target
+
+    def prune_first(*arguments):
+        with studio.database.write() as connection:
+            upkeep.prune_some(connection, JANUARY_2020, now_ms(), 10)
+        return audit_target(*arguments)
+
+    monkeypatch.setattr(batch, "audit_target", prune_first)
+    assert [each["match"] for each in answer("audit", "--all", home=studio.home)] == [kept]
+
+
+def test_verdicts_with_no_match_behind_them_are_a_fault(any_studio):
+    match = Recording(any_studio).rounds(1).seal().id
+    with any_studio.database.write() as connection:
+        for table in ("matches", "archives", "seats"):
+            connection.execute(text(f"DELETE FROM {table}"))
+    (report,) = answer("audit", "--all", *db_of(any_studio), status=1)
+    assert (report["match"], report["findings"][0]["message"]) == (match, "the log is missing")
+
+
+def test_errors_spell_out_control_characters(tmp_path):
+    assert "\\x1b[2J" in command("matches", home=tmp_path / "\x1b[2J", status=2).stderr
 
 
 def test_arguments_that_are_not_text_give_no_traceback(studio):
@@ -191,6 +226,7 @@ def test_a_backup_restores_into_either_kind_of_database(studio, tmp_path, url):
         players.ban(connection, player_id(1), "cheating", now_ms())
     backup, again = tmp_path / "backup", tmp_path / "again"
     assert answer("backup", backup, home=studio.home) == {"matches": 2, "key": studio.keyring.public}
+    assert (backup / "referee.db").read_bytes()[18] == 1  # no write-ahead log: it opens on read-only media
     assert "not empty" in command("backup", backup, home=studio.home, status=2).output
     db = ("--db", url.render_as_string(hide_password=False)) if url.host else ()
     command("restore", backup, *db, home=again)
@@ -223,3 +259,13 @@ def test_prune_spares_live_matches_open_disputes_and_evidence(any_studio):
     command("players", "unban", player_id(1), *where)
     assert answer(*prune)["matches"] == 1
     assert "there is no match" in command("audit", evidence, *where, status=2).stdout
+
+
+def test_prune_spares_a_banned_players_unchecked_matches(any_studio):
+    unchecked = Recording(any_studio, verify=VerifyMode.BOUNDS).rounds(1).seal().id
+    Recording(any_studio).rounds(1).seal()
+    Recording(any_studio, ("Ada",), verify=VerifyMode.BOUNDS).rounds(1).seal()
+    with any_studio.database.write() as connection:
+        players.ban(connection, player_id(1), "a lie that the audit found", now_ms())
+        upkeep.prune_some(connection, now_ms() + DAY, now_ms(), 10)
+    assert ids(answer("matches", *db_of(any_studio))) == [unchecked]
