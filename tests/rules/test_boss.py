@@ -248,3 +248,19 @@ def test_a_lost_boss_round_still_counts_for_the_tally():
         3,
         4,
     )
+
+
+@rule("boss.overtime")
+def test_a_fallen_bot_does_not_put_overtime_off():
+    table = Table(players=2, bots=[1], bands=["stout", "frail"]).play_round({"leaks": 1}, {"leaks": 10})
+    assert table.to(Phase.FINAL_ASSAULT).match.battles.boss.overtime_tick == 120 * 60
+
+
+@rule("boss.life")
+def test_shares_in_the_hidden_core_still_go_by_what_was_first_brought():
+    pack = tiny_pack(match={"boss": {"hiddenLayers": {"solo": -1, "coop": -1}}})
+    table = at_the_boss(pack, 2, bands=["plain", "stout"])
+    table.end_boss_round({"life_lost": 64})
+    assert [player.life for player in table.players] == [3, 3]
+    table.to(Phase.HIDDEN_CORE).end_boss_round({"life_lost": 1})
+    assert [player.life for player in table.players] == [2, 3]

@@ -192,3 +192,14 @@ def test_every_seat_is_touched_when_a_phase_or_the_team_changes():
     assert table.act(intents.Leave(), 2).touched == table.act(intents.Ready(), 1).touched == (0, 1, 2)
     with pytest.raises(RefusedError):
         scout_view(table.match, 2)
+
+
+@rule("view.status")
+def test_the_bonds_of_a_fallen_player_show_only_in_the_result():
+    table = Table(tiny_pack(bonds={"wind": {"counting": "board_and_hand"}}), 2).to_prep()
+    table.give("archer"), table.give("guard", (9, 5), seat=1)
+    table.context(1).add_layers("steel", 5)
+    table.act(intents.Leave(), 1)
+    assert table.public().players[1].bonds == ()
+    rows = result_view(table.match).players
+    assert [[(bond.id, bond.count) for bond in row.bonds] for row in rows] == [[("wind", 1)], [("steel", 1)]]
