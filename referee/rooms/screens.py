@@ -12,7 +12,7 @@ from referee.rooms.outbox import Outbox
 from referee.rooms.player import Link
 from rules.battles import Live
 from rules.match.match import Match
-from rules.match.public import boss_hit_tickers, public_view
+from rules.match.public import KnownBonds, boss_hit_tickers, public_view
 from rules.match.showing import brief_view, private_view
 from rules.match.views import BriefView, PrivateView, PublicView
 from sim.spec import MAX_SEATS
@@ -43,6 +43,7 @@ class Screens:
         self._spectator_number = lru_cache(REMEMBERED_SPECTATORS)(lambda _player_id: next(numbers))
         self._live = Live()
         self._touched: set[int] = set()
+        self._bonds: KnownBonds = {}
         self._public: PublicView | None = None
         self._public_stale = True
         self._public_allowed_at = -math.inf
@@ -56,7 +57,7 @@ class Screens:
         known = self.viewers.get(player_id)
         number = known.number if known else self._spectator_number(player_id) if seat is None else seat
         viewer = Viewer(number, link)
-        public = public_view(self._match, self._live)
+        public = public_view(self._match, self._live, self._bonds)
         if public != self._public:
             self.send(None, public)
         self._public, self._public_stale = public, False
@@ -72,7 +73,9 @@ class Screens:
         self._outbox.broadcast(links, message)
 
     def changed(self, seats: Iterable[int]) -> None:
-        self._touched.update(seats)
+        for seat in seats:
+            self._touched.add(seat)
+            self._bonds.pop(seat, None)
         self._public_stale = True
 
     def clear_live(self) -> None:
@@ -87,7 +90,7 @@ class Screens:
         """The public view waits its turn unless it is urgent, as a change of phase is."""
         if self._public_stale and self.viewers and (urgent or now >= self._public_allowed_at):
             self._public_stale, self._public_allowed_at = False, now + PUBLIC_GAP_SECONDS
-            public = public_view(self._match, self._live)
+            public = public_view(self._match, self._live, self._bonds)
             if public != self._public:
                 self._public = public
                 self.send(None, public)

@@ -15,9 +15,15 @@ from rules.player.state import Player
 from sim.result import Counters
 
 NOTHING_LIVE = Live()
+KnownBonds = dict[int, tuple[views.BondView, ...]]  # by seat
 
 
-def public_view(match: Match, live: Live = NOTHING_LIVE) -> views.PublicView:
+def public_view(match: Match, live: Live = NOTHING_LIVE, bonds: KnownBonds | None = None) -> views.PublicView:
+    """`bonds` is filled in. A caller that keeps it must drop the seats that each step has touched."""
+    bonds = {} if bonds is None else bonds
+    for player in match.game.state.players:
+        if player.seat not in bonds:
+            bonds[player.seat] = bond_views(match.game, player) if player.alive else ()
     game, state, opening = match.game, match.game.state, match.game.state.opening
     host, terms = game.host(), game.battles.boss if game.battles else None
     team_life, pool = boss_standing(game, live)
@@ -45,7 +51,7 @@ def public_view(match: Match, live: Live = NOTHING_LIVE) -> views.PublicView:
         disabled_bonds=game.disabled_bonds,
         banned_operators=state.pool.banned,
         players=tuple(
-            _player_view(game, player, lives[player.seat], live) for player in state.players
+            _player_view(game, player, lives[player.seat], live, bonds) for player in state.players
         ),
         fields=tuple(
             _field_view(game, field, live) for field in (game.battles.fields if game.battles else ())
@@ -145,7 +151,7 @@ def _unite_left(game: Game, player: Player, live: Live) -> int | None:
     return len(game.state.own_results[player.seat].leaked)
 
 
-def _player_view(game: Game, player: Player, life: int, live: Live) -> views.PlayerView:
+def _player_view(game: Game, player: Player, life: int, live: Live, bonds: KnownBonds) -> views.PlayerView:
     left = _unite_left(game, player, live)
     return views.PlayerView(
         player_id=game.player_id(player.seat),
@@ -159,7 +165,7 @@ def _player_view(game: Game, player: Player, life: int, live: Live) -> views.Pla
         lp=life,
         band_id=player.band,
         shop_level=player.shop.level,
-        bonds=bond_views(game, player) if player.alive else (),
+        bonds=bonds[player.seat],
         unite_left=left,
         pending_lp=None if left is None else settlement.life_charge(game, left),
     )
