@@ -11,6 +11,7 @@ from typing import Any
 from msgspec import inspect
 
 from referee.api.listing import MatchLine
+from referee.audit.report import Report
 from referee.audit.viewing import BattleView, MatchView
 from referee.protocol.catalogue import ClientMessage, ServerMessage
 from referee.record.disputes import Case
@@ -19,7 +20,7 @@ from sim.layout import Layout
 
 TARGET = Path(__file__).parents[1] / "referee" / "web" / "wire.d.ts"
 UNIONS = {"ClientMessage": ClientMessage, "ServerMessage": ServerMessage}
-DOCUMENTS = (Pack, Layout, MatchLine, MatchView, BattleView, Case)
+DOCUMENTS = (Pack, Layout, MatchLine, MatchView, BattleView, Case, Report)
 
 SCALARS = {
     inspect.IntType: "number",

@@ -9,7 +9,7 @@ from referee.api import jobs
 from referee.api.office import Office
 from referee.protocol.dispute import Dispute, DisputeFiled, Note
 from referee.protocol.errors import Code, RefusalError
-from referee.record.disputes import Case, Decision, Docket, Ruling, find_case, read_docket
+from referee.record.disputes import Case, Decision, Docket, Ruling, find_case, named, read_docket
 from referee.record.dossier import no_such_match
 from referee.record.errors import RecordError
 from storage import disputes
@@ -92,7 +92,7 @@ async def rule(office: Office, auditor: str, dispute: str, judgement: Judgement)
             note=judgement.note,
         )
         disputes.add_ruling(connection, docket.add(ruling, now_ms(), office.keyring), case.seq, case.status)
-        return case
+        return named(connection, [case])[0]
 
     return await office.write(store)
 

@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from referee.audit.battles import weigh_reports
+from referee.audit.captions import Captions
 from referee.audit.reruns import RUN_ERRORS, Reruns
 from referee.audit.story import Fought, Story
 from referee.audit.workshop import Workshop
@@ -38,6 +39,7 @@ class InputLine(View, frozen=True, kw_only=True):
     at: int
     round: int
     input: Any  # as logged, whether or not today's rules know it
+    text: str | None  # in words, if today's rules replay this far
 
 
 class BattleLine(View, frozen=True, kw_only=True):
@@ -90,7 +92,8 @@ class BattleView(View, frozen=True, kw_only=True):
 
 def match_view(dossier: Dossier, workshop: Workshop) -> MatchView:
     header = read_header(dossier.log)
-    story = Story(dossier, header, workshop)
+    captions = Captions(dossier.log)
+    story = Story(dossier, header, workshop, captions)
     phases: list[Moment] = []
     inputs: list[InputLine] = []
     for record in dossier.log:
@@ -104,7 +107,8 @@ def match_view(dossier: Dossier, workshop: Workshop) -> MatchView:
             )
         elif record.kind == Kind.INPUT:
             given = read_entry(record, dict[str, Any])
-            inputs.append(InputLine(seq=seq, at=at, round=phases[-1].round if phases else 0, input=given))
+            round = phases[-1].round if phases else 0
+            inputs.append(InputLine(seq=seq, at=at, round=round, input=given, text=captions.by_seq.get(seq)))
     return MatchView(
         id=dossier.match,
         header=header,

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 def demo(
     seed: Annotated[int | None, option("--seed", "Draw the match from this number.")] = None,
+    open: Annotated[bool, option("--open", "End in the auditor's console, on the caught cheat.")] = False,
     home: HomeOption = DEFAULT_HOME,
     pack: PackOption = None,
     json: JsonOption = False,
@@ -58,6 +59,8 @@ def demo(
     commentary.conclude(played, report, home)
     if json:
         print_json(_summary(played, report))
+    if open:
+        _open_console(Settings(home=home, pack=pack, port=0, recover=False), kernel, report)
     if not report.ok:
         raise typer.Exit(FAULT_FOUND)
 
@@ -79,6 +82,16 @@ def _audit(match: str, settings: "Settings", kernel: "Kernel") -> "Report":
 
     with Database(database_url(settings.home, settings.db)) as database:
         return audit_target(match, database, Workshop(lambda: kernel), Trust())
+
+
+def _open_console(settings: "Settings", kernel: "Kernel", report: "Report") -> None:
+    import asyncio
+
+    from referee.cli.demo_console import show_console
+    from referee.cli.operating import explained
+
+    with explained():
+        asyncio.run(show_console(settings, kernel, report))
 
 
 def _summary(played: "Played", report: "Report") -> dict[str, object]:

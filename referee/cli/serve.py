@@ -146,12 +146,18 @@ def _run(settings: Settings, log_level: LogLevel) -> None:
             fail(error)
 
 
-async def _until_signalled(settings: Settings, kernel: "Kernel") -> None:
-    from referee.server import running
-
+def stop_signal() -> asyncio.Event:
+    """Set by Ctrl+C or SIGTERM from now on."""
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    return stop
+
+
+async def _until_signalled(settings: Settings, kernel: "Kernel") -> None:
+    from referee.server import running
+
+    stop = stop_signal()
     async with running(settings, kernel) as server:
         if error_console.is_terminal:
             error_console.print(

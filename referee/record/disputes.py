@@ -18,6 +18,7 @@ from sim.model import Model
 from storage.disputes import OPEN, DisputeRow, read_disputes
 from storage.errors import DamagedError
 from storage.logs import Record
+from storage.players import players_by_id
 
 DISPUTE = "dispute"
 RULING = "ruling"
@@ -80,6 +81,7 @@ class Case(msgspec.Struct, rename="camel"):
     filing: Filing
     signature: Signature
     rulings: list[GivenRuling]
+    name: str | None = None  # the player's today; it is looked up for people, and is in no record
 
     @property
     def row(self) -> DisputeRow:
@@ -158,7 +160,13 @@ def read_docket(connection: Connection, match: str) -> Docket:
 
 
 def find_case(connection: Connection, dispute: str) -> Case:
-    return read_docket(connection, dispute.partition("-")[0]).case(dispute)
+    return named(connection, [read_docket(connection, dispute.partition("-")[0]).case(dispute)])[0]
+
+
+def named(connection: Connection, cases: list[Case]) -> list[Case]:
+    players = players_by_id(connection, [case.filing.player for case in cases])
+    names = {player.id: player.name for player in players}
+    return [msgspec.structs.replace(case, name=names.get(case.filing.player)) for case in cases]
 
 
 def cases_of(connection: Connection, rows: list[DisputeRow]) -> list[Case]:
@@ -167,4 +175,4 @@ def cases_of(connection: Connection, rows: list[DisputeRow]) -> list[Case]:
     for match in {row.match for row in rows}:
         with suppress(DamagedError, RecordError):
             cases |= {(match, seq): case for seq, case in read_docket(connection, match).cases.items()}
-    return [cases[row.match, row.seq] for row in rows if (row.match, row.seq) in cases]
+    return named(connection, [cases[row.match, row.seq] for row in rows if (row.match, row.seq) in cases])

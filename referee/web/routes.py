@@ -10,7 +10,7 @@ from starlette.routing import Route
 from referee.server.files import FixedFile
 
 STATIC = Path(__file__).parent / "static"
-PAGES = {"/": "play"}
+PAGES = {"/": "play", "/audit": "audit"}
 COMMON = ("vendor", "shared", "battle")  # folders that every page loads
 
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".txt": "text/plain"}

@@ -27,7 +27,7 @@ export const Facts = ({ rows }) =>
   </dl>`;
 
 /** @type {Record<Wire.VerdictKind, string>} */
-const VERDICT_TONES = {
+export const VERDICT_TONES = {
   verified: "good",
   bounded: "info",
   mismatch: "bad",

@@ -1,0 +1,96 @@
+// A replay's clock, and the controls that move it.
+import { TICKS_PER_SECOND } from "../battle/kernel.js";
+import { minutes } from "../shared/format.js";
+import { Icon, useTicking } from "../shared/ui.js";
+import { html, useLayoutEffect } from "../vendor/preact.js";
+
+export const REDRAW_MS = 100;
+const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
+
+export class Transport {
+  speed = 2;
+  #running = false;
+  #position = 0;
+  #since = 0;
+
+  /** @param {number} end the last tick */
+  constructor(end) {
+    this.end = end;
+  }
+
+  /** In ticks, with a fraction while it plays. */
+  now = () => {
+    const seconds = this.#running ? (performance.now() - this.#since) / 1000 : 0;
+    return Math.min(this.#position + seconds * TICKS_PER_SECOND * this.speed, this.end);
+  };
+
+  get tick() {
+    return Math.ceil(this.now());
+  }
+
+  get playing() {
+    return this.#running && this.now() < this.end;
+  }
+
+  /** Stops there. @param {number} tick */
+  seek(tick) {
+    this.#running = false;
+    this.#position = Math.min(Math.max(Math.round(tick), 0), this.end);
+  }
+
+  toggle() {
+    if (this.playing) this.seek(this.tick);
+    else this.#runFrom(this.tick < this.end ? this.tick : 0);
+  }
+
+  /** @param {number} speed */
+  setSpeed(speed) {
+    if (this.playing) this.#runFrom(this.now());
+    this.speed = speed;
+  }
+
+  /** @param {number} position */
+  #runFrom(position) {
+    [this.#position, this.#since, this.#running] = [position, performance.now(), true];
+  }
+}
+
+/** @param {Transport} transport @param {(() => void) | undefined} onDivergence */
+function useKeys(transport, onDivergence) {
+  useLayoutEffect(() => {
+    const step = (/** @type {number} */ ticks) => () => transport.seek(transport.tick + ticks);
+    /** @type {Record<string, (() => void) | undefined>} */
+    const actions = {
+      k: () => transport.toggle(), j: step(-TICKS_PER_SECOND), l: step(TICKS_PER_SECOND),
+      ",": step(-1), ".": step(1), d: onDivergence,
+    };
+    /** @param {KeyboardEvent} press */
+    function act({ key, target, ctrlKey, metaKey, altKey }) {
+      const isTyping = target instanceof Element && target.matches("textarea, select");
+      if (!(isTyping || ctrlKey || metaKey || altKey)) actions[key.toLowerCase()]?.();
+    }
+    addEventListener("keydown", act);
+    return () => removeEventListener("keydown", act);
+  }, [transport, onDivergence]);
+}
+
+/** @param {{ transport: Transport, onDivergence?: () => void, linkAt: (tick: number) => string }} props */
+export function Controls({ transport, onDivergence, linkAt }) {
+  useTicking(REDRAW_MS);
+  useKeys(transport, onDivergence);
+  const { tick, end, playing } = transport;
+  return html`<div class="row controls">
+    <button class="primary" aria-label=${playing ? "Pause" : "Play"} onClick=${() => transport.toggle()}>
+      <${Icon} name=${playing ? "pause" : "play"} />
+    </button>
+    <input class="grow" type="range" aria-label="Tick" min="0" max=${end} value=${tick}
+      onInput=${(/** @type {any} */ event) => transport.seek(event.target.valueAsNumber)} />
+    <a class="moment" href=${linkAt(tick)} title="A link to this moment">
+      ${minutes(Math.floor(tick / TICKS_PER_SECOND))} · tick ${tick} of ${end}
+    </a>
+    <select aria-label="Speed" onChange=${(/** @type {any} */ event) => transport.setSpeed(Number(event.target.value))}>
+      ${SPEEDS.map((speed) => html`<option value=${speed} selected=${speed === transport.speed}>${speed}×</option>`)}
+    </select>
+    ${onDivergence && html`<button class="danger" onClick=${onDivergence}>First divergence</button>`}
+  </div>`;
+}
