@@ -5,11 +5,12 @@ import logging
 import math
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Protocol, TypeVar
 
 from sqlalchemy import Connection
 
-from storage.database import Database
+from storage.database import SQLITE_BUSY_SECONDS, Database
 from storage.rooms import Lease
 from storage.writer import Committed, Writer
 from storage.writes import Write
@@ -61,6 +62,13 @@ class Ledger:
         done = asyncio.Event()
         self.after(self.submitted, done.set)
         await done.wait()
+
+    async def probe(self) -> None:
+        """An idle server would not notice a locked file. On PostgreSQL, renewing the lease does this."""
+        if self.database.file is not None and self.durable == self.submitted:
+            self.submit(())
+            with suppress(TimeoutError):  # the writer has reported the outage by then
+                await asyncio.wait_for(self.settled(), 2 * SQLITE_BUSY_SECONDS)
 
     async def read(self, query: Callable[[Connection], T]) -> T:
         def run() -> T:

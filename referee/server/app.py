@@ -60,6 +60,7 @@ def build_app(node: Node, operator_token: str) -> Starlette:
     schema = FixedFile(protocol_schema(), "application/schema+json", "no-cache")
 
     async def healthz(_: Request) -> Response:
+        await node.ledger.probe()
         health = health_of(node)
         return Response(msgspec.json.encode(health), 200 if health.ok else 503, media_type=JSON)
 

@@ -125,6 +125,18 @@ async def test_a_result_waits_for_a_player_who_was_away_across_a_restart(site):
     assert again.all("m.receipt")
 
 
+@pytest.mark.parametrize("url", ["sqlite"], indirect=True)
+async def test_an_idle_server_notices_a_locked_file(site):
+    await site.start()
+
+    async def status_is(status):
+        return (await site.get("/healthz")).json()["status"] == status
+
+    with locked(site):
+        await eventually(lambda: status_is("storage"))
+    await eventually(lambda: status_is("ok"))
+
+
 async def test_in_an_outage_nothing_is_acknowledged_and_the_clock_stops(site):
     await site.start(time_scale=5)
     host, guest = await site.prep(2)
