@@ -1,5 +1,8 @@
 """The `referee` command. Command modules import heavy code inside their functions, so `--help` is quick."""
 
+import io
+import sys
+
 import typer
 
 from referee.cli import (
@@ -55,4 +58,6 @@ app.add_typer(pack.app, name="pack")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name that the locale cannot show is spelt out
+        sys.stdout.reconfigure(errors="backslashreplace")
     app()

@@ -8,7 +8,7 @@ from typing import TypeVar
 from sqlalchemy import Connection
 
 from referee.api.operator import Operation, perform
-from referee.cli.common import fail
+from referee.cli.common import FAULT_FOUND, fail
 from referee.protocol.errors import RefusalError
 from referee.record.errors import RecordError, UnreadableError
 from storage.database import Database, database_url
@@ -19,11 +19,11 @@ R = TypeVar("R")
 
 @contextmanager
 def explained() -> Iterator[None]:
-    """Ends the command with the cause and status 2, instead of a traceback."""
+    """Ends the command with the cause, instead of a traceback."""
     try:
         yield
     except RecordError as error:
-        fail(f"record {error.seq} does not hold: {error}")
+        fail(f"record {error.seq} does not hold: {error}", FAULT_FOUND)
     except (RefusalError, StorageError, UnreadableError) as error:
         fail(error)
     except UnicodeEncodeError:

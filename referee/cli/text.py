@@ -1,5 +1,6 @@
 """Dates, tables and players' text, for terminals and spreadsheets."""
 
+import codecs
 import csv
 import sys
 from collections.abc import Iterable, Sequence
@@ -29,7 +30,10 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
 
 
 def print_csv(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    writer = csv.writer(sys.stdout, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    """In UTF-8 whatever the locale, as names may be in any script."""
+    writer = csv.writer(
+        codecs.getwriter("utf-8")(sys.stdout.buffer), quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n"
+    )
     writer.writerows([_cell(value) for value in row] for row in (headings, *rows))
 
 

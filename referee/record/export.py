@@ -23,9 +23,11 @@ NAME = b"stronghold-referee export "
 MAGIC = NAME + b"1\n"
 SUFFIX = ".match"
 MAX_FILE_BYTES = 16 << 20
-MAX_CONTENT_BYTES = 32 << 20
+# These two lie above what a server lets four players log.
+MAX_CONTENT_BYTES = 64 << 20
+MAX_RECORDS = 500_000
 
-Records = Annotated[list[Record], Meta(max_length=200_000)]
+Records = Annotated[list[Record], Meta(max_length=MAX_RECORDS)]
 
 
 class Export(Model, frozen=True, kw_only=True):

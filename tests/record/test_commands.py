@@ -3,6 +3,8 @@ import io
 import json
 import multiprocessing
 import os
+import subprocess
+import sys
 import zlib
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -183,6 +185,26 @@ def test_players_text_stays_text(studio):
     (row,) = csv.DictReader(io.StringIO(shown))
     assert row["players"].startswith("'=HYPERLINK")
     assert [seat["name"] for seat in answer("matches", home=studio.home)[0]["seats"]] == list(HOSTILE)
+
+
+def test_names_in_any_script_survive_a_narrow_locale(studio):
+    match = Recording(studio, ("\u963f\u7c73",)).rounds(0).seal().id
+
+    def shown(*words):
+        program = sys.executable, "-c", "from referee.cli import main; main()"
+        narrow = os.environ | {"PYTHONIOENCODING": "cp1252"}
+        return subprocess.check_output([*program, *words, "--home", studio.home], env=narrow)
+
+    assert b"\\u963f\\u7c73" in shown("matches")
+    assert "\u963f\u7c73" in shown("audit", match, "--csv").decode()
+
+
+def test_a_broken_chain_is_a_fault_wherever_it_is_met(studio, tmp_path):
+    match = disputed_match(studio)
+    with studio.database.write() as connection:
+        connection.execute(text("UPDATE dispute_records SET at = at + 1 WHERE seq = 1"))
+    for words in (["disputes", "replay", f"{match}-0"], ["export", match, "-o", tmp_path / "out"]):
+        assert "record 1 does not hold" in command(*words, home=studio.home, status=1).stderr
 
 
 def test_rulings_need_a_token_in_force_and_leave_the_log_alone(studio):
