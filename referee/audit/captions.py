@@ -21,12 +21,19 @@ class Captions:
         self.by_seq: dict[int, str | None] = {}
         self._following = {record.seq - 1: record for record in log if record.kind == Kind.INPUT}
         self._next: str | None = None
+        self._vouched = 0  # the seq of the last state digest that held
 
     def __call__(self, record: Record, match: Match, _: Step) -> None:
         self.by_seq[record.seq], self._next = self._next, None
+        if record.kind == Kind.STATE:
+            self._vouched = record.seq
         if following := self._following.get(record.seq):
             with suppress(LookupError, RecordError):  # the replay is about to refuse that input
                 self._next = caption(match.game, read_entry(following))
+
+    def drop_unvouched(self) -> None:
+        """A replay that diverged may have had other shops and hands since its last good digest."""
+        self.by_seq = {seq: text for seq, text in self.by_seq.items() if seq < self._vouched}
 
 
 def caption(game: Game, given: Input) -> str | None:

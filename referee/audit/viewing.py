@@ -94,6 +94,8 @@ def match_view(dossier: Dossier, workshop: Workshop) -> MatchView:
     header = read_header(dossier.log)
     captions = Captions(dossier.log)
     story = Story(dossier, header, workshop, captions)
+    if story.diverged:
+        captions.drop_unvouched()
     phases: list[Moment] = []
     inputs: list[InputLine] = []
     for record in dossier.log:

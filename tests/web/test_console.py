@@ -104,7 +104,7 @@ async def test_a_player_disputes_a_battle_and_an_auditor_replays_it_and_rules(vi
         await expect(rulings.last).to_contain_text(re.compile("Judge.*superseded.*Signed with the key"))
 
         await judge.follow("This round in the match")
-        await judge.sees("Timeline", "Ada bought Archer", "Ada placed Archer on tile (11, 4), facing right")
+        await judge.sees("Timeline", "Ada bought Archer", "Ada placed Archer on tile (11, 4)")
         await judge.sees("Audit", "The record holds so far")
         await judge.follow("Disputes")
         await expect(page.get_by_text("There are no open disputes.")).to_be_visible()

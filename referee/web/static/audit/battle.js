@@ -35,7 +35,8 @@ function Outcome({ view: { battle, result: { counters }, simId } }) {
     <${Facts} rows=${[["Defeated", `${counters.killed}/${counters.total}`], ["Leaks", counters.leaks], ...boss]} />
     <p class="small muted">On the match's own kernel, <code>${simId.slice(0, 12)}</code></p>
     <p class="small muted keys">
-      <kbd>K</kbd> play · <kbd>J</kbd> <kbd>L</kbd> a second · <kbd>,</kbd> <kbd>.</kbd> a tick · <kbd>D</kbd> divergence
+      <span><kbd>K</kbd> play or pause</span><span><kbd>D</kbd> divergence</span>
+      <span><kbd>J</kbd> <kbd>L</kbd> step a second</span><span><kbd>,</kbd> <kbd>.</kbd> step a tick</span>
     </p>
   </div>`;
 }

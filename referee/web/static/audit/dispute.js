@@ -43,7 +43,7 @@ function Rulings({ desk, dispute: { id, rulings }, onRuled }) {
     <form class="stack" key=${rulings.length} onSubmit=${withFields(sending.run)}>
       <label class="field">Reasons, which the player will read <textarea name="note" rows="3" required maxlength="2000" /></label>
       <${Failure} error=${sending.error} />
-      <div class="row">
+      <div class="row wrap">
         <button class="good" name="decision" value="upheld" disabled=${sending.busy}>Uphold</button>
         <button class="danger" name="decision" value="rejected" disabled=${sending.busy}>Reject</button>
         ${standing && html`<span class="small muted">This supersedes the last ruling. Both stay on record.</span>`}

@@ -79,7 +79,7 @@ function App() {
   }
 
   useLayoutEffect(() => addEventListener("hashchange", () => setAddress(readAddress())), []);
-  useEffect(() => void (linked && signIn(linked, sessionStorage)), [linked]);
+  useEffect(() => void (linked && signIn(linked, sessionStorage)), [place]);
   const desk = useMemo(() => token && new Desk(token, (error) => signOut(error.message)), [token]);
   if (!desk) return html`<${SignIn} refusal=${refusal} onToken=${signIn} />`;
   return html`<${Console} key=${token} desk=${desk} place=${place} onSignOut=${() => signOut()} />`;

@@ -57,9 +57,10 @@ function Life({ match }) {
   const series = match.header.seats.map(({ name }, seat) => (
     { name, colour: SEAT_COLOURS[seat], style: "dots", points: apart.map(({ round, lp }) => [round, lp[seat]]) }
   ));
-  if (merged.length) {
-    const points = merged.map(({ round, teamLp }) => /** @type {[number, number]} */ ([round, teamLp]));
-    series.push({ name: "Team, against the leader", colour: "var(--text)", style: "dots", points });
+  const pooled = match.phases.find(({ teamLp }) => teamLp !== null);
+  if (pooled) {
+    const points = [{ ...pooled, round: pooled.round - 1 }, ...merged].map(({ round, teamLp }) => /** @type {[number, number]} */ ([round, teamLp]));
+    series.push({ name: "Team, once pooled", colour: "var(--text)", style: "dots", points });
   }
   return html`<${Chart} label="Life points after each round" unit="round" series=${series} />`;
 }

@@ -84,7 +84,7 @@ export function Differences({ rows, onUnit }) {
   return html`<${Table} headings=${[...(hasUnits ? ["Unit"] : []), "Value", "Actual", "Claimed"]}>
     ${rows.map(({ unit, field, actual, claimed }) => html`<tr>
       ${hasUnits && html`<td>${unit && onUnit ? html`<button class="link" onClick=${() => onUnit(unit)}>${unit}</button>` : unit}</td>`}
-      <td><code>${field}</code></td>
+      <td class=${hasUnits ? "" : "whole"}><code>${field}</code></td>
       <td class="figure">${actual ?? "–"}</td>
       <td class="figure ${(claimed ?? actual) === actual ? "muted" : "bad"}"><bdi>${claimed ?? "–"}</bdi></td>
     </tr>`)}

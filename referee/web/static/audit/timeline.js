@@ -2,7 +2,7 @@
 import { minutes, words } from "../shared/format.js";
 import { Icon, VerdictBadge } from "../shared/ui.js";
 import { html, useLayoutEffect, useRef, useState } from "../vendor/preact.js";
-import { Names, Table, accuses, fieldName } from "./parts.js";
+import { Names, Table, accuses } from "./parts.js";
 import { linkTo } from "./place.js";
 
 /** Where `words` would not do. @type {Record<string, string>} */
@@ -17,10 +17,10 @@ function BattleLink({ match, battle, seat }) {
   if (!outcome) return html`<span class="muted">Not finished</span>`;
   const seats = battle.seats.map((each) => match.header.seats[each]);
   const summary = `${outcome.killed} of ${outcome.total} defeated, ${outcome.leaks} leaked`;
-  return html`<a class="battle-link ${verdicts.some(accuses) && "accused"}" title=${summary}
+  return html`<a class="battle-link ${seat === undefined && "shared"} ${verdicts.some(accuses) && "accused"}" title=${summary}
     href=${linkTo({ match: match.id, battle: battle.battleId })}>
     <${Icon} name="play" />
-    ${seat === undefined && html`<span class="clip">${words(battle.kind ?? fieldName(battle))}: <${Names} seats=${seats} /></span>`}
+    ${seat === undefined && html`<span>${words(battle.kind ?? "battle")}: <${Names} seats=${seats} /></span>`}
     ${verdicts.map(({ verdict }) => html`<${VerdictBadge} verdict=${verdict} />`)}
   </a>`;
 }
@@ -54,7 +54,7 @@ function Round({ match, end: { round, lp, teamLp }, before, seat, linked }) {
       <td class="whole"><button class="quiet" aria-expanded=${isOpen} onClick=${() => setOpen(!isOpen)}>
         <${Icon} name=${isOpen ? "down" : "right"} />${round ? `Round ${round}` : "Opening"}
       </button></td>
-      ${lp.map((life, each) => html`<td><div class="row wrap">
+      ${lp.map((life, each) => html`<td><div class="row">
         ${showsLife && html`<span class="life ${life < (before?.lp[each] ?? 0) ? "bad" : "muted"}"><${Icon} name="heart" /> ${life}</span>`}
         ${battles.filter((battle) => isOwn(battle) && battle.seats[0] === each)
           .map((battle) => html`<${BattleLink} match=${match} battle=${battle} seat=${each} />`)}
