@@ -103,7 +103,8 @@ def _what_was_rederived(story: Story, report: Report) -> str:
     else:
         rules = (
             f"Today's rules replay {story.replayed} of its {story.inputs} inputs and part from it at record "
-            f"{story.diverged.seq}; later shop rolls and settlements are checked by chain and seal only."
+            f"{story.diverged.seq} ({story.diverged}); later shop rolls and settlements are checked by chain "
+            "and seal only."
         )
     return (
         f"The match was played on another release. {rules} {coverage.battles_rerun} battles "

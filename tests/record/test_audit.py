@@ -12,6 +12,7 @@ from referee.client.testing import boosted, doctoring, lying, only, skewing
 from referee.fields.actions import VerifyMode
 from referee.protocol.battle import Result, VerdictKind
 from referee.record.entries import Ending, Kind, read_entry
+from rules.effects.registry import Registry
 from rules.match.events import Phase
 from rules.match.inputs import Act, BossOutcome
 from rules.match.intents import Buy, Leave
@@ -85,6 +86,13 @@ def test_rules_that_part_from_the_log_anywhere_raise_no_alarm(whole, workshop, m
         report = audit(whole, workshop)
         assert (report.findings, report.coverage.battles_rerun) == ([], battles)
         assert report.coverage.inputs_replayed < report.coverage.inputs
+
+
+def test_a_missing_effect_package_is_named(short, workshop, monkeypatch):
+    monkeypatch.setattr("referee.audit.story.rules_version", lambda: "without the package")
+    monkeypatch.setattr("rules.match.match.installed_registry", Registry)
+    (note,) = audit(short, workshop).notes
+    assert "no effect handler has the key" in note
 
 
 def test_a_bound_that_was_broken_is_borne_out(studio, workshop):
