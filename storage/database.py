@@ -20,6 +20,8 @@ SQLITE_WRITER_PRAGMAS = (
     "journal_mode=WAL",
     "synchronous=FULL",
     "journal_size_limit=16777216",
+    "wal_autocheckpoint=3500",  # pages, just within that; each copies a live match's last pages again
+    "cache_size=-32768",  # KB
 )
 POSTGRES_TIMEOUTS = {"connect_timeout": 5, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
 # A frozen node loses its transaction, and with it the row locks that would keep its rooms from a successor.

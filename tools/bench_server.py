@@ -2,7 +2,7 @@
 
 python -m tools.bench_server live [--matches 500] [--newcomers 0] [--seconds 60]
     Restarts with that many live matches at every stage, plays them on at real pace, and times resumes.
-python -m tools.bench_server soak [--matches 2000]
+python -m tools.bench_server soak [--matches 2000] [--seconds 1800]
     Plays that many short matches on a fast clock, and notes the server's memory as they finish.
 """
 
@@ -31,7 +31,7 @@ NO_CAPS = [f"--max-{name}={MOST_SOCKETS}" for name in ("per-address", "connectio
 RETURNS_PER_SECOND = 50  # of teams
 SETTLING_SECONDS = 5
 RESUMES, LONGEST_RESUME = 100, 30
-SOAK_TEAMS, SOAK_SCALE, SOAK_SAMPLES, LONGEST_SOAK = 24, 1000, 10, 1800
+SOAK_TEAMS, SOAK_SCALE, SOAK_SAMPLES = 24, 1000, 10
 
 
 async def live(home, tokens, options):
@@ -78,12 +78,13 @@ async def soak(home, options):
     async with child_server(home, *NO_CAPS, f"--time-scale={SOAK_SCALE}") as server:
         crowd = Crowd(await open_venue(server.url, Difficulty.NORMAL, options.encoding), SOAK_TEAMS)
         memory, began = {}, time.monotonic()
-        async with crowd.playing(1), asyncio.timeout(LONGEST_SOAK):
-            for sample in range(1, SOAK_SAMPLES + 1):
-                finished = options.matches * sample // SOAK_SAMPLES
-                while crowd.tally.finished < finished:  # noqa: ASYNC110
-                    await asyncio.sleep(0.1)
-                memory[finished] = server.megabytes()
+        step = max(1, options.matches // SOAK_SAMPLES)
+        async with crowd.playing(1):
+            while crowd.tally.finished < options.matches and time.monotonic() < began + options.seconds:
+                await asyncio.sleep(0.1)
+                if crowd.tally.finished >= max(memory, default=0) // step * step + step:
+                    memory[crowd.tally.finished] = server.megabytes()
+            memory[crowd.tally.finished] = server.megabytes()
             verdicts = dict(crowd.tally.verdicts)
     return {"serverMbByMatches": memory, "seconds": round(time.monotonic() - began), "verdicts": verdicts}
 
@@ -93,10 +94,11 @@ def main():
     parser.add_argument("what", choices=("live", "soak"))
     parser.add_argument("--matches", type=int)
     parser.add_argument("--newcomers", type=int, default=0, help="more teams, which try to open rooms")
-    parser.add_argument("--seconds", type=int, default=60)
+    parser.add_argument("--seconds", type=int, help="of the measurement; for a soak, the most it may take")
     parser.add_argument("--encoding", type=Encoding, default=Encoding.CBOR)
     options = parser.parse_args()
-    options.matches = options.matches or (500 if options.what == "live" else 2000)
+    matches, seconds = (500, 60) if options.what == "live" else (2000, 1800)
+    options.matches, options.seconds = options.matches or matches, options.seconds or seconds
     if min(options.matches, options.seconds) < 1 or options.newcomers < 0:
         parser.error("counts and times must be positive")
     kernel = load_kernel()

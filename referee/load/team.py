@@ -133,7 +133,7 @@ class Team:
         """One match. Raises `ClientError` if the server turns the team away."""
         async with self._seated():
             host = self._players[0].client
-            match = await host.until(lambda: host.room and host.room.match_id)
+            match = await host.until(lambda: host.room.match_id if host.room else None)
             self._venue.tally.started += 1
             self.playing = True
             await together([player.play(match, self._hurry_until) for player in self._players])
