@@ -40,6 +40,20 @@ def test_bots_can_win(kernel, pack, mode, difficulty, players):
     assert any(run_trial(pack, setup, seed, kernel.engine).won for seed in range(8))
 
 
+def test_four_bots_mostly_win_funny_and_mostly_lose_abyss(kernel):
+    """A coarse guard on the bundled numbers. `referee simulate` measures the rates."""
+    seeds = range(max(6, len(SEEDS)))
+
+    def trials(difficulty):
+        setup = bot_setup(GameMode.COOP, difficulty, 4)
+        return [run_trial(BUNDLED, setup, seed, kernel.engine) for seed in seeds]
+
+    funny, abyss = trials(Difficulty.FUNNY), trials(Difficulty.ABYSS)
+    assert sum(trial.won for trial in funny) > len(seeds) / 2 > sum(trial.won for trial in abyss)
+    # The boss round is not all that counts: life is lost on the way to it.
+    assert sum(trial.rounds[0].life - trial.rounds[:13][-1].life for trial in abyss) > 20 * len(seeds)
+
+
 def test_bots_play_a_pack_that_they_have_never_met(kernel):
     trial = run_trial(
         tiny_pack(), bot_setup(GameMode.COOP, Difficulty.FUNNY, 3), 1, kernel.engine, check=True

@@ -122,7 +122,7 @@ def test_scaling(mode, round, health, attack, speed):
 
 def test_leaders_and_parts_do_not_follow_the_rounds_scaling():
     pack = pack_with(arm=enemy(900, attack=90, rank=Rank.PART))
-    for key, kit in enemy_kits(pack, "coop-ABYSS", 14, ["boss", "arm"]).items():
+    for key, kit in enemy_kits(pack, "coop-NORMAL", 14, ["boss", "arm"]).items():
         assert kit.stats == pack.enemies[key].stats
 
 
