@@ -24,9 +24,7 @@ def ready_kernel() -> "Kernel":
 
         def show(share: float, doing: str) -> None:
             if not stages:
-                error_console.print(
-                    "Building the battle kernel. This happens only once."
-                )
+                error_console.print("Building the battle kernel. This happens only once.")
                 showing.enter_context(display)
             if doing not in stages:
                 stages.append(doing)

@@ -1,5 +1,6 @@
 """The moments that effects can hook. One event is shared by all its handlers; marked fields may be set."""
 
+from collections.abc import Iterable
 from typing import ClassVar
 
 import msgspec
@@ -7,6 +8,7 @@ import msgspec
 from rules.pack.roster import Card, Grant, Hook
 from rules.player.state import Area, Piece, Slot
 from sim.abilities import Ability
+from sim.check import ability_problems
 from sim.grid import Tile
 from sim.result import PlayerResult
 from sim.spec import FieldKind, Spawn
@@ -104,13 +106,28 @@ class Spend(EffectEvent):
     total: int  # in this match
 
 
+def _require_sound(abilities: Iterable[Ability]) -> None:
+    """Fails inside the handler that is at fault, and not later, where it would cost the whole field."""
+    for ability in abilities:
+        if problems := ability_problems(ability):
+            raise ValueError(problems[0])
+
+
 class BattleStart(EffectEvent):
     hook = Hook.BATTLE_START
     kind: FieldKind
     preview: bool  # for the stats preview or a bot's rehearsal
     spawns: tuple[Spawn, ...]  # the field's enemies
-    grants: list[Grant] = []  # may be added to
-    abilities: dict[int, list[Ability]] = {}  # for single units, by uid; may be added to
+    grants: tuple[Grant, ...] = ()
+    abilities: tuple[tuple[int, Ability], ...] = ()  # for single units, with their uids
+
+    def grant(self, grant: Grant) -> None:
+        _require_sound(grant.abilities)
+        self.grants += (grant,)
+
+    def give(self, piece: Piece, ability: Ability) -> None:
+        _require_sound([ability])
+        self.abilities += ((piece.uid, ability),)
 
     @property
     def pure(self) -> bool:

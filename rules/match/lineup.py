@@ -116,7 +116,7 @@ class Lineup:
                 for row in in_form(self._game.pack.items[item.id].abilities, item.elite)
             ),
             *self._granted(Receiver.OPERATORS, tags, member_of),
-            *self._start.abilities.get(piece.uid, ()),
+            *(ability for uid, ability in self._start.abilities if uid == piece.uid),
         ]
         return self._with(replace(kit, tags=tags), extra, own_bonds, piece.elite)
 

@@ -8,6 +8,7 @@ from rules.match.events import Phase
 from rules.pack.roster import Bounty, EffectUse, Hook
 from rules.player.state import PieceKind
 from rules.refusal import Code
+from sim.abilities import Ability, Effect
 from sim.grid import Footing
 from tests.rules.harness import Table, rule
 from tests.rules.tiny import bond, card, every_mode, item, operator, tiny_pack
@@ -363,3 +364,14 @@ def test_prices_previews_and_objections_cannot_change_the_match(meddle):
     table.private(), specs.preview_spec(table.game, table.player)
     assert table.refusal(intents.Equip(charm.uid, guard.uid)) is Code.BAD_TARGET
     assert (table.match.digest(), table.game.effects.errors) == (before, {"note": 4 + 1 + 1})
+
+
+def test_an_unsound_battle_ability_fails_its_handler_and_spares_the_field():
+    def add_junk(context, event):
+        event.give(context.board()[0], Ability(effect=Effect.MODIFY, amount=50))  # names no stat
+
+    table = Table(tiny_pack(effects=[use("battle_start", key="junk")]), handlers={"junk": add_junk}).to_prep()
+    table.give("guard", (9, 5))
+    [unit] = specs.preview_spec(table.match.game, table.player).players[0].units
+    assert unit.kit.abilities == ()
+    assert table.match.game.effects.errors == {"junk": 1}

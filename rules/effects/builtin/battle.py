@@ -23,9 +23,9 @@ class BattleBonus(Scaled, frozen=True, kw_only=True):
             return
         ability = replace(self.ability, amount=amount)
         if piece := bearer(context):
-            event.abilities.setdefault(piece.uid, []).append(ability)
+            event.give(piece, ability)
         else:
-            event.grants.append(Grant(abilities=(ability,)))
+            event.grant(Grant(abilities=(ability,)))
 
     def problems(self, pack: Pack) -> list[str]:
         return [
