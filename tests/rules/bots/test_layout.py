@@ -71,7 +71,7 @@ def test_three_layouts_are_rehearsed_while_enemies_leak_and_the_best_is_played(d
     ],
 )
 def test_a_trait_that_depends_on_company_steers_placement(driver, trait, beside, in_row):
-    one, other = far_sighted_pair(driver, trait)
+    one, other = far_sighted_pair(driver, trait, (11, 6) if beside or in_row else (12, 3))
     rows, columns = (abs(here - there) for here, there in zip(one.tile, other.tile, strict=True))
     assert beside in (None, rows + columns == 1)
     assert in_row in (None, rows == 0)
@@ -79,17 +79,17 @@ def test_a_trait_that_depends_on_company_steers_placement(driver, trait, beside,
 
 def test_an_operator_that_helps_the_ally_in_front_faces_one(driver):
     row = {"effect": "modify", "target": "ally_in_front", "stat": "attack", "amount": 5}
-    one, other = far_sighted_pair(driver, {"abilities": [row]})
+    one, other = far_sighted_pair(driver, {"abilities": [row]}, (11, 6))
     offset = other.tile[0] - one.tile[0], other.tile[1] - one.tile[1]
     assert offset in range_offsets(("@#",), one.facing)
 
 
-def far_sighted_pair(driver, trait):
-    """Both cover the whole field from anywhere, so only the first one's trait has a say in their tiles."""
+def far_sighted_pair(driver, trait, start):
+    """Both cover the field from anywhere, so only the first one's trait can move the other from `start`."""
     attack = {"ranged": True, "range": WHOLE_FIELD}
     strong = operator(stats={"health": 500, "attack": 5000}, attack=attack, trait={"text": ""} | trait)
     table = scene(operators={"one": strong, "other": operator(attack=attack)})
-    pair = table.give("one"), table.give("other")
+    pair = table.give("one", (12, 2)), table.give("other", start)
     driver(table).prep()
     return pair
 
