@@ -37,6 +37,8 @@ def database_url(home: Path, url: str | None = None) -> URL:
     except (ArgumentError, ValueError):
         raise StorageError("--db is not a database URL, such as postgresql://user@host/name") from None
     if parsed.get_backend_name() in ("postgres", "postgresql"):
+        if "@" in f"{parsed.host}{parsed.database}":  # the rest of a password, which messages would show
+            raise StorageError("--db has a second @; write one in a password or a name as %40")
         return parsed.set(drivername="postgresql+psycopg")
     if parsed.get_backend_name() != "sqlite" or parsed.database in (None, "", ":memory:"):
         raise StorageError("--db must name an SQLite file or a PostgreSQL database")

@@ -56,6 +56,14 @@ def test_a_failed_connection_shows_no_password(tmp_path):
     assert "s3" not in str(raised.value).replace(str(tmp_path), "")
 
 
+@pytest.mark.parametrize("password", ["top@secret", "top@secret/too"])
+def test_a_password_with_a_bare_at_sign_is_refused_unshown(tmp_path, password):
+    with pytest.raises(StorageError, match="%40") as raised:
+        database_url(tmp_path, f"postgresql://ada:{password}@127.0.0.1/game")
+    assert "secret" not in str(raised.value)
+    assert database_url(tmp_path, "postgresql://ada:top%40secret@127.0.0.1/game").password == "top@secret"
+
+
 def test_players_are_found_by_token_and_by_literal_name(writing):
     writing.store([AddPlayer("a", token_hash("secret"), "100% Ada", 1), AddPlayer("b", b"other", "Bo", 2)])
     assert writing.run(lambda c: players.player_by_token(c, "secret")).id == "a"
