@@ -1,6 +1,6 @@
 """Rooms and who owns them. The database alone decides ownership."""
 
-from sqlalchemy import Connection, update
+from sqlalchemy import Connection, func, select, update
 
 from storage.rows import Row, fetch, fetch_one, select_as
 from storage.tables import rooms
@@ -27,6 +27,10 @@ class StoredRoom(Row, frozen=True):
 
 def list_rooms(connection: Connection) -> list[StoredRoom]:
     return fetch(connection, StoredRoom, select_as(StoredRoom, rooms).order_by(rooms.c.code))
+
+
+def count_rooms(connection: Connection) -> int:
+    return connection.execute(select(func.count()).select_from(rooms)).scalar_one()
 
 
 def find_room(connection: Connection, code: str) -> StoredRoom | None:

@@ -17,6 +17,7 @@ from storage import nodes
 from storage.clock import now_ms
 from storage.errors import StorageError
 from storage.nodes import NodeRow
+from storage.rooms import count_rooms
 
 log = logging.getLogger(__name__)
 
@@ -60,10 +61,11 @@ class Cluster:
         return known[node]
 
     async def hand_over(self) -> int:
-        """Gives every room and player to the other nodes, if any will have them. Returns how many rooms."""
+        """Gives every room and player to the other nodes, if they have the space. Returns how many rooms."""
         node = self.node
         await self.lease.renew()  # so that they send nothing back here
-        if self.lease.row.adopts or not any(each.adopts for each in self.lease.peers.values()):
+        space = node.settings.max_rooms * sum(each.adopts for each in self.lease.peers.values())
+        if not space or await node.ledger.read(count_rooms) > space or self.lease.row.adopts:
             return 0
         rooms = [room for room in node.directory.rooms.values() if not room.closed]
         visits = list(self.visits)

@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 from sqlalchemy import Connection
 
 from referee.cluster.lease import NodeLease
-from referee.protocol.errors import Code, RefusalError
+from referee.protocol.errors import Code, RefusalError, require
 from referee.record.dossier import releases_of
 from referee.record.errors import RecordError
 from referee.rooms.state import StoredState
@@ -56,7 +56,8 @@ class Locator:
         """Adopts the rooms that have no owner, one at a time, so that the nodes share them out."""
         if not self._lease.row.adopts:
             return
-        codes = [*await self._node.ledger.read(nodes.orphans), *self._unfinished]
+        orphans = [] if self._node.admission.full else await self._node.ledger.read(nodes.orphans)
+        codes = [*orphans, *self._unfinished]
         for code in random.sample(codes, len(codes)):
             with suppress(ElsewhereError, RefusalError):
                 await self.find_room(code, reachable=reachable)
@@ -73,6 +74,7 @@ class Locator:
                 me = self._lease.row
                 stored, where = await node.ledger.read(partial(_sight, code, me))
                 if stored is not None and where != me.id:
+                    self._unfinished.discard(code)
                     raise ElsewhereError(where)
                 if stored is None or not self._lease.row.adopts:
                     self._unfinished.discard(code)
@@ -135,6 +137,9 @@ class Locator:
 
     async def _adopt(self, stored: StoredRoom, reachable: bool) -> bool:
         node = self._node
+        # With no owner its clock stands still. One room too many would slow every running match.
+        fits = stored.owner == node.id or not node.admission.full
+        require(fits, Code.BUSY, "this room is waiting for a server with space; try again shortly")
         self._unfinished.add(stored.code)
         claimed = await node.ledger.write(partial(nodes.take_room, held=stored.lease, node=node.id))
         if claimed is None:

@@ -32,6 +32,10 @@ class Admission:
     def overloaded(self) -> bool:
         return self.lag > self._settings.max_lag
 
+    @property
+    def full(self) -> bool:
+        return len(self._directory.rooms) >= self._settings.max_rooms
+
     async def watch_lag(self, metrics: Metrics) -> None:
         while True:
             due = time.monotonic() + LAG_SAMPLE_SECONDS
@@ -59,7 +63,7 @@ class Admission:
 
     def _open(self, request: RoomCreate, address: str) -> Room:
         most, each = self._settings.max_rooms, self._settings.max_per_address
-        require(len(self._directory.rooms) < most, Code.LIMIT, f"this server holds at most {most} rooms")
+        require(not self.full, Code.LIMIT, f"this server holds at most {most} rooms")
         opened = self._directory.opened_from[address]
         require(opened < each, Code.LIMIT, f"one address may hold at most {each} rooms")
         self.require_headroom()

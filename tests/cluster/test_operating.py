@@ -109,6 +109,29 @@ async def test_a_node_that_stops_needs_no_lease_to_run_out(start_node):
     await owns(other, peer)
 
 
+async def test_a_full_node_leaves_a_lost_room_waiting_until_it_has_space(start_node):
+    lost, full = await start_node(), await start_node(max_rooms=1)
+    (peer,), (host,) = await lost.prep(), await full.lobby()
+    await lost.stop()
+    await full.server.node.cluster.locator.sweep()
+    early = await full.connect()
+    assert (await early.hello(None, token=peer.token))["code"] == "BUSY"
+    assert await early.close_code() == 1013
+    assert list(full.server.node.directory.rooms) == [host.room["code"]]
+    await host.do("room.leave")
+    await owns(full, peer)
+    assert await (await full.resume(peer)).got("m.private") == peer.private
+
+
+async def test_a_draining_node_plays_on_until_the_others_have_space(start_node):
+    drained, full = await start_node(max_rooms=1), await start_node(max_rooms=1)
+    (peer,), (host,) = await drained.briefing(), await full.lobby()
+    assert await listed(drained, "drain") == {"draining": True, "moved": 0, "matches": 1}
+    await peer.do("g.infoReady")
+    await host.do("room.leave")
+    await owns(full, peer)
+
+
 async def test_an_evicted_node_stores_nothing_even_before_it_knows(start_node):
     stale, other = await start_node(lease_seconds=3600), await start_node()
     idler = await stale.player()
