@@ -7,6 +7,18 @@ from rules.importer import import_pack
 from rules.pack.load import load_pack
 from sim.build import load_kernel
 
+READ_WHILE_TESTING = ("REFEREE_CACHE", "REFEREE_GAMEDATA", "REFEREE_TEST_POSTGRES")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_operator_options():
+    """An exported REFEREE_DB would lead the tested commands to real data. Sweep sizes are read at import."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith("REFEREE_") and name not in READ_WHILE_TESTING:
+                patch.delenv(name)
+        yield
+
 
 @pytest.fixture(scope="session")
 def kernel():
