@@ -22,6 +22,7 @@ PACKAGES = ("preact", "htm", "hash-wasm")
 
 def bundle(source: str) -> str:
     command = [str(MODULES / ".bin" / "esbuild"), "--bundle", "--minify", "--format=esm", "--target=es2022"]
+    command.append("--legal-comments=none")  # LICENSES.txt has them in full
     return subprocess.run(
         command, input=source, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True
     ).stdout
