@@ -46,15 +46,17 @@ def pick(game: Game, player: Player, key: str) -> None:
 
 
 def skips_left(game: Game, seat: int) -> int:
-    return 0 if game.is_solo else game.limits.band_skips - current(game).skips_used.get(seat, 0)
+    """None for the last in the order, who has nobody to pass to."""
+    draft = current(game)
+    return 0 if seat == draft.order[-1] else game.limits.band_skips - draft.skips_used.get(seat, 0)
 
 
 def skip(game: Game, player: Player) -> None:
     draft = current(game)
     turns.require_turn(draft, player)
-    require(skips_left(game, player.seat), Code.LIMIT, "you have no skip left")
     behind = draft.order[draft.turn + 1 :]
     require(behind, Code.LIMIT, "there is nobody left to pass to")
+    require(skips_left(game, player.seat), Code.LIMIT, "you have no skip left")
     humans = sum(not game.setup.seats[seat].is_bot for seat in behind)
     passed = humans if game.setup.bots_last and humans else len(behind)
     draft.order.insert(draft.turn + passed, draft.order.pop(draft.turn))

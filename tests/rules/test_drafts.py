@@ -38,6 +38,7 @@ def test_some_bands_belong_to_one_mode():
 def test_each_player_may_skip_once_while_someone_is_behind():
     table, (a, b, c) = band_draft(3, bots=[0])
     assert table.refusal(intents.SkipBand(), b) is Code.NOT_YOUR_TURN
+    assert list(table.public().draft.skips_left.values())[-2:] == [1, 0]
     table.now += 9000
     table.act(intents.SkipBand(), a)
     assert (table.state.band_draft.order, table.match.next_deadline) == ([b, c, a], table.now + 50_000)
