@@ -1,10 +1,10 @@
 // A battle's replay, beside the claims and evidence about it.
 import { BattleView, UnitInspector } from "../battle/view.js";
 import { sentence } from "../shared/format.js";
-import { Facts, Icon, VerdictBadge } from "../shared/ui.js";
+import { Facts, Icon, Names, VerdictBadge } from "../shared/ui.js";
 import { html, useLayoutEffect, useMemo, useState } from "../vendor/preact.js";
 import { ClaimsPlot, Evidence } from "./claims.js";
-import { Heading, Loaded, Names, accuses, fieldName } from "./parts.js";
+import { Heading, Loaded, accuses, fieldName } from "./parts.js";
 import { linkTo } from "./place.js";
 import { Controls, Transport } from "./transport.js";
 

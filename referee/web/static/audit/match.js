@@ -1,10 +1,10 @@
 // One match: whether its record holds, who played, and how their life went.
-import { dateTime, plural, sentence } from "../shared/format.js";
+import { dateTime, modeName, plural, sentence } from "../shared/format.js";
 import { Icon } from "../shared/ui.js";
 import { html } from "../vendor/preact.js";
 import { Accusations } from "./battle.js";
 import { Chart } from "./chart.js";
-import { Failure, Heading, Loaded, Panel, Status, Table, VerdictCounts, modeName, useAction } from "./parts.js";
+import { Failure, Heading, Loaded, Panel, Status, Table, VerdictCounts, useAction } from "./parts.js";
 import { linkTo } from "./place.js";
 import { Cases } from "./queue.js";
 import { Timeline, roundEnds } from "./timeline.js";

@@ -54,9 +54,6 @@ export const Pager = ({ first, next }) =>
     ${next && html`<a class="button" href=${linkTo({ ...next })}>Next page<${Icon} name="right" /></a>`}
   </nav>`;
 
-/** Isolated, so that no name can reorder the text around it. @param {{ seats: Wire.Seat[] }} props */
-export const Names = ({ seats }) => seats.map(({ name }, index) => html`${index ? ", " : ""}<bdi>${name}</bdi>`);
-
 /** @param {{ counts: Record<string, number> }} props */
 export const VerdictCounts = ({ counts }) =>
   html`<span class="row wrap">
@@ -68,9 +65,6 @@ const TONES = { live: "gold", open: "gold", victory: "good", upheld: "good", rej
 
 /** A match's ending, or a dispute's status. @param {{ status: string }} props */
 export const Status = ({ status }) => html`<span class="badge ${TONES[status] ?? "muted"}">${words(status)}</span>`;
-
-/** "coop-HARD" becomes "Co-op, hard". @param {string} mode */
-export const modeName = (mode) => words(mode.replace("-", ", ").replace("coop", "co-op"));
 
 /** @param {Wire.BattleLine} battle */
 export const fieldName = ({ kind }) => (kind === "unite" || kind === "boss" ? `${words(kind)} field` : "Battle");

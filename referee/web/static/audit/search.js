@@ -1,8 +1,8 @@
 // Finding matches.
-import { dateTime, words } from "../shared/format.js";
-import { VERDICT_TONES, withFields } from "../shared/ui.js";
+import { dateTime, modeName, words } from "../shared/format.js";
+import { Names, VERDICT_TONES, withFields } from "../shared/ui.js";
 import { html } from "../vendor/preact.js";
-import { Heading, Loaded, Names, PAGE_SIZE, Pager, Status, Table, VerdictCounts, modeName } from "./parts.js";
+import { Heading, Loaded, PAGE_SIZE, Pager, Status, Table, VerdictCounts } from "./parts.js";
 import { goTo, linkTo } from "./place.js";
 
 /** @import { Desk } from "./desk.js" */

@@ -1,8 +1,8 @@
 // A match round by round: life, battles and verdicts, and on request what everyone did.
 import { minutes, words } from "../shared/format.js";
-import { Icon, VerdictBadge } from "../shared/ui.js";
+import { Icon, Names, VerdictBadge } from "../shared/ui.js";
 import { html, useLayoutEffect, useRef, useState } from "../vendor/preact.js";
-import { Names, Table, accuses } from "./parts.js";
+import { Table, accuses } from "./parts.js";
 import { linkTo } from "./place.js";
 
 /** Where `words` would not do. @type {Record<string, string>} */

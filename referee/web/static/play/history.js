@@ -1,7 +1,7 @@
 // The player's past matches.
 import { json } from "../shared/api.js";
-import { dateTime, words } from "../shared/format.js";
-import { Dialog, Icon, Pending, useLoaded } from "../shared/ui.js";
+import { dateTime, modeName, words } from "../shared/format.js";
+import { Dialog, Icon, Names, Pending, useLoaded } from "../shared/ui.js";
 import { html, useState } from "../vendor/preact.js";
 import { Outcome, Papers } from "./result.js";
 
@@ -28,8 +28,8 @@ export function History({ game, onClose }) {
   );
   const line = (/** @type {Wire.MatchLine} */ { id, started, mode, seats, ending, rounds }) =>
     html`<button class="past" onClick=${() => setOpened(id)}>
-      <span>${dateTime(started)}</span><span class="muted">${words(mode.replace("coop", "co-op").replace(/-(?=[A-Z])/, ", "))}</span>
-      <span class="clip">${seats.map(({ name }, index) => html`${index ? ", " : ""}<bdi>${name}</bdi>`)}</span>
+      <span>${dateTime(started)}</span><span class="muted">${modeName(mode)}</span>
+      <span class="clip"><${Names} seats=${seats} /></span>
       <b class=${ending === "victory" ? "gold" : ""}>${ending ? `${words(ending)}, round ${rounds}` : "In play"}</b>
     </button>`;
   return html`<${Dialog} title="Past matches" onClose=${onClose} wide>

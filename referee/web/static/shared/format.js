@@ -15,6 +15,9 @@ export const minutes = (seconds) => `${Math.floor(seconds / 60)}:${String(second
 /** "out_of_bounds" becomes "Out of bounds". @param {string} key */
 export const words = (key) => key.charAt(0).toUpperCase() + key.slice(1).toLowerCase().replaceAll("_", " ");
 
+/** "coop-HARD" becomes "Co-op, hard". @param {string} mode */
+export const modeName = (mode) => words(mode.replace("-", ", ").replace("coop", "co-op"));
+
 /** @param {number} count @param {string} noun */
 export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 

@@ -26,6 +26,9 @@ export const Facts = ({ rows }) =>
     ${rows.map(([label, value, tone]) => html`<div><dt>${label}</dt><dd class=${tone}>${value}</dd></div>`)}
   </dl>`;
 
+/** Isolated, so that no name can reorder the text around it. @param {{ seats: Wire.Seat[] }} props */
+export const Names = ({ seats }) => seats.map(({ name }, index) => html`${index ? ", " : ""}<bdi>${name}</bdi>`);
+
 /** @type {Record<Wire.VerdictKind, string>} */
 export const VERDICT_TONES = {
   verified: "good",
