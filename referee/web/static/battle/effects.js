@@ -38,7 +38,7 @@ function effectOf({ event: { kind, amount, detail }, at }, enums) {
     case "phase":
       return { ticks: 60, ring: 2.5, text: `Phase ${amount}`, size: 0.4, colour: "#ff4d6d" };
     case "life":
-      return { ticks: 60, text: `−${amount} life`, size: 0.34, colour: "#ff5560" };
+      return { ticks: 60, text: `−${amount} life`, size: 0.34, colour: "#ffe0e2" };
     case "layers":
       return { ticks: 50, text: `+${amount} layers`, colour: "#7fe3f5" };
     case "coins":
@@ -46,14 +46,14 @@ function effectOf({ event: { kind, amount, detail }, at }, enums) {
   }
 }
 
-/** A unit's damage, and its healing, show as one growing number for each short span of time.
+/** A unit's damage, its healing and the life it takes each show as one growing number for each short span of time.
  * @param {Playback} playback @returns {Happening[]} newest first */
 function summed({ happenings, enums }) {
   /** @type {Map<unknown, Happening>} */
   const shown = new Map();
   for (const happening of happenings) {
     const { kind, unit, tick, amount } = happening.event;
-    const isSummed = ["damage", "heal"].includes(enums.EventKind[kind]);
+    const isSummed = ["damage", "heal", "life"].includes(enums.EventKind[kind]);
     if (isSummed && !amount) continue;
     const key = isSummed ? `${kind} ${unit} ${Math.floor(tick / SUM_TICKS)}` : happening;
     const first = shown.get(key);

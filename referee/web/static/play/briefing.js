@@ -5,7 +5,7 @@ import { ENEMY_LOOKS } from "../shared/art.js";
 import { EnemyIcon } from "../shared/ui.js";
 import { html, useMemo } from "../vendor/preact.js";
 import { EnemyCard } from "./details.js";
-import { BondTags } from "./pieces.js";
+import { BondTags, switchedOff } from "./pieces.js";
 import { namesOf } from "./team.js";
 
 /** @typedef {{ game: import("./game.js").Game, match: Wire.PublicView }} Props */
@@ -19,6 +19,8 @@ export function Opening({ game: { pack }, match }) {
     [stage],
   );
   const leader = (/** @type {string} */ id) => html`<${EnemyCard} enemy=${pack.enemies[pack.leaders[id].enemy]} />`;
+  const bonds = (/** @type {string} */ title, /** @type {string[]} */ ids) =>
+    ids.length > 0 && html`<h3>${title}</h3><${BondTags} pack=${pack} ids=${ids} />`;
   return html`<div class="opening scrolls">
     <section class="panel stack tight wide"><h3>Stage: ${stage.name}</h3><div class="stage-map"><${MapFrame} ground=${ground} /></div></section>
     <section class="panel stack tight leaders">
@@ -28,8 +30,9 @@ export function Opening({ game: { pack }, match }) {
     <section class="panel stack tight"><h3>Expect</h3>
       <p class="row wrap types">${match.enemyTypes.map((type) => html`<span><${EnemyIcon} enemy=${{ type }} /> ${ENEMY_LOOKS[type].name}</span>`)}</p>
     </section>
-    <section class="panel stack tight"><h3>Bonds out of play</h3>
-      ${match.disabledBonds.length ? html`<${BondTags} pack=${pack} ids=${match.disabledBonds} />` : html`<p class="muted">None</p>`}
+    <section class="panel stack tight">
+      ${bonds("Bonds switched off", switchedOff(match))}${bonds("Bonds short of members", match.drawnDisabledBonds)}
+      ${!match.disabledBonds.length && html`<h3>Bonds</h3><p class="muted">All are in play.</p>`}
       ${match.bannedOperators.length > 0 && html`<p class="small muted">Not in the shop: ${match.bannedOperators.map((id) => pack.operators[id]?.name).join(", ")}</p>`}
     </section>
   </div>`;

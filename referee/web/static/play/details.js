@@ -4,7 +4,7 @@ import { compact, words } from "../shared/format.js";
 import { EnemyIcon, Facts, Icon } from "../shared/ui.js";
 import { html } from "../vendor/preact.js";
 import { canAct, cast, dispose, heldPiece, isSame, letGo, ownPiece, put } from "./handling.js";
-import { BondTags, Token, lookOf, ownLook, ownPieces } from "./pieces.js";
+import { BondTags, Token, lookOf, ownLook, ownPieces, switchedOff } from "./pieces.js";
 import { take } from "./shop.js";
 
 /** @import { Game } from "./game.js" */
@@ -72,7 +72,7 @@ function PieceCard({ game: { pack, state }, piece, look, children }) {
     piece.kind === "item" ? itemText(pack, piece) : piece.kind === "summon" && pack.summons?.[piece.id]?.text;
   return html`<${Heading} look=${look} piece=${piece} sheet=${sheet} />
     ${children}
-    <${BondTags} pack=${pack} ids=${[...look.bonds, ...(piece.grantedBonds ?? [])]} owned=${state.me?.bonds} />
+    <${BondTags} pack=${pack} ids=${[...look.bonds, ...(piece.grantedBonds ?? [])]} owned=${state.me?.bonds} out=${switchedOff(state.match)} />
     ${text && html`<p>${text}</p>`}
     ${piece.ranges && html`<p class="small muted">Arts left this round: ${state.me?.artsLeft}</p>`}
     ${piece.dueRound && html`<p class="small bad">Lost when round ${piece.dueRound}'s battle begins, unless you make room.</p>`}
@@ -92,7 +92,7 @@ function PieceActions({ game, piece }) {
   return html`<div class="row wrap actions">
     ${piece.ranges && html`<button class="primary" disabled=${!game.state.aim} onClick=${() => cast(game)}>Cast</button>`}
     ${piece.tile && html`<button onClick=${async () => (await game.ask({ t: "g.move", uid: piece.uid, to: { area: "hand" } })) && letGo(game)}>Withdraw</button>`}
-    ${piece.kind !== "summon" && html`<button class="danger" onClick=${() => dispose(game, piece)}>${piece.kind === "item" ? "Destroy" : `Sell for ${game.pack.match.economy.salePrice}`}</button>`}
+    ${piece.kind !== "summon" && html`<button class="danger" onClick=${() => dispose(game, piece)}>${piece.kind === "item" ? "Destroy" : "Sell"}</button>`}
     ${canSwap && html`<button onClick=${() => put(game, mover, { tile: stander.tile ?? undefined })}>Swap with ${ownLook(game, other).name}</button>`}
   </div>`;
 }

@@ -88,7 +88,7 @@ export function DisputeDialog({ game, matchId, rounds, onClose }) {
     </div>
     <div class="row">${claims.map(
       ([fact, label]) =>
-        html`<label class="field grow" key=${fact}>${label} <input name=${fact} type="number" min="0" placeholder="as you saw it (optional)" /></label>`,
+        html`<label class="field grow" key=${fact}>${label} <input name=${fact} type="number" min="0" placeholder="if you saw it" /></label>`,
     )}</div>
     <label class="field">Note for the auditor <textarea name="note" rows="2" maxlength="2000" /></label>
     ${outcome.error && html`<p class="bad" role="alert">${sentence(outcome.error)}</p>`}

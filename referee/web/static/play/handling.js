@@ -160,6 +160,12 @@ export function placeProps(game, where, piece) {
   };
 }
 
+/** On the held piece, or else on the first tile that can take it. */
+function focusBoard() {
+  const cell = document.querySelector('.cell[aria-pressed="true"]') ?? document.querySelector(".cell.allowed");
+  /** @type {HTMLElement | null} */ (cell)?.focus();
+}
+
 /** @param {Game} game @param {KeyboardEvent} press */
 export function shortcut(game, press) {
   const { match, me } = game.state;
@@ -173,5 +179,6 @@ export function shortcut(game, press) {
   if (key === "f") return game.ask({ t: "g.freeze" });
   if (key === "l") return game.ask({ t: "g.levelUp" });
   if (key === "r") return turn(game);
-  if (key === "delete" && held) return dispose(game, held);
+  if ((key === "delete" || key === "backspace") && held) return dispose(game, held);
+  if (key.startsWith("arrow") && held && !press.defaultPrevented) focusBoard();
 }

@@ -4,7 +4,7 @@ import { html } from "../vendor/preact.js";
 const STEPS = [
   [
     "Recruit",
-    "Buy operators in the shop. Copies of one merge into an elite, and a higher shop level offers higher tiers.",
+    "Buy operators in the shop; a higher level offers higher tiers. Copies of one merge into an elite, whose figures are in brackets.",
   ],
   ["Place", "Drag an operator onto the board, or tap it and then a tile. Turn it so that its range covers the lanes."],
   ["Bond", "Operators who share a bond strengthen each other. To give one an item, drop the item on it."],

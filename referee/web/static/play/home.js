@@ -37,7 +37,7 @@ const Title = () =>
 export function Introduction({ game }) {
   const { refusal, link } = game.state;
   const enter = withFields(({ name, invite }) =>
-    game.connect({ name, invite: invite || linked("invite") || undefined }),
+    game.connect({ name, invite: invite?.trim() || linked("invite") || undefined }),
   );
   return html`<main class="centred">
     <${Title} />
@@ -46,7 +46,7 @@ export function Introduction({ game }) {
       <label class="field">Your name
         <input name="name" required autofocus autocomplete="nickname" defaultValue=${localStorage.getItem("name") ?? ""} />
       </label>
-      ${refusal?.code === "INVITE_REQUIRED" && html`<label class="field">Invite code <input name="invite" required /></label>`}
+      ${refusal?.code === "INVITE_REQUIRED" && html`<label class="field">Invite code <input name="invite" required maxlength="128" autocomplete="off" /></label>`}
       ${refusal && refusal.code !== "BAD_TOKEN" && html`<p class="bad" role="alert">${sentence(refusal.msg)}</p>`}
       <button class="primary" disabled=${link === "connecting"}>Play</button>
     </form>
@@ -59,8 +59,8 @@ function useInvitation(game) {
   useEffect(() => {
     function follow() {
       const code = linked("room");
-      if (!code) return;
       history.replaceState(null, "", location.pathname);
+      if (!code) return;
       setOffered(code);
       game.sit({ t: "room.join", code });
     }

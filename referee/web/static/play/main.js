@@ -1,7 +1,7 @@
 // The player's page: which screen is shown, and what lies over all of them.
 import { sentence } from "../shared/format.js";
 import { Dialog, Pending } from "../shared/ui.js";
-import { Component, html, render } from "../vendor/preact.js";
+import { Component, html, render, useLayoutEffect, useRef } from "../vendor/preact.js";
 import { Game } from "./game.js";
 import { Help } from "./help.js";
 import { History } from "./history.js";
@@ -36,6 +36,18 @@ function Connection({ game }) {
   <//>`;
 }
 
+/** Raised over any open dialog, as that may be what was refused. @param {{ toasts: import("./state.js").Notice[] }} props */
+function Toasts({ toasts }) {
+  const element = useRef(/** @type {HTMLElement | null} */ (null));
+  useLayoutEffect(() => {
+    element.current?.togglePopover(false);
+    element.current?.togglePopover(true);
+  }, [toasts.at(-1)?.id]);
+  return html`<div ref=${element} class="toasts" popover="manual" role="alert">
+    ${toasts.map(({ id, text, tone }) => html`<p key=${id} class=${tone}>${text}</p>`)}
+  </div>`;
+}
+
 class App extends Component {
   game = new Game(() => this.forceUpdate());
 
@@ -52,9 +64,7 @@ class App extends Component {
       ${dialog === "history" && pack && html`<${History} game=${game} onClose=${close} />`}
       ${dialog === "loadout" && pack && html`<${LoadoutDialog} game=${game} onClose=${close} />`}
       <${Connection} game=${game} />
-      <div class="toasts" role="alert">
-        ${notices.filter(({ kind }) => kind === "toast").map(({ id, text, tone }) => html`<p key=${id} class=${tone}>${text}</p>`)}
-      </div>`;
+      <${Toasts} toasts=${notices.filter(({ kind }) => kind === "toast")} />`;
   }
 }
 

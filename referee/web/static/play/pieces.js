@@ -70,8 +70,16 @@ export function Token({ look, piece = {} }) {
   </span>`;
 }
 
-/** @param {{ pack: Wire.Pack, ids: string[], owned?: Wire.BondView[] }} props */
-export const BondTags = ({ pack, ids, owned = [] }) =>
-  html`<span class="tags">
-    ${ids.map((id) => html`<span class=${owned.some((bond) => bond.id === id && bond.count) ? "shared" : ""}>${pack.bonds[id]?.name ?? id}</span>`)}
-  </span>`;
+/** The bonds that can never be active. A drawn one only loses members. @param {Wire.PublicView | null} match */
+export const switchedOff = (match) => match?.disabledBonds.filter((id) => !match.drawnDisabledBonds.includes(id)) ?? [];
+
+/** @param {{ pack: Wire.Pack, ids: string[], owned?: Wire.BondView[], out?: string[] }} props */
+export function BondTags({ pack, ids, owned = [], out = [] }) {
+  /** @param {string} id */
+  function tag(id) {
+    const name = pack.bonds[id]?.name ?? id;
+    if (out.includes(id)) return html`<span title="Switched off in this match"><s>${name}</s></span>`;
+    return html`<span class=${owned.some((bond) => bond.id === id && bond.count) ? "shared" : ""}>${name}</span>`;
+  }
+  return html`<span class="tags">${ids.map(tag)}</span>`;
+}

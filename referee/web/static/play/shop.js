@@ -4,7 +4,7 @@ import { words } from "../shared/format.js";
 import { Icon } from "../shared/ui.js";
 import { html, useRef } from "../vendor/preact.js";
 import { canAct, heldPiece, isSame, letGo, placeProps, pointing, select } from "./handling.js";
-import { BondTags, Token, deployedCount, ownLook, ownPieces } from "./pieces.js";
+import { BondTags, Token, deployedCount, ownLook, ownPieces, switchedOff } from "./pieces.js";
 
 /** @typedef {{ game: import("./game.js").Game, me: Wire.PrivateView }} Props */
 
@@ -60,7 +60,7 @@ export function Ware({ game, me, slot, focus }) {
     <span class="price">${isReward ? "Free" : html`<${Icon} name="coin" />${slot.price}`}</span>
     <b class="clip">${look.name}</b>
     <span class="kind clip">Tier ${look.tier} ${words(look.role).toLowerCase()}</span>
-    <${BondTags} pack=${game.pack} ids=${look.bonds} owned=${me.bonds} />
+    <${BondTags} pack=${game.pack} ids=${look.bonds} owned=${me.bonds} out=${switchedOff(game.state.match)} />
     ${copies > 0 && html`<span class="copies">Have ${copies}</span>`}
   </button>`;
 }

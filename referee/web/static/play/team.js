@@ -59,7 +59,7 @@ function Teammate({ game, match, player }) {
 function BondRow({ game, bond: { id, count, tier, layers, harmony } }) {
   const { name, thresholds } = game.pack.bonds[id];
   return html`<li><button class="bond ${tier ? "active" : ""}" ...${inspectable(game, { bond: id })}>
-    <b title=${harmony ? `${harmony} from harmony` : undefined}>${count}/${thresholds[Math.min(tier, thresholds.length - 1)]}</b>
+    <b title=${harmony ? `${harmony} from harmony` : undefined}>${count}${tier < thresholds.length && `/${thresholds[tier]}`}</b>
     <span class="clip grow">${name}</span>
     ${layers > 0 && html`<span class="info small" title="Layers"><${Icon} name="layers" /> ${layers}</span>`}
   </button></li>`;
