@@ -13,13 +13,17 @@ HOUR = 3600
 UNHURRIED = {"briefing": HOUR, "bandTurn": HOUR, "firstCard": HOUR, "laterCard": HOUR, "rerollGap": 0}
 
 
-def drill_pack(folder):
+def drill_pack(folder, hidden_core=False):
     """An archer who faces right stops the whole wave; one who faces left stops nothing."""
     file = drill.write_pack(folder) / "drill.toml"
     tables = tomllib.loads(file.read_text())
     tables["match"]["timers"] |= UNHURRIED
     for mode in tables["modes"].values():
-        mode["prepSeconds"] = [HOUR] * len(mode["prepSeconds"])
+        mode |= {"prepSeconds": [HOUR] * 3, "hiddenRound": hidden_core}
+    if hidden_core:
+        tables["match"]["boss"]["hiddenLayers"] = {"solo": 0, "coop": 0}
+        for leader in tables["leaders"].values():
+            leader["pool"]["FUNNY"] = 1000
     file.write_text(tomli_w.dumps(tables))
     return folder
 
@@ -92,6 +96,12 @@ class Person:
         await expect(self.prompt).to_contain_text("Your turn")
         await self.page.locator(".card:enabled").first.click()
         await self.button("Take ", exact=False).click()
+
+    async def take_position(self):
+        await self.open_match()
+        await self.reach("PREP", 1)
+        await self.post_archer()
+        await self.press("Ready")
 
     async def open_match(self):
         await self.reach("INFO_CHECK")

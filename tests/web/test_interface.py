@@ -7,7 +7,11 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from referee.client import connect
 from referee.client.testing import local_server
+from referee.protocol.room import RoomJoin, RoomReady
+from rules.match.intents import InfoReady, PickBand, SkipBand
+from storage.players import create_invite
 from tests.web.browsing import PHONE
 from tests.web.playing import Person, workshop_pack
 
@@ -55,6 +59,12 @@ async def test_a_prep_with_every_kind_of_piece(visitors, server):
 
 async def use_the_keyboard(ada):
     keys = ada.page.keyboard
+    await ada.held("Turret").focus()
+    await keys.press("Enter")
+    await keys.press("ArrowUp")
+    await expect(ada.page.locator(".cell.allowed").first).to_be_focused()
+    await keys.press("Escape")
+
     await ada.tile(2, 4).focus()
     for key in ("Enter", "ArrowRight", "Enter"):
         await keys.press(key)
@@ -98,6 +108,48 @@ async def test_a_room_from_its_lobby_to_a_teammates_board(visitors, server):
     await expect(eve.prompt).to_have_text("This is Ada's board.")
     await ada.press("Menu", f"Remove {MARKUP}")
     await expect(eve.page.get_by_text("The host removed you")).to_be_visible()
+
+
+async def test_a_loadout_changes_in_the_briefing_and_a_band_turn_is_passed(visitors, server):
+    async with connect(server.url, "Bo") as bo:
+        ada = await Person.arrive(await visitors.page(), server.url, "Ada")
+        await ada.press("Create a co-op room")
+        await bo.request(RoomJoin(code=(await ada.invite_link()).rpartition("=")[2]))
+        await bo.request(RoomReady())
+        await ada.press("Start match")
+        await ada.reach("INFO_CHECK")
+        await ada.press("Loadout")
+        lunge = ada.button("Lunge", exact=False)
+        for button, is_chosen in ((lunge, "true"), (ada.button("Reset"), "false"), (lunge, "true")):
+            await button.click()
+            await expect(lunge).to_have_attribute("aria-pressed", is_chosen)
+        await ada.page.reload()
+        await ada.press("Loadout")
+        await expect(lunge).to_have_attribute("aria-pressed", "true")
+        await ada.press("Done", "Ready")
+
+        await bo.request(InfoReady())
+        if (await bo.until(lambda: bo.public.draft)).turn == bo.player_id:
+            await bo.request(SkipBand())
+        await ada.press("Pick later")
+        await expect(ada.prompt).to_contain_text("Bo is choosing")
+        await bo.request(PickBand(bo.public.draft.options[0]))
+        await ada.pick_band()
+        await ada.reach("SP_DRAFT")
+
+
+async def test_an_invite_is_typed_or_comes_with_the_link(visitors, kernel):
+    async with local_server(kernel, invite_only=True) as server:
+        _, code = await server.node.ledger.write(lambda db: create_invite(db, "friends", 0, uses=2))
+        ada = await Person.arrive(await visitors.page(), server.url, "Ada")
+        for typed, refusal in (("wrong", "needs an invite"), (f" {code} ", "unknown")):
+            await expect(ada.page.locator("form").get_by_role("alert")).to_contain_text(refusal)
+            await ada.page.get_by_label("Invite code").fill(typed)
+            await ada.press("Play")
+        await ada.press("Create a co-op room")
+        bo = await Person.arrive(await visitors.page(), f"{await ada.invite_link()}&invite={code}", "Bo")
+        await expect(ada.page.locator(".seat").nth(1)).to_contain_text("Bo")
+        assert code not in bo.page.url
 
 
 async def test_a_loadout_is_edited_exported_imported_and_remembered(visitors, server, tmp_path):

@@ -2,17 +2,24 @@
 
 import asyncio
 import json
-from base64 import b64encode
+from base64 import b64decode, b64encode
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 from playwright.async_api import expect
 
 from referee.client import connect
-from referee.client.testing import boosted, local_server
-from referee.protocol.room import RoomSpectate
+from referee.client.testing import boosted, local_server, lying, only, start_match
+from referee.fields.actions import VerifyMode
+from referee.protocol.battle import hex_digest
+from referee.protocol.room import RoomCreate, RoomSpectate, RoomStart
+from rules.match.intents import Ready
+from sim.battle import run
+from sim.result import BattleResult
 from sim.spec import BattleSpec
-from sim.start import compress, starting_record
+from sim.start import compress, expand, starting_record
+from tests.fields import drill
 from tests.web.browsing import PHONE
 from tests.web.playing import Person, drill_pack
 
@@ -21,10 +28,11 @@ SCALE = 4  # a drill's battle then takes five seconds
 
 @pytest.fixture
 def serve(kernel, tmp_path):
-    pack = drill_pack(tmp_path / "pack")
-    return lambda **settings: local_server(
-        kernel, pack=pack, home=tmp_path / "home", time_scale=SCALE, **settings
-    )
+    def serve(hidden_core=False, time_scale=SCALE, **settings):
+        pack = drill_pack(tmp_path / "pack", hidden_core)
+        return local_server(kernel, pack=pack, home=tmp_path / "home", time_scale=time_scale, **settings)
+
+    return serve
 
 
 def heard(page, kind):
@@ -110,10 +118,85 @@ async def check_papers(person, match_id):
     await expect(page.get_by_role("region", name="Your dispute")).to_contain_text("<i>Three</i> got through")
 
 
+async def join_as_second(page, server, host):
+    await host.request(RoomCreate())
+    person = await Person.arrive(page, f"{server.url}/#room={host.room.code}", "Bo")
+    await person.press("Ready")
+    await host.until(lambda: host.room.seats[1] and host.room.seats[1].ready)
+    await host.request(RoomStart())
+    return person
+
+
+@pytest.mark.parametrize("verify", VerifyMode)
+async def test_a_page_takes_over_from_a_cheat_and_clears_the_hidden_core(visitors, serve, verify):
+    page = await visitors.page()
+    cheat = only(lambda start: start.kind == "boss", lying(lambda claim, _: replace(claim, tick=10**6)))
+    async with (
+        serve(hidden_core=True, time_scale=10, verify=verify) as server,
+        connect(server.url, "Cheat", reporter=cheat) as host,
+    ):
+        bo = await join_as_second(page, server, host)
+        await asyncio.gather(drill.take_position(host), bo.take_position())
+        for round in (2, 3):
+            await bo.reach("PREP", round)
+            await asyncio.gather(host.request(Ready()), bo.press("Ready"))
+        await expect(page.locator(".outcome")).to_contain_text("Hidden core cleared")
+        honest = "verified" if verify is VerifyMode.REPLAY else "bounded"
+        await expect(page.locator("[data-verdict]")).to_have_text([f"{honest.title()} ×3"])  # noqa: RUF001
+
+
+async def test_a_spectator_chooses_the_field_to_watch(visitors, serve):
+    async with (
+        serve(time_scale=1) as server,
+        connect(server.url, "Ada") as ada,
+        connect(server.url, "Bo") as bo,
+    ):
+        await start_match([ada, bo])
+        eve = await Person.arrive(await visitors.page(PHONE), server.url, "Eve")
+        await eve.page.get_by_label("Room code").fill(ada.room.code)
+        await eve.press("Watch")
+        await eve.reach("INFO_CHECK")
+        await asyncio.gather(drill.take_position(ada), drill.take_position(bo))
+        await expect(eve.prompt).to_have_text("Watching Ada.")
+        field = eve.page.get_by_role("navigation", name="Fields").get_by_role("button", name="Bo")
+        await field.tap()
+        await expect(eve.prompt).to_have_text("Watching Bo.")
+        await expect(field).to_have_attribute("aria-pressed", "true")
+
+
+CUT_SHORT = """async ([start, end]) => {
+    const address = new URL("reporter.js", document.querySelector("script").src);
+    const reporter = new Worker(address, { type: "module" });
+    reporter.postMessage(start);
+    reporter.postMessage(end);
+    const result = await new Promise((done) => {
+        reporter.onmessage = ({ data }) => data.t === "b.result" && done(data);
+    });
+    reporter.terminate();
+    return result;
+}"""
+
+
+async def test_a_cut_is_reported_as_the_referee_runs_it_wherever_the_page_had_got_to(visitors, serve, kernel):
+    page = await visitors.page()
+    starts = heard(page, "b.start")
+    async with serve() as server:
+        ada = await Person.arrive(page, server.url, "Ada")
+        await ada.press("Play solo", "Start match")
+        await ada.take_position()
+        start = await next_of(starts)
+        for seconds, cut in [(0, 0), (0, 59), (2, 60), (2, 61), (9, 60), (9, 100), (9, 0), (9, 10**6)]:
+            end = {"t": "b.end", "battleId": start["battleId"], "tick": cut}
+            claim = await page.evaluate(CUT_SHORT, [start | {"elapsed": seconds, "speed": 0}, end])
+            truth = run(kernel.engine, expand(b64decode(start["state"])), cut)
+            assert claim["digest"] == hex_digest(truth.checkpoints[-1].digest)
+            assert msgspec.convert(claim["result"], BattleResult) == truth.result
+
+
 async def test_a_paused_battle_outlives_a_server_restart(visitors, serve):
     page = await visitors.page()
     verdicts = heard(page, "b.verdict")
-    async with serve() as server:
+    async with serve(time_scale=1) as server:
         ada = await Person.arrive(page, server.url, "Ada")
         await ada.start_solo()
         await ada.post_archer()
