@@ -82,8 +82,12 @@ async def use_the_keyboard(ada):
 
 async def test_a_room_from_its_lobby_to_a_teammates_board(visitors, server):
     ada = await Person.arrive(await visitors.page(), server.url, "Ada")
-    await ada.press("Create a co-op room", "Add a bot")
-    await ada.button("Remove Bot", exact=False).click()
+    await ada.press("Create a co-op room")
+    await ada.button("Add a bot").press("Enter")
+    remover = ada.button("Remove Bot", exact=False)
+    await expect(remover).to_be_visible()
+    await expect(remover).not_to_be_focused()
+    await remover.click()
     eve = await Person.arrive(await visitors.page(PHONE), await ada.invite_link(), MARKUP)
     await eve.press("Watch instead")
     await expect(ada.page.get_by_text("Watching:")).to_be_visible()

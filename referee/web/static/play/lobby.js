@@ -9,7 +9,8 @@ import { DifficultyPicker } from "./home.js";
 function Seat({ game, room, seat }) {
   const isHost = room.hostId === game.playerId;
   if (!seat) {
-    return html`<li class="seat open">
+    // With a key of its own, or its button would become the one that removes the new bot.
+    return html`<li class="seat open" key="open">
       <span class="muted">Open seat</span>
       ${isHost && html`<button onClick=${() => game.ask({ t: "room.addBot" })}><${Icon} name="bot" />Add a bot</button>`}
     </li>`;
