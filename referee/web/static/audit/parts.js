@@ -40,7 +40,7 @@ export function Heading({ title, children }) {
 export const Panel = ({ label, children }) =>
   html`<section class="panel stack" aria-label=${label}><h2>${label}</h2>${children}</section>`;
 
-/** @param {{ headings: string[], children?: unknown }} props */
+/** @param {{ headings: unknown[], children?: unknown }} props */
 export const Table = ({ headings, children }) =>
   html`<div class="scrolls"><table>
     <thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
@@ -80,7 +80,7 @@ export function Differences({ rows, onUnit }) {
       ${hasUnits && html`<td>${unit && onUnit ? html`<button class="link" onClick=${() => onUnit(unit)}>${unit}</button>` : unit}</td>`}
       <td class=${hasUnits ? "" : "whole"}><code>${field}</code></td>
       <td class="figure">${actual ?? "–"}</td>
-      <td class="figure ${(claimed ?? actual) === actual ? "muted" : "bad"}"><bdi>${claimed ?? "–"}</bdi></td>
+      <td class="figure ${(claimed ?? actual) === actual ? "muted" : "bad"}"><span dir="auto">${claimed ?? "–"}</span></td>
     </tr>`)}
   <//>`;
 }

@@ -81,7 +81,7 @@ export function Timeline({ match, opened }) {
         ${names.map((name, each) => html`<option value=${each}>${name}</option>`)}
       </select></label>
     </header>
-    <${Table} headings=${["Round", ...names, "Team"]}>
+    <${Table} headings=${["Round", ...names.map((name) => html`<bdi>${name}</bdi>`), "Team"]}>
       ${ends.map((end, index) => html`<${Round} match=${match} end=${end} before=${ends[index - 1]} seat=${seat} linked=${end.round === opened} />`)}
     <//>
   </section>`;

@@ -29,11 +29,11 @@ export function Opening({ game: { pack }, match }) {
     </section>
     <section class="panel stack tight"><h3>Expect</h3>
       <p class="row wrap types">${match.enemyTypes.map((type) => html`<span><${EnemyIcon} enemy=${{ type }} /> ${ENEMY_LOOKS[type].name}</span>`)}</p>
+      ${match.bannedOperators.length > 0 && html`<p class="small muted">Not in the shop: ${match.bannedOperators.map((id) => pack.operators[id]?.name).join(", ")}</p>`}
     </section>
     <section class="panel stack tight">
       ${bonds("Bonds switched off", switchedOff(match))}${bonds("Bonds short of members", match.drawnDisabledBonds)}
       ${!match.disabledBonds.length && html`<h3>Bonds</h3><p class="muted">All are in play.</p>`}
-      ${match.bannedOperators.length > 0 && html`<p class="small muted">Not in the shop: ${match.bannedOperators.map((id) => pack.operators[id]?.name).join(", ")}</p>`}
     </section>
   </div>`;
 }
@@ -42,7 +42,7 @@ export function Opening({ game: { pack }, match }) {
 function Vote({ game, match, vote: { voteId, waiting } }) {
   const answer = (/** @type {boolean} */ agree) => game.ask({ t: "g.rerollVote", voteId, agree });
   if (!waiting.includes(game.playerId ?? "")) {
-    return html`<span class="gold">Reroll: waiting for ${namesOf(match, waiting)}</span><button onClick=${() => answer(false)}>Cancel</button>`;
+    return html`<span class="gold">Reroll: waiting for ${namesOf(match, waiting)}</span><button key="cancel" onClick=${() => answer(false)}>Cancel</button>`;
   }
   return html`<span class="gold">Draw another opening?</span>
     <button class="primary" onClick=${() => answer(true)}>Agree</button><button onClick=${() => answer(false)}>Refuse</button>`;

@@ -103,7 +103,7 @@ export class Game {
   #receive(frame) {
     const { me } = this.state;
     this.set(changesFrom(this.state, frame, performance.now()));
-    if (frame.t === "m.private" && me?.bandId && frame.lp < me.lp && !this.state.match?.bossHp) {
+    if (frame.t === "m.private" && me?.bandId && frame.alive && frame.lp < me.lp && !this.state.match?.bossHp) {
       this.notify({ kind: "toast", tone: "bad", text: `You lose ${me.lp - frame.lp} life.` });
     }
     const isOwnVerdict = frame.t === "b.verdict" && frame.seat === this.state.me?.seat;

@@ -2,6 +2,7 @@
 import { Icon } from "../shared/ui.js";
 import { html } from "../vendor/preact.js";
 import { inspectable, scoutedId } from "./handling.js";
+import { switchedOff } from "./pieces.js";
 import { emptyHanded } from "./state.js";
 
 /** @import { Game } from "./game.js" */
@@ -60,7 +61,7 @@ function BondRow({ game, bond: { id, count, tier, layers, harmony } }) {
   const { name, thresholds } = game.pack.bonds[id];
   return html`<li><button class="bond ${tier ? "active" : ""}" ...${inspectable(game, { bond: id })}>
     <b title=${harmony ? `${harmony} from harmony` : undefined}>${count}${tier < thresholds.length && `/${thresholds[tier]}`}</b>
-    <span class="clip grow">${name}</span>
+    <span class="clip grow">${switchedOff(game.state.match).includes(id) ? html`<s>${name}</s>` : name}</span>
     ${layers > 0 && html`<span class="info small" title="Layers"><${Icon} name="layers" /> ${layers}</span>`}
   </button></li>`;
 }
