@@ -9,20 +9,47 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 OTHER_FILES = 1024
+YOUNG_PER_SECOND = 10
+GROWTH = 1.5  # of the heap, that brings a full collection forward
+MOST_SECONDS_BETWEEN_FULL = 600
 
 
 def run_busy(work: Coroutine[Any, Any, T], sockets: int) -> T:
-    # A worker thread may otherwise keep the event loop waiting for 5 ms at each turn.
-    sys.setswitchinterval(0.001)
-    # A full collection stops every room. The libraries never become garbage, so it need not walk them.
-    gc.freeze()
-    gc.set_threshold(5000)
+    # A worker thread may otherwise keep the event loop waiting for 5 ms at each frame.
+    sys.setswitchinterval(0.0003)
     if sys.platform == "win32":
-        return asyncio.run(work)
+        return asyncio.run(_with_short_pauses(work))
     import uvloop
 
     _allow_files(sockets + OTHER_FILES)
-    return uvloop.run(work)
+    return uvloop.run(_with_short_pauses(work))
+
+
+async def _with_short_pauses(work: Coroutine[Any, Any, T]) -> T:
+    gc.freeze()  # the libraries never become garbage, so no collection need walk them
+    gc.disable()
+    collecting = asyncio.create_task(_collect_garbage())
+    try:
+        return await work
+    finally:
+        collecting.cancel()
+        gc.enable()
+
+
+async def _collect_garbage() -> None:
+    """Python's own schedule counts allocations less frees, so under steady load it collects seldom and long.
+
+    A full collection stops every room, for about a millisecond a match, so it waits until it may pay.
+    """
+    while True:
+        most_blocks = GROWTH * sys.getallocatedblocks()
+        for _ in range(MOST_SECONDS_BETWEEN_FULL):
+            for _ in range(YOUNG_PER_SECOND):
+                await asyncio.sleep(1 / YOUNG_PER_SECOND)
+                gc.collect(1)
+            if sys.getallocatedblocks() > most_blocks:
+                break
+        gc.collect()
 
 
 def _allow_files(wanted: int) -> None:

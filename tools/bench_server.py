@@ -29,7 +29,7 @@ from tools.live_home import fill, record_matches
 MOST_SOCKETS = 20_000
 NO_CAPS = [f"--max-{name}={MOST_SOCKETS}" for name in ("per-address", "connections", "rooms")]
 RETURNS_PER_SECOND = 50  # of teams
-SETTLING_SECONDS = 5
+SETTLING_SECONDS = 15
 RESUMES, LONGEST_RESUME = 100, 30
 SOAK_TEAMS, SOAK_SCALE, SOAK_SAMPLES = 24, 1000, 10
 
@@ -39,7 +39,7 @@ async def live(home, tokens, options):
     async with child_server(home, *NO_CAPS) as server:
         figures = {
             "restartSeconds": round(time.monotonic() - began, 1),
-            "restartCpuSeconds": server.cpu_seconds(),
+            "restartCpuSeconds": round(server.cpu_seconds(), 1),
         }
         print(figures, file=sys.stderr)
         venue = await open_venue(server.url, Difficulty.NORMAL, options.encoding)

@@ -59,7 +59,7 @@ class Node:
             content=content,
             keyring=keyring,
             recovery=Recovery(content, keyring),
-            battle_pool=ThreadPoolExecutor(2, "battle"),
+            battle_pool=ThreadPoolExecutor(1, "battle"),  # a second would only fight the loop for the GIL
             thought_pool=ThreadPoolExecutor(1, "thought"),
             on_verdict=self._verdict_given,
         )
