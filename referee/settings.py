@@ -34,7 +34,7 @@ class Settings:
     max_rooms: int = 1000
     max_per_address: int = 100  # connections, and rooms
     max_rate: int = MESSAGES_PER_SECOND
-    max_lag: float = 0.05  # of the event loop, beyond which no room is opened
+    max_lag: float = 0.05  # of the event loop and the writer, beyond which no room is opened
 
     hello_seconds: float = 10
     heartbeat_seconds: float = 10  # between pings, and allowed for each pong

@@ -6,6 +6,7 @@ import time
 from referee.protocol.errors import Code, RefusalError, require
 from referee.protocol.room import RoomCreate, RoomJoin, RoomSpectate
 from referee.rooms.directory import Directory
+from referee.rooms.ledger import Ledger
 from referee.rooms.player import Player
 from referee.rooms.room import Room
 from referee.server.metrics import Metrics
@@ -21,7 +22,7 @@ ADDRESS_GUESSES = 60, 0.5
 
 class Admission:
     def __init__(self, settings: Settings, directory: Directory) -> None:
-        self.lag = 0.0  # of the event loop, in seconds, smoothed
+        self.lag = 0.0  # of the event loop and the writer, in seconds, smoothed
         self.draining = False
         self._settings = settings
         self._directory = directory
@@ -36,12 +37,14 @@ class Admission:
     def full(self) -> bool:
         return len(self._directory.rooms) >= self._settings.max_rooms
 
-    async def watch_lag(self, metrics: Metrics) -> None:
+    async def watch_lag(self, metrics: Metrics, ledger: Ledger) -> None:
+        """Waits as an intent does: for the event loop, and then for a commit."""
         while True:
             due = time.monotonic() + LAG_SAMPLE_SECONDS
             await asyncio.sleep(LAG_SAMPLE_SECONDS)
+            metrics.loop_lag.observe(max(0, time.monotonic() - due))
+            await ledger.settled()
             lag = max(0, time.monotonic() - due)
-            metrics.loop_lag.observe(lag)
             self.lag += (min(lag, 5 * self._settings.max_lag) - self.lag) * LAG_SMOOTHING
 
     def require_headroom(self) -> None:

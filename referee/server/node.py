@@ -91,7 +91,7 @@ class Node:
     async def start(self) -> None:
         await (self.cluster.start() if self.cluster else self._recover_alone())
         self.directory.each_room(expect_players)
-        self.spawn(self.admission.watch_lag(self.metrics))
+        self.spawn(self.admission.watch_lag(self.metrics, self.ledger))
 
     async def _recover_alone(self) -> None:
         claim = partial(claim_all_rooms, node=self.id)
