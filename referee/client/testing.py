@@ -40,9 +40,7 @@ async def local_server(kernel: Kernel | None = None, **settings: Any) -> AsyncIt
     async with AsyncExitStack() as stack:
         if "home" not in settings:
             settings["home"] = Path(stack.enter_context(TemporaryDirectory(prefix="referee-")))
-        yield await stack.enter_async_context(
-            running(Settings(**{"port": 0, "max_lag": 60, **settings}), kernel)
-        )
+        yield await stack.enter_async_context(running(Settings(**{"port": 0, **settings}), kernel))
 
 
 async def start_match(

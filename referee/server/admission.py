@@ -15,6 +15,7 @@ from referee.settings import Settings
 
 LAG_SAMPLE_SECONDS = 0.1
 LAG_SMOOTHING = 0.05  # so that one pause refuses nobody, and a few seconds of overload do
+CPU_SMOOTHING = 0.01  # about ten seconds, which outlasts a burst of reconnections
 # Wrong room codes: how many at once, and then how many a second.
 PLAYER_GUESSES = 10, 0.1
 ADDRESS_GUESSES = 60, 0.5
@@ -23,6 +24,7 @@ ADDRESS_GUESSES = 60, 0.5
 class Admission:
     def __init__(self, settings: Settings, directory: Directory) -> None:
         self.lag = 0.0  # of the event loop and the writer, in seconds, smoothed
+        self.cores = 0.0  # that the process uses, smoothed
         self.draining = False
         self._settings = settings
         self._directory = directory
@@ -31,7 +33,10 @@ class Admission:
 
     @property
     def overloaded(self) -> bool:
-        return self.lag > self._settings.max_lag
+        """CPU use warns before answers are late. With few rooms, refusing one more would cure neither."""
+        settings = self._settings
+        strained = self.cores > settings.max_cores or self.lag > settings.max_lag
+        return strained and len(self._directory.rooms) >= settings.assured_rooms
 
     @property
     def full(self) -> bool:
@@ -40,12 +45,15 @@ class Admission:
     async def watch_lag(self, metrics: Metrics, ledger: Ledger) -> None:
         """Waits as an intent does: for the event loop, and then for a commit."""
         while True:
-            due = time.monotonic() + LAG_SAMPLE_SECONDS
+            due, cpu = time.monotonic() + LAG_SAMPLE_SECONDS, time.process_time()
             await asyncio.sleep(LAG_SAMPLE_SECONDS)
             metrics.loop_lag.observe(max(0, time.monotonic() - due))
             await ledger.settled()
             lag = max(0, time.monotonic() - due)
             self.lag += (min(lag, 5 * self._settings.max_lag) - self.lag) * LAG_SMOOTHING
+            self.cores += (
+                (time.process_time() - cpu) / (LAG_SAMPLE_SECONDS + lag) - self.cores
+            ) * CPU_SMOOTHING
 
     def require_headroom(self) -> None:
         require(not self.draining, Code.BUSY, "this server is about to stop, and starts nothing new")

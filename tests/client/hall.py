@@ -15,7 +15,7 @@ class Hall:
     def __init__(self, kernel, folder, stack):
         self._kernel = kernel
         self._settings = {"home": folder / "home", "pack": drill.write_pack(folder / "pack"), "seed": 1}
-        self._settings |= {"time_scale": 20, "max_lag": 60}
+        self._settings |= {"time_scale": 20}
         self._serving = AsyncExitStack()
         self._stack = stack
         self._engines = Engines()

@@ -71,7 +71,7 @@ def test_the_table_lists_every_cheat():
 async def test_each_cheat_meets_the_documented_end(kernel, tmp_path, mode):
     table, engines, home = documented(), Engines(), tmp_path / "home"
     settings = {"home": home, "pack": drill.write_pack(tmp_path / "pack"), "verify": mode, "seed": 1}
-    roomy = {"max_per_address": 1000, "max_lag": 60}
+    roomy = {"max_per_address": 1000, "assured_rooms": 1000}
     async with (
         asyncio.timeout(240),
         local_server(kernel, time_scale=TIME_SCALE, **settings, **roomy) as server,

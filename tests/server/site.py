@@ -22,9 +22,7 @@ class Site:
     async def start(self, **settings):
         """Stops the server first, if one is running."""
         await self.stop()
-        settings = Settings(
-            **{"home": self.home, "db": self.db, "port": 0, "max_rate": 1000, "max_lag": 60} | settings
-        )
+        settings = Settings(**{"home": self.home, "db": self.db, "port": 0, "max_rate": 1000} | settings)
         self.server = await self._stack.enter_async_context(running(settings, self.kernel))
         return self
 

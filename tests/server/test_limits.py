@@ -93,15 +93,23 @@ async def test_guessing_room_codes_is_throttled(site):
     await (await site.player()).do("room.join", code=host.room["code"])
 
 
-async def test_a_lagging_server_refuses_new_rooms_and_serves_old_ones(site):
-    await site.start()
+@pytest.mark.parametrize("strain", ["lag", "cores"])
+async def test_a_strained_server_refuses_new_rooms_and_serves_old_ones(site, strain):
+    await site.start(assured_rooms=1)
     (playing,) = await site.briefing()
     newcomer = await site.player()
-    site.server.node.admission.lag = 1e6
+    setattr(site.server.node.admission, strain, 1e6)
     assert await newcomer.ask("room.create") == "BUSY"
     await playing.do("g.infoReady")
     health = await site.get("/healthz")
     assert (health.status_code, health.json()["status"]) == (200, "busy")
+
+
+async def test_a_slow_machine_still_opens_its_first_rooms(site):
+    await site.start(assured_rooms=2)
+    site.server.node.admission.lag = 1e6
+    answers = [await (await site.player()).ask("room.create") for _ in range(3)]
+    assert [answer == "BUSY" for answer in answers] == [False, False, True]
 
 
 async def test_a_client_that_stops_reading_is_closed_alone(site):
