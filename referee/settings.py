@@ -35,7 +35,7 @@ class Settings:
     max_per_address: int = 100  # connections, and rooms
     max_rate: int = MESSAGES_PER_SECOND
     max_lag: float = 0.05  # of the event loop and the writer, beyond which no room is opened
-    max_cores: float = 0.8  # likewise, of CPU: nearly all the work shares one interpreter lock
+    max_cores: float = 0.7  # likewise, of CPU: nearly all the work shares one interpreter lock
     assured_rooms: int = 50  # up to so many are opened whatever the load
 
     hello_seconds: float = 10
