@@ -3,13 +3,10 @@
 from rules.effects.events import Income, PrepEnd, PrepStart, RoundStart
 from rules.game import Game
 from rules.match.events import Phase
+from rules.pack.reading import of_round
 from rules.player import board, bonds, cards, pieces, shop, summons
 from rules.player.state import Player, Tally
 from rules.refusal import Code, require
-
-
-def _of_round(by_round: tuple[int, ...], number: int) -> int:
-    return by_round[min(number, len(by_round)) - 1]
 
 
 def start_round(game: Game) -> None:
@@ -24,7 +21,7 @@ def start_round(game: Game) -> None:
         player.ready, player.round_tally, player.round_counters = False, Tally(), {}
     # Every shop is rolled before any round-start effect runs, since one player's effect may reach a teammate.
     for player in living:
-        income = Income(_of_round(game.economy.income, state.round), player.pending_funds)
+        income = Income(of_round(game.economy.income, state.round), player.pending_funds)
         player.pending_funds = 0
         game.effects.fire(player, income)
         player.funds += max(0, income.income) + max(0, income.pending)
@@ -39,7 +36,7 @@ def start_round(game: Game) -> None:
 
 def begin(game: Game) -> None:
     game.enter(Phase.PREP)
-    game.allow(_of_round(game.mode.prep_seconds, game.state.round))
+    game.allow(of_round(game.mode.prep_seconds, game.state.round))
     for player in game.living():
         game.effects.fire(player, PrepStart())
 

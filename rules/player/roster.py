@@ -1,28 +1,16 @@
 """The operators as one player has them: with their loadout, stand-ins and custom slots."""
 
 from collections.abc import Iterable
-from typing import Any, TypeVar
 
 from msgspec.structs import asdict, replace
 
+from rules.pack.reading import fields_of, narrowed
 from rules.pack.roster import Counting, Fighter, Module, Operator, OperatorSkill, StatBonus, StatScale
 from rules.pack.schema import Pack
 from rules.player.loadout import Entry, Growth, Loadout
 from sim.abilities import Ability
 from sim.grid import RangePicture
 from sim.kits import Kit, Skill, SkillKind, Stats
-from sim.model import Model
-
-M = TypeVar("M", bound=Model)
-
-
-def _fields_of(kind: type[Model], value: Model) -> dict[str, Any]:
-    return {name: getattr(value, name) for name in kind.__struct_fields__}
-
-
-def narrowed(kind: type[M], value: Model) -> M:
-    """A pack's struct as the plain one that it extends, without its names and texts."""
-    return kind(**_fields_of(kind, value))
 
 
 def in_form(abilities: Iterable[Ability], elite: bool) -> tuple[Ability, ...]:
@@ -66,13 +54,13 @@ class Roster:
         operator = self.pack.operators[key]
         assert operator.stand_in is not None
         self.fighters[key] = operator.stand_in
-        self.operators[key] = replace(operator, **_fields_of(Fighter, self.pack.stand_ins[operator.stand_in]))
+        self.operators[key] = replace(operator, **fields_of(Fighter, self.pack.stand_ins[operator.stand_in]))
 
     def _fill_slot(self, key: str) -> None:
         slot = self.pack.custom_slots[key]
         self.fighters[key] = self.loadout.picks[key].candidate
         candidate = self.pack.candidates[self.fighters[key]]
-        operator = Operator(**_fields_of(Fighter, candidate), tier=slot.tier, bonds=candidate.bonds)
+        operator = Operator(**fields_of(Fighter, candidate), tier=slot.tier, bonds=candidate.bonds)
         self.operators[key] = replace(operator, stats=scaled(candidate.stats, slot.scale))
 
     def entry(self, key: str) -> Entry:
