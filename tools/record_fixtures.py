@@ -1,6 +1,6 @@
 """Writes the stored matches that every later release must open. Run it once for each new log format.
 
-python -m tools.record_fixtures tests/record/format1
+python -m tools.record_fixtures tests/fixtures/format1
 """
 
 import shutil

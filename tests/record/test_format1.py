@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tests.record.helpers import answer, command
 
-FORMAT_1 = Path(__file__).parent / "format1"
+FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format1"
 
 
 def test_format_1_still_opens_whole(tmp_path):
