@@ -10,9 +10,9 @@ from referee.client.testing import autoplay, boosted, doctoring, offline, only, 
 from referee.protocol.battle import Start, Verdict
 from referee.protocol.catalogue import ServerMessage
 from referee.protocol.room import RoomLeave
-from rules.match.events import Phase
 from rules.match.intents import InfoReady, PickBand, Ready
 from rules.match.views import PublicView, ResultView
+from rules.state.phases import Phase
 from sim.spec import FieldKind
 
 TIME_SCALE = 60

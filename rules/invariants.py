@@ -6,12 +6,12 @@ It counts and judges for itself, from the state and the pack, so that a fault in
 from collections import Counter
 from collections.abc import Iterator
 
-from rules.game import Game
-from rules.match.events import Phase
 from rules.match.match import Match
 from rules.pack.roster import Counting, Fighter, ItemKind, Placement, SummonReach
-from rules.player.bonds import standings
-from rules.player.state import Piece, PieceKind, Player
+from rules.player.bonds import bond_counts
+from rules.state.game import Game
+from rules.state.phases import Phase
+from rules.state.player import Piece, PieceKind, Player
 from sim.grid import COLUMNS, LEGEND, ROWS, DeviceKind, Footing, Terrain, Tile, range_offsets
 from sim.kits import SkillKind
 
@@ -296,6 +296,6 @@ def _bonds(game: Game, player: Player) -> Iterator[str]:
 
     harmony = sum(bonds[key].harmony for key in members if bonds[key].harmony and tier(key, 0))
     expected = {key: reached for key in sorted(members) if (reached := tier(key, harmony))}
-    counted = {key: standing.tier for key, standing in standings(game, player).items() if standing.tier}
+    counted = {key: standing.tier for key, standing in bond_counts(game, player).items() if standing.tier}
     if counted != expected:
         yield f"the active bonds are {counted}, not {expected}"

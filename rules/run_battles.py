@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from rules.battles import BattleRound, BossTerms
 from rules.match.inputs import BossOutcome, FieldOutcome
+from rules.state.battles import BattleRound, BossTerms
 from sim.battle import Battle, Engine, run
 from sim.result import Checkpoint, Counters, Timeline
 

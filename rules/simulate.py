@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterator
 
-from rules.battles import BattleRound, ms_until
 from rules.bots import Bot, Thought
-from rules.match.events import Step
-from rules.match.inputs import Act, Deadline, Input, SeatSetup, Setup
+from rules.match.inputs import Act, Deadline, Input
 from rules.match.match import Match
 from rules.pack.schema import Pack
 from rules.pack.settings import GameMode
 from rules.pack.world import Difficulty
 from rules.run_battles import outcomes, run_round
+from rules.state.battles import BattleRound, ms_until
+from rules.state.events import Step
+from rules.state.setup import SeatSetup, Setup
 from sim.engine import Engine
 from sim.start import starting_record
 

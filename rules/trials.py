@@ -1,13 +1,15 @@
 """One simulated match, boiled down to how it went."""
 
-from rules.battles import TICKS_PER_REAL_SECOND
 from rules.invariants import Checker
-from rules.match.events import Phase, PhaseChanged, Step
-from rules.match.inputs import BossOutcome, Input, Setup
+from rules.match.inputs import BossOutcome, Input
 from rules.match.match import Match
 from rules.pack.schema import Pack
 from rules.rng import seed_from_number
 from rules.simulate import StalledError, Table
+from rules.state.battles import TICKS_PER_REAL_SECOND
+from rules.state.events import PhaseChanged, Step
+from rules.state.phases import Phase
+from rules.state.setup import Setup
 from sim.engine import Engine
 from sim.model import Model
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from rules.importer import import_pack
-from rules.pack.load import load_pack
+from rules.loading.load import load_pack
 from sim.build import load_kernel
 
 READ_WHILE_TESTING = ("REFEREE_CACHE", "REFEREE_GAMEDATA", "REFEREE_TEST_POSTGRES")

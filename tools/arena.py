@@ -27,7 +27,7 @@ from referee.fields.actions import (
 )
 from referee.fields.authority import RoundAuthority
 from referee.protocol.battle import BattleFrame, Report, Verdict
-from rules.battles import TICKS_PER_REAL_SECOND, BattleRound, Live
+from rules.state.battles import TICKS_PER_REAL_SECOND, BattleRound, Live
 from sim.build import Kernel
 
 MOST_EVENTS = 1_000_000

@@ -19,16 +19,16 @@ from random import Random
 
 from referee.client import Reporter
 from referee.fields.actions import Outcome, VerifyMode
-from rules.battles import TICKS_PER_REAL_SECOND, BattleRound
-from rules.match.events import BattlesOpened
+from rules.loading.load import load_pack
 from rules.match.inputs import BossOutcome
-from rules.pack.load import load_pack
 from rules.pack.schema import Pack
 from rules.pack.settings import GameMode
 from rules.pack.world import Difficulty
 from rules.rng import seed_from_number
 from rules.run_battles import outcomes, run_round
 from rules.simulate import Table, bot_setup
+from rules.state.battles import TICKS_PER_REAL_SECOND, BattleRound
+from rules.state.events import BattlesOpened
 from sim.build import Kernel, load_kernel
 from sim.start import starting_record
 from tools.arena import Arena, Network

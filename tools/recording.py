@@ -12,12 +12,13 @@ from referee.record.content import store_content
 from referee.record.keys import Keyring
 from referee.record.logged import LoggedMatch
 from rules.bots import Bot, Thought
-from rules.match.inputs import Act, Deadline, Input, SeatSetup, Setup
+from rules.loading.load import load_pack
+from rules.match.inputs import Act, Deadline, Input
 from rules.match.match import Match
-from rules.pack.load import load_pack
 from rules.pack.schema import Pack
 from rules.pack.settings import GameMode
 from rules.rng import seed_from_number
+from rules.state.setup import SeatSetup, Setup
 from sim.build import Kernel
 from storage.clock import now_ms
 from storage.database import Database, database_url

@@ -11,8 +11,8 @@ import msgspec
 from referee.client.cheating import lying
 from referee.fields.actions import VerifyMode
 from referee.protocol.battle import Claim, End, Start
-from rules.battles import BattleRound
-from rules.pack.load import load_pack
+from rules.loading.load import load_pack
+from rules.state.battles import BattleRound
 from sim.build import Kernel, load_kernel
 from sim.spec import FieldKind
 from tools.arena import Arena

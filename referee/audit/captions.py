@@ -5,12 +5,12 @@ from contextlib import suppress
 
 from referee.record.entries import Kind, read_entry
 from referee.record.errors import RecordError
-from rules.game import Game
 from rules.match import intents
-from rules.match.events import Step
 from rules.match.inputs import Act, Connection, Deadline, Input
 from rules.match.match import Match
-from rules.player.state import Piece, Player, Slot
+from rules.state.events import Step
+from rules.state.game import Game
+from rules.state.player import Piece, Player, ShopSlot
 from storage.logs import Record
 
 
@@ -50,7 +50,7 @@ def caption(game: Game, given: Input) -> str | None:
 
 
 def _shopping(game: Game, player: Player, intent: intents.Intent) -> str | None:
-    def ware(slot: Slot | None) -> str:
+    def ware(slot: ShopSlot | None) -> str:
         return game.piece_name(player, Piece(0, slot.kind, slot.id)) if slot else "nothing"
 
     shop, draft = player.shop, game.state.card_draft

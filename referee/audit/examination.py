@@ -15,9 +15,10 @@ from referee.record.disputes import Examination
 from referee.record.dossier import Dossier, no_such_match
 from referee.record.entries import Header, Kind, read_header
 from referee.record.errors import RecordError
-from rules.match.events import Phase, Step
 from rules.match.match import Match
-from rules.match.showing import private_view
+from rules.match.private_views import private_view
+from rules.state.events import Step
+from rules.state.phases import Phase
 from sim.result import Counters
 from storage.logs import Record
 

@@ -8,8 +8,8 @@ from referee.fields.actions import VerifyMode
 from referee.fields.track import Track, compare, past_cut
 from referee.protocol.battle import Claim, Discrepancy, Result
 from referee.record.dossier import Dossier
-from rules.battles import TICKS_PER_REAL_SECOND
 from rules.run_battles import run_boss_fields
+from rules.state.battles import TICKS_PER_REAL_SECOND
 from sim.battle import KernelError, run
 from sim.engine import Engine
 from sim.result import Ending, Timeline

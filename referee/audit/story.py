@@ -13,11 +13,11 @@ from referee.record.entries import Header, Kind, Release, State, read_entry
 from referee.record.errors import RecordError
 from referee.record.replay import Replay
 from referee.record.version import rules_version
-from rules.battles import BattleRound, Field
-from rules.match.events import BattlesOpened, FieldCut, Step
+from rules.loading.load import PackError
 from rules.match.inputs import FieldOutcome
 from rules.match.match import Match
-from rules.pack.load import PackError
+from rules.state.battles import BattleRound, Field
+from rules.state.events import BattlesOpened, FieldCut, Step
 from sim.result import BattleResult, Ending
 from storage.logs import Record
 

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 from referee.record.entries import Release
 from referee.record.errors import UnreadableError
-from rules.pack.load import pack_from_bytes
+from rules.loading.load import pack_from_bytes
 from sim.build import Kernel, load_kernel
 from sim.engine import Engine
 from sim.identity import sim_id

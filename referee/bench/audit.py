@@ -15,9 +15,9 @@ from referee.fields.actions import Started, VerifyMode
 from referee.record.content import Content, store_content
 from referee.record.keys import Keyring
 from referee.record.logged import LoggedMatch
-from rules.match.events import BattlesOpened
 from rules.rng import seed_from_number
 from rules.simulate import Table
+from rules.state.events import BattlesOpened
 from sim.start import compress, starting_record
 from storage.clock import now_ms
 from storage.database import Database, database_url

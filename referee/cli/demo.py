@@ -42,7 +42,7 @@ def demo(
     from referee.demo import TIME_SCALE
     from referee.server import ListenError
     from referee.settings import Settings
-    from rules.pack.load import PackError
+    from rules.loading.load import PackError
 
     logging.getLogger("referee").setLevel(logging.ERROR)  # the server would warn of the cheat in passing
     kernel = ready_kernel()

@@ -28,7 +28,7 @@ SUBJECTS_SHOWN = 8
 
 def open_pack(folder: Path | None) -> "Pack":
     """The pack for a command, which ends with the pack's errors if it has any."""
-    from rules.pack.load import PackError, load_pack
+    from rules.loading.load import PackError, load_pack
 
     try:
         return load_pack(folder)
@@ -39,7 +39,7 @@ def open_pack(folder: Path | None) -> "Pack":
 @app.command()
 def check(folder: FolderArgument = None, pack: PackOption = None, json: JsonOption = False) -> None:
     """List every error in a pack, with its file, key and cause."""
-    from rules.pack.load import PackError, load_pack, pack_bytes, pack_hash
+    from rules.loading.load import PackError, load_pack, pack_bytes, pack_hash
     from rules.pack.problems import UnreadablePackError, printable
 
     try:

@@ -11,8 +11,8 @@ from referee.cli.kernel import ready_kernel
 from referee.cli.pack import open_pack
 
 if TYPE_CHECKING:
-    from rules.match.inputs import Setup
     from rules.pack.schema import Pack
+    from rules.state.setup import Setup
     from rules.trials import Trial
     from sim.engine import Engine
 
@@ -111,7 +111,7 @@ def _trial_in_worker(folder: Path | None, setup: "Setup", check: bool, seed: int
 
 @cache
 def _worker_kit(folder: Path | None) -> tuple["Pack", "Engine"]:
-    from rules.pack.load import load_pack
+    from rules.loading.load import load_pack
     from sim.build import load_kernel
 
     return load_pack(folder), load_kernel().engine

@@ -7,8 +7,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import msgspec
 
 from referee.protocol.battle import BattleFrame, Claim, Evidence, Verdict
-from rules.battles import Live
 from rules.match.inputs import BossOutcome, FieldOutcome
+from rules.state.battles import Live
 
 T = TypeVar("T")
 

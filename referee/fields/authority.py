@@ -16,7 +16,7 @@ from referee.fields.runs import Prepared, prepare
 from referee.fields.station import Station
 from referee.fields.stream import Streams
 from referee.protocol.battle import EndReason, Evidence, Pool, Report, VerdictKind
-from rules.battles import BattleRound, Live
+from rules.state.battles import BattleRound, Live
 from sim.build import Kernel
 
 log = logging.getLogger(__name__)

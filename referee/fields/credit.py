@@ -12,7 +12,7 @@ from referee.fields.judge import Judge
 from referee.fields.station import Station
 from referee.fields.track import claimed_counters
 from referee.protocol.battle import Result, VerdictKind
-from rules.battles import BossTerms
+from rules.state.battles import BossTerms
 from sim.kernel.limits import BOSS_CHECKPOINT_TICKS
 from sim.result import Counters
 from sim.spec import TICKS_PER_SECOND

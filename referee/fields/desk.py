@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from referee.fields.actions import Action, Entry, Job, Log, Moment, Send
 from referee.protocol.battle import BattleFrame
-from rules.battles import TICKS_PER_REAL_SECOND, BattleRound
+from rules.state.battles import TICKS_PER_REAL_SECOND, BattleRound
 from sim.build import Kernel
 from sim.spec import FieldKind
 

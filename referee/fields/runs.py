@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from referee.fields.bounds import FULL_HEALTH
 from referee.fields.track import Track
-from rules.battles import BattleRound, BossTerms, Field
 from rules.run_battles import run_boss_fields
+from rules.state.battles import BattleRound, BossTerms, Field
 from sim.battle import run
 from sim.engine import Engine
 from sim.result import BattleResult, Counters, Ending, PlayerResult, UnitResult

@@ -12,7 +12,7 @@ from referee.fields.desk import EARLY_TOLERANCE, NEVER, RESULT_WAIT, Desk
 from referee.fields.inquiry import Finding, Inquiry
 from referee.fields.track import Track, claimed_counters, opening_counters, past_cut
 from referee.protocol.battle import Claim, Discrepancy, End, Progress, Refetch, Result, Verdict, VerdictKind
-from rules.battles import Field
+from rules.state.battles import Field
 from sim.result import BattleResult, Ending
 
 MOST_HELD = 128  # reports; the rate limit lets fewer through in the two seconds that one may be early

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from random import Random
 
 from rules.match import intents
-from rules.match.events import Phase
 from rules.match.views import PieceView, PrivateView, PublicView, TerrainView
 from rules.pack.roster import Placement
-from rules.player.state import PieceKind
+from rules.state.phases import Phase
+from rules.state.player import PieceKind
 from sim.grid import Tile
 
 GOAL = "E"

@@ -5,8 +5,9 @@ from typing import get_args
 from referee.protocol import dispute, loadout, match, room, session
 from referee.protocol.battle import BattleFrame, Report
 from referee.protocol.codec import Decoder
-from rules.match import events, views
+from rules.match import views
 from rules.match.intents import Intent
+from rules.state import events
 
 LobbyRequest = (
     room.RoomReady

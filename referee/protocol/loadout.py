@@ -3,8 +3,7 @@
 from referee.protocol.base import Message
 from referee.protocol.room import Id
 from rules.match.views import UnitSheet
-from rules.player.envelopes import EnvelopeKind
-from rules.player.loadout import Entry, Growth, Loadout, Pick
+from rules.state.loadout import Entry, EnvelopeKind, Growth, Loadout, Pick
 
 
 class RoomLoadout(Message, frozen=True, kw_only=True, tag="room.loadout", omit_defaults=True):

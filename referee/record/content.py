@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from referee.record.entries import Release
 from referee.record.version import rules_version
-from rules.pack.load import pack_bytes
+from rules.loading.load import pack_bytes
 from rules.pack.schema import Pack
 from storage.blobs import put_blob
 

@@ -8,8 +8,9 @@ from referee.protocol.battle import Verdict
 from referee.record import canonical
 from referee.record.errors import RecordError
 from referee.record.keys import Hex32, Purpose, Signature
-from rules.match.inputs import BossOutcome, FieldOutcome, Input, Setup
+from rules.match.inputs import BossOutcome, FieldOutcome, Input
 from rules.match.views import ResultView
+from rules.state.setup import Setup
 from sim.model import Model
 from storage.logs import Record
 

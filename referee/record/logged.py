@@ -5,13 +5,14 @@ from referee.record.content import Content
 from referee.record.entries import FORMAT, Ending, Header, Opening, Receipt, Seat, State
 from referee.record.journal import Journal
 from referee.record.keys import Keyring
-from rules.match.events import PhaseChanged, Step
-from rules.match.inputs import Input, Setup
+from rules.match.inputs import Input
 from rules.match.match import Match
-from rules.match.public import NOTHING_LIVE, boss_standing, shown_lives
+from rules.match.public_views import NOTHING_LIVE, shown_lives, team_life_and_pool
 from rules.match.results import result_view
 from rules.pack.schema import mode_id
 from rules.rng import seed_commitment
+from rules.state.events import PhaseChanged, Step
+from rules.state.setup import Setup
 from storage.writes import Write
 
 
@@ -87,7 +88,7 @@ def state_after(match: Match, step: Step) -> State | None:
     """The record that must follow a step, if it changed the phase."""
     if PhaseChanged not in map(type, step.events):
         return None
-    team_life, _ = boss_standing(match.game, NOTHING_LIVE)
+    team_life, _ = team_life_and_pool(match.game, NOTHING_LIVE)
     lives = shown_lives(match.game, team_life)
     return State(
         phase=match.phase.value, round=match.round, digest=match.digest(), lp=lives, team_lp=team_life

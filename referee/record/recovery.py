@@ -22,10 +22,10 @@ from referee.record.journal import Journal
 from referee.record.keys import Keyring
 from referee.record.logged import LoggedMatch
 from referee.record.replay import Replay
-from rules.battles import BattleRound
-from rules.match.events import BattlesOpened, FieldCut, Step
-from rules.pack.load import PackError, pack_from_bytes
+from rules.loading.load import PackError, pack_from_bytes
 from rules.pack.schema import Pack
+from rules.state.battles import BattleRound
+from rules.state.events import BattlesOpened, FieldCut, Step
 from storage.blobs import get_blob
 from storage.clock import now_ms
 from storage.errors import DamagedError

@@ -3,10 +3,10 @@
 from referee.record.entries import Header, Kind, Opening, State, read_entry
 from referee.record.errors import RecordError
 from referee.record.logged import seats_of, state_after
-from rules.match.events import Step
 from rules.match.match import Match
 from rules.pack.schema import Pack, mode_id
 from rules.rng import seed_commitment
+from rules.state.events import Step
 from storage.logs import Record
 
 NOTHING = Step()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import rules
 import sim
-from rules.effects.registry import ENTRY_POINT_GROUP
+from rules.effects.installed import ENTRY_POINT_GROUP
 
 # Bots' moves are logged and imported packs are stored, so a replay runs neither.
 NOT_REPLAYED = ("rules/bots/", "rules/importer/", "rules/data/")

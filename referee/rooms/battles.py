@@ -25,8 +25,8 @@ from referee.protocol.battle import Report, Verdict
 from referee.rooms.screens import Screens, Viewer
 from referee.rooms.services import Services
 from referee.rooms.turns import Turn, off_loop
-from rules.battles import BattleRound
 from rules.match.inputs import BossOutcome, Input
+from rules.state.battles import BattleRound
 
 log = logging.getLogger(__name__)
 

@@ -10,10 +10,10 @@ from referee.rooms.services import Services
 from referee.rooms.turns import Turn, off_loop
 from rules.bots import Bot, Thought
 from rules.match import intents
-from rules.match.events import Event, PhaseChanged
 from rules.match.inputs import Act, Input
 from rules.match.match import Match
 from rules.refusal import RefusedError
+from rules.state.events import Event, PhaseChanged
 
 log = logging.getLogger(__name__)
 

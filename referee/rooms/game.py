@@ -19,10 +19,10 @@ from referee.rooms.player import Link
 from referee.rooms.screens import Screens
 from referee.rooms.services import Services
 from referee.rooms.turns import Turn
-from rules.match.events import Announce, BattlesOpened, FieldCut, PauseChanged, PhaseChanged, Step
 from rules.match.inputs import Act, BossOutcome, Connection, Deadline, Input
 from rules.match.intents import Intent, Leave
 from rules.refusal import Code, RefusedError
+from rules.state.events import Announce, BattlesOpened, FieldCut, PauseChanged, PhaseChanged, Step
 from storage.clock import now_ms
 
 LATECOMER_SECONDS = 3  # after a restart, once one player is back

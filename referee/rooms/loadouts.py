@@ -12,7 +12,7 @@ from referee.protocol.loadout import (
 )
 from rules.pack.schema import Pack
 from rules.player.envelopes import import_envelope
-from rules.player.loadout import Loadout, check_loadout, loadout_problems
+from rules.state.loadout import Loadout, check_loadout, loadout_problems
 
 
 def edited(pack: Pack, current: Loadout, edit: LoadoutEdit) -> LoadoutState:

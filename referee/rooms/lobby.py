@@ -6,8 +6,8 @@ from collections.abc import Container
 from referee.protocol import room as wire
 from referee.protocol.errors import Code, RefusalError, require
 from referee.rooms.state import Member, StoredState
-from rules.match.inputs import SeatSetup, Setup
 from rules.pack.settings import GameMode
+from rules.state.setup import SeatSetup, Setup
 from sim.spec import MAX_SEATS
 
 MAX_SPECTATORS = 8

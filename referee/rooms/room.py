@@ -26,9 +26,9 @@ from referee.rooms.state import Member, StoredState
 from referee.rooms.turns import Alarm
 from rules.match.intents import Leave
 from rules.match.results import result_view
-from rules.player.loadout import Loadout
 from rules.refusal import RefusedError
 from rules.rng import seed_from_number
+from rules.state.loadout import Loadout
 from storage.clock import now_ms
 from storage.matches import new_match_id
 from storage.rooms import Lease

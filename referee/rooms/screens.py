@@ -10,11 +10,11 @@ from msgspec import Struct
 
 from referee.rooms.outbox import Outbox
 from referee.rooms.player import Link
-from rules.battles import Live
 from rules.match.match import Match
-from rules.match.public import KnownBonds, boss_hit_tickers, public_view
-from rules.match.showing import brief_view, private_view
+from rules.match.private_views import brief_view, private_view
+from rules.match.public_views import KnownBonds, boss_hit_tickers, public_view
 from rules.match.views import BriefView, PrivateView, PublicView
+from rules.state.battles import Live
 from sim.spec import MAX_SEATS
 
 PUBLIC_GAP_SECONDS = 0.1

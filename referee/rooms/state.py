@@ -4,7 +4,7 @@ import msgspec
 
 from rules.pack.settings import GameMode
 from rules.pack.world import Difficulty
-from rules.player.loadout import Loadout
+from rules.state.loadout import Loadout
 
 
 class Member(msgspec.Struct, kw_only=True, omit_defaults=True, eq=False):

@@ -5,8 +5,8 @@ from referee.protocol.match import UnitStats, Watch
 from referee.rooms.battles import Battles
 from referee.rooms.screens import Viewer
 from rules.match.match import Match
+from rules.match.private_views import may_watch, scout_view
 from rules.match.sheets import unit_stats
-from rules.match.showing import may_watch, scout_view
 from rules.match.views import ScoutView, UnitStatsView
 from sim.build import Kernel
 

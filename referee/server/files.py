@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
 from referee.server.node import Node
-from rules.pack.load import pack_bytes
+from rules.loading.load import pack_bytes
 from storage.blobs import get_blob
 from storage.errors import StorageError
 

@@ -19,7 +19,7 @@ from referee.server.app import build_app
 from referee.server.node import Node
 from referee.server.transport import BoundedHttp, BoundedWebSocket
 from referee.settings import Settings
-from rules.pack.load import load_pack
+from rules.loading.load import load_pack
 from rules.pack.schema import Pack
 from sim.build import Kernel, load_kernel
 from storage.database import Database, database_url

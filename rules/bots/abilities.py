@@ -13,21 +13,21 @@ TYPICAL_HARM = 150  # taken a second, by a unit in the front line
 OFFENCE_SHARE = 0.8  # of a typical unit's worth
 
 
-class Gain(NamedTuple):
+class StrengthGain(NamedTuple):
     """Shares added to a typical unit's damage and to its staying power."""
 
     offence: float = 0
     guard: float = 0
 
-    def times(self, factor: float) -> "Gain":
-        return Gain(self.offence * factor, self.guard * factor)
+    def times(self, factor: float) -> "StrengthGain":
+        return StrengthGain(self.offence * factor, self.guard * factor)
 
     @property
     def overall(self) -> float:
         return OFFENCE_SHARE * self.offence + (1 - OFFENCE_SHARE) * self.guard
 
 
-NO_GAIN = Gain()
+NO_GAIN = StrengthGain()
 
 _TIMES_A_SECOND = {
     Trigger.ATTACK: 0.6,
@@ -47,52 +47,52 @@ _TIMES_A_SECOND = {
 
 # For each point or percent of a stat.
 _ON_ALLY = {
-    Stat.ATTACK: Gain(0.01),
-    Stat.ATTACK_SPEED: Gain(0.01),
-    Stat.DAMAGE_DEALT: Gain(0.012),
-    Stat.CHARGE_RATE: Gain(0.003),
-    Stat.TARGETS: Gain(0.3),
-    Stat.HITS: Gain(0.8),
-    Stat.SPLASH: Gain(0.2),
-    Stat.CHAIN: Gain(0.2),
-    Stat.IGNORE_DEFENCE: Gain(0.004),
-    Stat.IGNORE_RESIST: Gain(0.002),
-    Stat.HEALTH: Gain(0, 0.009),
-    Stat.DEFENCE: Gain(0, 0.006),
-    Stat.RESIST: Gain(0, 0.006),
-    Stat.BLOCK: Gain(0, 0.3),
-    Stat.REGENERATION: Gain(0, 0.006),
-    Stat.DODGE: Gain(0, 0.012),
-    Stat.HEALING_TAKEN: Gain(0, 0.003),
-    Stat.REDEPLOY: Gain(0, -0.002),
-    Stat.DAMAGE_TAKEN: Gain(0, -0.012),
-    Stat.PHYSICAL_TAKEN: Gain(0, -0.008),
-    Stat.ARTS_TAKEN: Gain(0, -0.004),
+    Stat.ATTACK: StrengthGain(0.01),
+    Stat.ATTACK_SPEED: StrengthGain(0.01),
+    Stat.DAMAGE_DEALT: StrengthGain(0.012),
+    Stat.CHARGE_RATE: StrengthGain(0.003),
+    Stat.TARGETS: StrengthGain(0.3),
+    Stat.HITS: StrengthGain(0.8),
+    Stat.SPLASH: StrengthGain(0.2),
+    Stat.CHAIN: StrengthGain(0.2),
+    Stat.IGNORE_DEFENCE: StrengthGain(0.004),
+    Stat.IGNORE_RESIST: StrengthGain(0.002),
+    Stat.HEALTH: StrengthGain(0, 0.009),
+    Stat.DEFENCE: StrengthGain(0, 0.006),
+    Stat.RESIST: StrengthGain(0, 0.006),
+    Stat.BLOCK: StrengthGain(0, 0.3),
+    Stat.REGENERATION: StrengthGain(0, 0.006),
+    Stat.DODGE: StrengthGain(0, 0.012),
+    Stat.HEALING_TAKEN: StrengthGain(0, 0.003),
+    Stat.REDEPLOY: StrengthGain(0, -0.002),
+    Stat.DAMAGE_TAKEN: StrengthGain(0, -0.012),
+    Stat.PHYSICAL_TAKEN: StrengthGain(0, -0.008),
+    Stat.ARTS_TAKEN: StrengthGain(0, -0.004),
 }
 _ON_FOE = {
-    Stat.DAMAGE_TAKEN: Gain(0.015),
-    Stat.PHYSICAL_TAKEN: Gain(0.009),
-    Stat.ARTS_TAKEN: Gain(0.008),
-    Stat.HEALTH: Gain(-0.01),
-    Stat.DEFENCE: Gain(-0.006),
-    Stat.RESIST: Gain(-0.006),
-    Stat.MOVE_SPEED: Gain(-0.003),
-    Stat.ATTACK: Gain(0, -0.012),
-    Stat.ATTACK_SPEED: Gain(0, -0.01),
+    Stat.DAMAGE_TAKEN: StrengthGain(0.015),
+    Stat.PHYSICAL_TAKEN: StrengthGain(0.009),
+    Stat.ARTS_TAKEN: StrengthGain(0.008),
+    Stat.HEALTH: StrengthGain(-0.01),
+    Stat.DEFENCE: StrengthGain(-0.006),
+    Stat.RESIST: StrengthGain(-0.006),
+    Stat.MOVE_SPEED: StrengthGain(-0.003),
+    Stat.ATTACK: StrengthGain(0, -0.012),
+    Stat.ATTACK_SPEED: StrengthGain(0, -0.01),
 }
 _FLAT_PER_PERCENT = {Stat.ATTACK: TYPICAL_ATTACK / 100, Stat.HEALTH: TYPICAL_HEALTH / 100, Stat.DEFENCE: 3}
 _WHILE_IT_LASTS = {
-    Status.STUN: Gain(0.3, 0.8),
-    Status.FREEZE: Gain(0.35, 0.8),
-    Status.SLEEP: Gain(0.05, 0.6),
-    Status.BIND: Gain(0.2, 0.1),
-    Status.COLD: Gain(0.15, 0.3),
-    Status.SLOW: Gain(0.12),
-    Status.SILENCE: Gain(0.05, 0.1),
-    Status.DISARM: Gain(0, 0.8),
-    Status.REVEALED: Gain(0.04),
-    Status.STEALTH: Gain(0, 0.3),
-    Status.INVULNERABLE: Gain(0, 2),
+    Status.STUN: StrengthGain(0.3, 0.8),
+    Status.FREEZE: StrengthGain(0.35, 0.8),
+    Status.SLEEP: StrengthGain(0.05, 0.6),
+    Status.BIND: StrengthGain(0.2, 0.1),
+    Status.COLD: StrengthGain(0.15, 0.3),
+    Status.SLOW: StrengthGain(0.12),
+    Status.SILENCE: StrengthGain(0.05, 0.1),
+    Status.DISARM: StrengthGain(0, 0.8),
+    Status.REVEALED: StrengthGain(0.04),
+    Status.STEALTH: StrengthGain(0, 0.3),
+    Status.INVULNERABLE: StrengthGain(0, 2),
 }
 _UNITS_REACHED = {
     Target.AROUND_OTHER: 1.6,
@@ -138,9 +138,9 @@ def frequency(ability: Ability) -> float:
     return min(rate, ability.limit / BATTLE_SECONDS) if ability.limit else rate
 
 
-def gain_of(abilities: Iterable[Ability], layers: int = 0, held_by_foe: bool = False) -> Gain:
+def gain_of(abilities: Iterable[Ability], layers: int = 0, held_by_foe: bool = False) -> StrengthGain:
     gains = [_gain(each, each.amount + each.per_layer * layers, held_by_foe) for each in abilities]
-    return Gain(sum(gain.offence for gain in gains), sum(gain.guard for gain in gains))
+    return StrengthGain(sum(gain.offence for gain in gains), sum(gain.guard for gain in gains))
 
 
 def _holds(ability: Ability) -> float:
@@ -156,7 +156,7 @@ def _presence(ability: Ability) -> float:
     return min(ability.stacks * (1 if ability.stacks == 1 else 0.7), frequency(ability) * seconds)
 
 
-def _gain(ability: Ability, amount: float, held_by_foe: bool) -> Gain:
+def _gain(ability: Ability, amount: float, held_by_foe: bool) -> StrengthGain:
     reached = _UNITS_REACHED.get(ability.target, 1)
     reached = min(reached, ability.count or reached) * (0.5 if ability.tag else 1)
     if ability.effect is Effect.MODIFY:
@@ -169,7 +169,7 @@ def _gain(ability: Ability, amount: float, held_by_foe: bool) -> Gain:
     return _each_time(ability, amount).times(reached * frequency(ability))
 
 
-def _modifier(ability: Ability, amount: float, on_ally: bool) -> Gain:
+def _modifier(ability: Ability, amount: float, on_ally: bool) -> StrengthGain:
     if ability.stat is None:
         return NO_GAIN
     if ability.mode is Mode.MULTIPLY:
@@ -183,34 +183,34 @@ def _points(ability: Ability, amount: float) -> float:
     return amount * _TYPICAL_BASIS[ability.basis] / 100
 
 
-def _status(ability: Ability, amount: float) -> Gain:
+def _status(ability: Ability, amount: float) -> StrengthGain:
     if ability.status is Status.POISON:
-        return Gain(_points(ability, amount) / TYPICAL_DPS * 0.6)
+        return StrengthGain(_points(ability, amount) / TYPICAL_DPS * 0.6)
     if ability.status is Status.FRAGILE:
         return _ON_FOE[Stat.DAMAGE_TAKEN].times(amount)
     return _WHILE_IT_LASTS.get(ability.status, NO_GAIN) if ability.status else NO_GAIN
 
 
-def _each_time(ability: Ability, amount: float) -> Gain:
+def _each_time(ability: Ability, amount: float) -> StrengthGain:
     """In seconds of a typical unit's work."""
     match ability.effect:
         case Effect.DAMAGE:
-            return Gain(
+            return StrengthGain(
                 _points(ability, amount) / TYPICAL_DPS * (-0.3 if ability.target in _FRIENDLY else 0.8)
             )
         case Effect.ELEMENT:
-            return Gain(_points(ability, amount) / TYPICAL_DPS)
+            return StrengthGain(_points(ability, amount) / TYPICAL_DPS)
         case Effect.HEAL | Effect.SHIELD:
-            return Gain(0, _points(ability, amount) / TYPICAL_HARM * 0.6)
+            return StrengthGain(0, _points(ability, amount) / TYPICAL_HARM * 0.6)
         case Effect.REVIVE:
-            return Gain(10, min(amount, 100))
+            return StrengthGain(10, min(amount, 100))
         case Effect.SUMMON:
-            return Gain(0.3, 0.6).times(amount * (ability.seconds or BATTLE_SECONDS / 3))
+            return StrengthGain(0.3, 0.6).times(amount * (ability.seconds or BATTLE_SECONDS / 3))
         case Effect.CHARGE:
-            return Gain(0.3 * amount)
+            return StrengthGain(0.3 * amount)
         case Effect.EXECUTE:
-            return Gain(0.3)
+            return StrengthGain(0.3)
         case Effect.PUSH | Effect.PULL | Effect.CLEANSE:
-            return Gain(0.3, 0.5)
+            return StrengthGain(0.3, 0.5)
         case _:
             return NO_GAIN

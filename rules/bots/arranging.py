@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from rules.bots.layout import Layout, Post
-from rules.game import Game
 from rules.match import intents
-from rules.player.state import Piece, PieceKind, Player
 from rules.player.terrain import legal_tiles
+from rules.state.game import Game
+from rules.state.player import Piece, PieceKind, Player
 
 _TO_HAND = intents.Destination("hand")
 

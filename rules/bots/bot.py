@@ -7,13 +7,14 @@ from rules.bots.focus import Focus
 from rules.bots.prep import Prep
 from rules.bots.reactions import reaction
 from rules.bots.thought import Thought
-from rules.game import Game
 from rules.match import band_draft, card_draft, intents
-from rules.match.events import Event, Phase
 from rules.match.intents import Intent
 from rules.match.match import Match
-from rules.player.state import Player
 from rules.rng import Rng
+from rules.state.events import Event
+from rules.state.game import Game
+from rules.state.phases import Phase
+from rules.state.player import Player
 
 # In one prep. Past the first it buys no more, and past the second it only clears the way to its ready.
 MOST_SHOPPING_MOVES = 120

@@ -12,30 +12,30 @@ LIFE_FUNDS = 45  # the worth of all the life that a player has left
 
 
 def kill_chance(squad: Squad, bounty: Bounty) -> float:
-    appraisal = squad.appraisal
-    game = appraisal.game
+    valuation = squad.valuation
+    game = valuation.game
     enemy = enemy_kits(game.pack, game.mode_id, game.state.round, [bounty.enemy])[bounty.enemy]
     threat = Threat.of([enemy])
-    kits = [appraisal.roster.kit(piece.id, piece.elite) for piece in squad.team]
+    kits = [valuation.roster.kit(piece.id, piece.elite) for piece in squad.team]
     dealt = (
-        SECONDS_UNDER_FIRE * appraisal.boost * sum(damage_rate(kit, threat, appraisal.boost) for kit in kits)
+        SECONDS_UNDER_FIRE * valuation.boost * sum(damage_rate(kit, threat, valuation.boost) for kit in kits)
     )
     margin: float = (dealt / (enemy.stats.health * bounty.count**0.5)) ** 3
     return margin / (1 + margin)
 
 
 def bounty_value(squad: Squad, bounty: Bounty) -> float:
-    player, chance = squad.appraisal.player, kill_chance(squad, bounty)
+    player, chance = squad.valuation.player, kill_chance(squad, bounty)
     if bounty.payout is Payout.KILL:
         payout = chance * bounty.coins * bounty.count
     else:
         clean_rounds = (player.tally.perfect_rounds + 1) / (player.rounds_passed + 1)
         payout = chance * min(1, clean_rounds) * bounty.coins
     harm = (1 - chance) * bounty.count * LIFE_FUNDS / max(1, player.life)
-    return min(bounty.battles, squad.appraisal.rounds_left) * payout - bounty.battles * harm
+    return min(bounty.battles, squad.valuation.rounds_left) * payout - bounty.battles * harm
 
 
 def deck_value(squad: Squad, deck: str) -> float:
     """Of an average card of it. One that is no bounty costs nothing."""
-    cards = [card for card in squad.appraisal.game.pack.cards.values() if card.deck == deck]
+    cards = [card for card in squad.valuation.game.pack.cards.values() if card.deck == deck]
     return fmean([bounty_value(squad, card.bounty) if card.bounty else 1 for card in cards] or [0])

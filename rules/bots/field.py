@@ -4,9 +4,9 @@ from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
-from rules.match.views import Side
 from rules.pack.settings import Geometry
 from rules.player.terrain import map_tile
+from rules.state.terrain import Side
 from sim.grid import COLUMNS, ROWS, Terrain, Tile, tile_kind
 from sim.kits import Kit, Rank
 from sim.lanes import route_tiles
@@ -26,7 +26,7 @@ class Lane(NamedTuple):
     health: float  # of its toughest enemy
 
 
-class Quarry(NamedTuple):
+class LeaderArea(NamedTuple):
     """The leader."""
 
     tiles: frozenset[Tile]
@@ -36,8 +36,8 @@ class Quarry(NamedTuple):
 
 class FieldModel(NamedTuple):
     lanes: tuple[Lane, ...]
-    quarry: Quarry | None
-    comfort: dict[Tile, float]  # a factor for tiles that harm whoever stands there
+    leader_area: LeaderArea | None
+    safety: dict[Tile, float]  # a factor for tiles that harm whoever stands there
 
 
 @lru_cache(maxsize=32)
@@ -51,7 +51,7 @@ def model_field(spec: BattleSpec, geometry: Geometry, side: Side, usable: Collec
     on_board = _board_tiles(geometry, side)
     right_edge = geometry.board[1][1]
     groups: dict[tuple[int, bool], list[Kit]] = {}
-    quarry = None
+    leader_area = None
     for spawn in spec.spawns:
         kit, route = spec.kits[spawn.kit], spec.routes[spawn.route]
         if kit.rank is Rank.LEADER:
@@ -60,12 +60,12 @@ def model_field(spec: BattleSpec, geometry: Geometry, side: Side, usable: Collec
                 for tile in route_tiles(spec.tiles, spec.devices, route, kit.flying)
                 if tile in on_board
             ]
-            found = _quarry(kit, way)
-            if quarry is None or any(column < right_edge for _, column in found.tiles):
-                quarry = found
+            found = _leader_area(kit, way)
+            if leader_area is None or any(column < right_edge for _, column in found.tiles):
+                leader_area = found
         elif kit.stats.move_speed >= SLOWEST and on_board.get(route.end, (0, COLUMNS))[1] <= right_edge:
             groups.setdefault((spawn.route, kit.flying), []).append(kit)
-    total = sum(_menace(kit) for kits in groups.values() for kit in kits)
+    total = sum(_danger(kit) for kits in groups.values() for kit in kits)
     lanes = tuple(
         Lane(
             route,
@@ -75,27 +75,27 @@ def model_field(spec: BattleSpec, geometry: Geometry, side: Side, usable: Collec
                 for tile in route_tiles(spec.tiles, spec.devices, spec.routes[route], flying)
                 if tile in on_board
             ),
-            weight=sum(map(_menace, kits)) / total,
+            weight=sum(map(_danger, kits)) / total,
             pace=len(kits) / sum(kit.stats.move_speed for kit in kits) / (spec.rules.move_scale or 1),
             health=max(kit.stats.health for kit in kits),
         )
         for (route, flying), kits in groups.items()
     )
-    comfort = {
+    safety = {
         tile: _HAZARDS.get(tile_kind(spec.tiles, map_tile(geometry, side, tile)).terrain, 1)
         for tile in usable
     }
-    return FieldModel(lanes, quarry, comfort)
+    return FieldModel(lanes, leader_area, safety)
 
 
-def _menace(kit: Kit) -> float:
+def _danger(kit: Kit) -> float:
     """Every leak costs the same, but the tough ones leak more often."""
     return float(max(1, kit.stats.health) ** 0.5)
 
 
-def _quarry(kit: Kit, way: list[Tile]) -> Quarry:
+def _leader_area(kit: Kit, way: list[Tile]) -> LeaderArea:
     body = _HUGE_BODY if kit.huge else [(0, 0)]
     if kit.stats.move_speed < SLOWEST:
         way = way[:1]
     tiles = frozenset((row + up, column + across) for row, column in way for up, across in body)
-    return Quarry(tiles, max(1, len(set(way)) * 2 // 3), kit.flying)
+    return LeaderArea(tiles, max(1, len(set(way)) * 2 // 3), kit.flying)

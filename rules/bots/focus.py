@@ -3,10 +3,10 @@
 from collections import Counter
 from typing import NamedTuple
 
-from rules.game import Game
 from rules.pack.roster import Counting
 from rules.player import bonds
-from rules.player.state import Player
+from rules.state.game import Game
+from rules.state.player import Player
 
 COMMITMENT = 1.0  # in members: what another bond must lead by to take over
 TEAMMATE_PENALTY = 0.9
@@ -26,9 +26,9 @@ def reserved_bonds(game: Game, player: Player) -> set[str]:
 
 def _main_bond(game: Game, player: Player) -> str | None:
     """As its bond strip shows it."""
-    standings = bonds.standings(game, player)
-    active = [key for key, standing in standings.items() if standing.tier and game.pack.bonds[key].core]
-    return max(active, key=lambda key: standings[key].members, default=None)
+    counts = bonds.bond_counts(game, player)
+    active = [key for key, standing in counts.items() if standing.tier and game.pack.bonds[key].core]
+    return max(active, key=lambda key: counts[key].members, default=None)
 
 
 def choose_focus(game: Game, player: Player, before: Focus) -> Focus:

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from rules.bots.company import Wishes
 from rules.bots.field import FieldModel, Lane
+from rules.bots.neighbours import Preferences
 from rules.bots.units import build_of, heals
 from rules.pack.roster import SummonReach
 from sim.grid import Facing, RangePicture, Tile, range_offsets
@@ -15,7 +15,7 @@ HOLD_SECONDS = 14  # for which the first blocker of a lane keeps an enemy; each 
 USUAL_EXPOSURE = 10  # seconds
 MOST_IN_FRONT = 3
 ROOM_FOR_SUMMONS = 2.0
-WISH = 1.15  # the worth of each operator that stands where a trait or an ability wants one
+PREFERRED = 1.15  # the worth of each operator that stands where a trait or an ability wants one
 STAYING_PUT = 1.03  # a reason not to move for next to nothing
 
 
@@ -32,7 +32,7 @@ class Unit(NamedTuple):
     post: Post | None  # where it stands now
     owner: int | None = None  # of a summon
     reach: SummonReach = SummonReach.ANYWHERE
-    wishes: Wishes = Wishes()
+    preferences: Preferences = Preferences()
 
 
 class Style(NamedTuple):
@@ -74,7 +74,7 @@ def plan_layout(field: FieldModel, units: Sequence[Unit], style: Style) -> Layou
         key=lambda unit: (unit.owner is not None, heals(unit.kit), unit.kit.attack.ranged, -unit.damage_rate)
     )
     for unit in rest:
-        planner.station(unit)
+        planner.place(unit)
     return planner.layout
 
 
@@ -83,7 +83,7 @@ class _Planner:
         self.layout: Layout = {}
         self._field = field
         self._style = style
-        self._usable = tuple(field.comfort)
+        self._usable = tuple(field.safety)
         self._units = {unit.uid: unit for unit in units}
         self._lanes = [
             lane._replace(weight=lane.weight * style.leaky.get(lane.route, 1)) for lane in field.lanes
@@ -95,7 +95,7 @@ class _Planner:
 
     def _survey(self) -> None:
         """Where each lane's enemies linger, and which road lies before and behind the front line."""
-        self._lingering = [self._seconds_on_tiles(lane) for lane in self._lanes]
+        self._seconds = [self._seconds_on_tiles(lane) for lane in self._lanes]
         self._exposed: set[Tile] = set()
         self._behind: dict[Tile, float] = {}
         for lane in self._lanes:
@@ -142,102 +142,106 @@ class _Planner:
                     support = _support(lane.tiles[index - 1], self._usable)
                     appeal[tile] = appeal.get(tile, 0) + lane.weight * (1 + support + depth)
         if appeal:
-            tile = max(appeal, key=lambda tile: appeal[tile] * self._field.comfort[tile])
+            tile = max(appeal, key=lambda tile: appeal[tile] * self._field.safety[tile])
             self._standing[tile] = unit
             self._blockers.add(tile)
             self._survey()
             self._take_best(unit, [tile])
-            self._station_tethered(unit)
+            self._place_tied_summons(unit)
 
-    def station(self, unit: Unit) -> None:
+    def place(self, unit: Unit) -> None:
         if unit.uid not in self.layout and (tiles := self._free_tiles(unit)):
             tile = self._take_best(unit, tiles)
             if _blocks(unit):
                 self._blockers.add(tile)
                 self._survey()
-            self._station_tethered(unit)
+            self._place_tied_summons(unit)
 
-    def _tethered(self, owner: Unit) -> list[Unit]:
+    def _tied_summons(self, owner: Unit) -> list[Unit]:
         """Its summons that must stand near it."""
         summons = (unit for unit in self._units.values() if unit.owner == owner.uid)
         return [unit for unit in summons if unit.reach is not SummonReach.ANYWHERE]
 
-    def _station_tethered(self, owner: Unit) -> None:
+    def _place_tied_summons(self, owner: Unit) -> None:
         """At once, before others take the few tiles that they may have."""
-        for summon in self._tethered(owner):
-            self.station(summon)
+        for summon in self._tied_summons(owner):
+            self.place(summon)
 
     def _take_best(self, unit: Unit, tiles: Iterable[Tile]) -> Tile:
-        heat = self._wounds() if heals(unit.kit) else self._heat(unit)
-        hot = frozenset(heat)
-        quarry = self._field.quarry
-        hunts = quarry and unit.damage_rate and (unit.kit.attack.ranged or not quarry.flying)
-        in_range = [each for each in self._tethered(unit) if each.reach is SummonReach.OWNER_RANGE]
+        cover = self._healing_needs() if heals(unit.kit) else self._cover_values(unit)
+        useful = frozenset(cover)
+        leader_area = self._field.leader_area
+        hunts = leader_area and unit.damage_rate and (unit.kit.attack.ranged or not leader_area.flying)
+        in_range = [each for each in self._tied_summons(unit) if each.reach is SummonReach.OWNER_RANGE]
         for_summons = {tile for each in in_range for tile in each.tiles if tile not in self._standing}
         best, chosen = -1.0, None
-        company = self._company(unit)
+        concerned = self._concerned(unit)
         for tile in tiles:
             bonus, factor = self._standing_there(unit, tile)
-            factor *= WISH ** sum(self._pleased(unit, tile, other) for other in company)
+            factor *= PREFERRED ** sum(self._preferences_met(unit, tile, other) for other in concerned)
             for post, covered in _covers(unit.kit.attack.range, tile):
                 # Rounded, so that the order of a set cannot tip a choice.
-                score = round(sum(map(heat.__getitem__, covered & hot)), 9) + bonus
-                if quarry and hunts:
-                    score += self._style.leader * min(1, len(covered & quarry.tiles) / quarry.needed)
+                score = round(sum(map(cover.__getitem__, covered & useful)), 9) + bonus
+                if leader_area and hunts:
+                    score += self._style.leader * min(
+                        1, len(covered & leader_area.tiles) / leader_area.needed
+                    )
                 if in_range and (covered & for_summons) - {tile}:
                     score += ROOM_FOR_SUMMONS
-                if unit.wishes.in_front and _ahead(post) in self._standing:
-                    score *= WISH
+                if unit.preferences.in_front and _ahead(post) in self._standing:
+                    score *= PREFERRED
                 score *= factor * STAYING_PUT if post == unit.post else factor
                 if score > best:
                     best, chosen = score, post
         assert chosen is not None
-        self._commit(unit, chosen)
+        self._put(unit, chosen)
         return chosen.tile
 
-    def _company(self, unit: Unit) -> list[Unit]:
+    def _concerned(self, unit: Unit) -> list[Unit]:
         """The placed operators that care where this one stands, or about which it cares."""
         placed = (self._units[uid] for uid in self.layout if unit.owner is None)
-        return [other for other in placed if other.owner is None and any(unit.wishes + other.wishes)]
+        return [
+            other for other in placed if other.owner is None and any(unit.preferences + other.preferences)
+        ]
 
-    def _pleased(self, unit: Unit, tile: Tile, other: Unit) -> int:
+    def _preferences_met(self, unit: Unit, tile: Tile, other: Unit) -> int:
         """The wishes of the two that would be met, less those that would be spoilt."""
         post = self.layout[other.uid]
         return (
-            (_steps(tile, post.tile) == 1) * (unit.wishes.beside + other.wishes.beside)
-            + (tile[0] == post.tile[0]) * (unit.wishes.in_row + other.wishes.in_row)
-            + (tile == _ahead(post)) * other.wishes.in_front
+            (_steps(tile, post.tile) == 1) * (unit.preferences.beside + other.preferences.beside)
+            + (tile[0] == post.tile[0]) * (unit.preferences.in_row + other.preferences.in_row)
+            + (tile == _ahead(post)) * other.preferences.in_front
         )
 
     def _standing_there(self, unit: Unit, tile: Tile) -> tuple[float, float]:
         """What it adds by blocking, and a factor for the harm that it would come to."""
-        comfort = self._field.comfort[tile]
+        safety = self._field.safety[tile]
         if _blocks(unit):
-            return 0.01 + 0.3 * self._behind.get(tile, 0), comfort * (0.7 if tile in self._exposed else 1)
-        return 0.01, comfort * (0.35 if tile in self._exposed else 0.93 if tile in self._behind else 1)
+            return 0.01 + 0.3 * self._behind.get(tile, 0), safety * (0.7 if tile in self._exposed else 1)
+        return 0.01, safety * (0.35 if tile in self._exposed else 0.93 if tile in self._behind else 1)
 
     def _reachable_lanes(self, unit: Unit) -> list[int]:
         return [index for index, lane in enumerate(self._lanes) if unit.kit.attack.ranged or not lane.flying]
 
-    def _heat(self, unit: Unit) -> dict[Tile, float]:
+    def _cover_values(self, unit: Unit) -> dict[Tile, float]:
         """The use of covering each tile, which falls as a lane gets all the fire that it needs."""
-        heat: dict[Tile, float] = {}
+        cover: dict[Tile, float] = {}
         for index in self._reachable_lanes(unit):
             lane = self._lanes[index]
             need = lane.weight / (1 + self._dealt[index] / (2 * lane.health)) / USUAL_EXPOSURE
-            for tile, seconds in self._lingering[index].items():
-                heat[tile] = heat.get(tile, 0) + need * seconds
-        return heat
+            for tile, seconds in self._seconds[index].items():
+                cover[tile] = cover.get(tile, 0) + need * seconds
+        return cover
 
-    def _wounds(self) -> dict[Tile, float]:
+    def _healing_needs(self) -> dict[Tile, float]:
         return {tile: 3 if tile in self._blockers else 1 for tile in self._standing}
 
-    def _commit(self, unit: Unit, post: Post) -> None:
+    def _put(self, unit: Unit, post: Post) -> None:
         self.layout[unit.uid] = post
         self._standing[post.tile] = unit
         covered = _covered(unit.kit.attack.range, post)
         for index in self._reachable_lanes(unit):
-            seconds = sum(time for tile, time in self._lingering[index].items() if tile in covered)
+            seconds = sum(time for tile, time in self._seconds[index].items() if tile in covered)
             self._dealt[index] += unit.damage_rate * seconds
 
 

@@ -2,19 +2,19 @@
 
 from collections.abc import Hashable, Iterator
 
-from rules.bots import bench, drafts, gear
-from rules.bots.appraisal import Appraisal
+from rules.bots import drafts, item_use, selling
 from rules.bots.arranging import arranging
 from rules.bots.focus import Focus, choose_focus
 from rules.bots.rehearsal import Rehearsal
 from rules.bots.shopping import Shopper
 from rules.bots.squad import Squad
 from rules.bots.thought import Thought
-from rules.game import Game
+from rules.bots.valuation import Valuation
 from rules.match.intents import Intent
-from rules.player.state import Player
 from rules.player.terrain import terrain
 from rules.rng import Rng
+from rules.state.game import Game
+from rules.state.player import Player
 
 MOST_REHEARSALS = 4  # in one prep, however often the line-up changes
 
@@ -28,9 +28,9 @@ class Prep:
         self._game = game
         self._player = player
         self._rng = rng
-        self._appraisal = Appraisal(game, player, self.focus)
+        self._valuation = Valuation(game, player, self.focus)
         self._holdings = self._present_holdings()
-        self._squad = Squad(self._appraisal, [piece.uid for piece in player.board])
+        self._squad = Squad(self._valuation, [piece.uid for piece in player.board])
         self._shopper = Shopper(self._squad)
         self._done_with: Hashable = None  # the holdings and funds with which it had no more to buy
         self._rehearsals: dict[Hashable, Rehearsal] = {}
@@ -46,30 +46,30 @@ class Prep:
     def squad(self) -> Squad:
         if (holdings := self._present_holdings()) != self._holdings:
             self._holdings = holdings
-            self._squad = Squad(self._appraisal, [piece.uid for piece in self._squad.team])
+            self._squad = Squad(self._valuation, [piece.uid for piece in self._squad.team])
             self._shopper = Shopper(self._squad)
         return self._squad
 
     def moves(self, may_shop: bool) -> Iterator[Intent | Thought]:
         squad, player = self.squad, self._player
         yield from drafts.choosing(squad)
-        items = tuple(item.uid for item in gear.loose_items(squad))
+        items = tuple(item.uid for item in item_use.loose_items(squad))
         means = self._holdings, items, player.funds, player.shop.free_refreshes, len(player.shop.offers)
         if may_shop and means != self._done_with:
             yield from self._shopper.taking_rewards()
-            yield from gear.equipping(squad)
-            yield from bench.shedding(squad)
+            yield from item_use.equipping(squad)
+            yield from selling.selling_idle(squad)
             yield from self._shopper.spending()
             yield from self._shopper.freezing()
             self._done_with = means
         yield from self._deploying(squad)
-        yield from gear.casting(squad)
-        yield from bench.clearing_temp(squad)
+        yield from item_use.casting(squad)
+        yield from selling.clearing_temp(squad)
 
     def closing(self) -> Iterator[Intent]:
         """Only what stands in the way of a ready."""
         yield from drafts.choosing(self.squad)
-        yield from bench.clearing_temp(self.squad)
+        yield from selling.clearing_temp(self.squad)
 
     def _deploying(self, squad: Squad) -> Iterator[Intent | Thought]:
         game, player = self._game, self._player

@@ -1,9 +1,10 @@
 """Emotes, for matches that have a human to see them. They draw on no random stream."""
 
-from rules.game import Game
 from rules.match import intents
-from rules.match.events import Announce, EmoteShown, Event, Gifted, Merged, Phase, PhaseChanged
-from rules.player.state import Player
+from rules.state.events import Announce, EmoteShown, Event, Gifted, Merged, PhaseChanged
+from rules.state.game import Game
+from rules.state.phases import Phase
+from rules.state.player import Player
 
 MERGES_TO_CHEER = 3  # in one round
 HEAVY_LEAK = 3

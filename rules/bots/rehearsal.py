@@ -5,17 +5,17 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from rules.bots.company import wishes_of
 from rules.bots.field import model_field
 from rules.bots.layout import Layout, Post, Style, Unit, plan_layout
+from rules.bots.neighbours import preferences_of
 from rules.bots.squad import Squad
 from rules.bots.thought import Thought
 from rules.bots.units import damage_rate
-from rules.game import Game
 from rules.match import boss, specs
 from rules.pack.roster import Placement
 from rules.player import terrain
-from rules.player.state import Piece, PieceKind, Player
+from rules.state.game import Game
+from rules.state.player import Piece, PieceKind, Player
 from sim.battle import Battle
 from sim.engine import Engine
 from sim.grid import Tile
@@ -40,7 +40,7 @@ class Rehearsal(Thought):
     """Built on the event loop, where it copies what it needs out of the match."""
 
     def __init__(self, squad: Squad, seed: int) -> None:
-        game, player = squad.appraisal.game, squad.appraisal.player
+        game, player = squad.valuation.game, squad.valuation.player
         ground = terrain.terrain(game, player)
         self.layout: Layout | None = None
         self.summons = _summons(squad)
@@ -129,7 +129,7 @@ def _spec_with(game: Game, player: Player, pieces: list[Piece], seed: int) -> Ba
 
 def _summons(squad: Squad) -> list[Piece]:
     """Those that the team will have once it is deployed, under uids that no real piece has."""
-    roster, uids = squad.appraisal.roster, count(-1, -1)
+    roster, uids = squad.valuation.roster, count(-1, -1)
     return [
         Piece(next(uids), PieceKind.SUMMON, key, owner=owner.uid)
         for owner in squad.team
@@ -139,12 +139,12 @@ def _summons(squad: Squad) -> list[Piece]:
 
 
 def _unit(squad: Squad, piece: Piece, tiles: tuple[Tile, ...]) -> Unit:
-    appraisal, threat = squad.appraisal, squad.appraisal.threat._replace(flying=0)
+    valuation, threat = squad.valuation, squad.valuation.threat._replace(flying=0)
     if piece.kind is PieceKind.SUMMON:
-        kit, reach = appraisal.roster.summon_kit(piece.id, False), appraisal.game.pack.summons[piece.id].reach
+        kit, reach = valuation.roster.summon_kit(piece.id, False), valuation.game.pack.summons[piece.id].reach
         return Unit(piece.uid, kit, damage_rate(kit, threat), tiles, None, piece.owner, reach)
-    kit = appraisal.roster.kit(piece.id, piece.elite)
+    kit = valuation.roster.kit(piece.id, piece.elite)
     post = Post(piece.tile, piece.facing) if piece.tile else None
-    rate = appraisal.boost * damage_rate(kit, threat, appraisal.boost)
-    wishes = wishes_of(kit, appraisal.roster.operators[piece.id].trait)
-    return Unit(piece.uid, kit, rate, tiles, post, wishes=wishes)
+    rate = valuation.boost * damage_rate(kit, threat, valuation.boost)
+    preferences = preferences_of(kit, valuation.roster.operators[piece.id].trait)
+    return Unit(piece.uid, kit, rate, tiles, post, preferences=preferences)

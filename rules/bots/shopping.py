@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rules.bots.bench import ways_to_make_room
-from rules.bots.catalogue import trait_yields
-from rules.bots.gear import item_value
+from rules.bots.item_use import item_value
+from rules.bots.pack_values import trait_values
+from rules.bots.selling import ways_to_make_room
 from rules.bots.squad import Squad
 from rules.match import intents
 from rules.player import shop, stock
-from rules.player.state import PieceKind, Slot
+from rules.state.player import PieceKind, ShopSlot
 
 # The share of the way to the boss round at which each level from 2 is due: rounds 3, 5, 7, 10 and 12 of 14.
 LEVEL_CURVE = (0.2, 0.35, 0.5, 0.7, 0.85)
@@ -32,17 +32,17 @@ class Deal(NamedTuple):
 
 def operator_value(squad: Squad, key: str) -> float:
     """Of gaining one more copy."""
-    appraisal, held = squad.appraisal, squad.copies[key]
-    recruit, pack = appraisal.recruit(key, False), appraisal.game.pack
-    merges = held + 1 >= appraisal.roster.merge_count(key)
-    value = squad.yield_value(trait_yields(pack, key, merges).once, recruit.bonds)
+    valuation, held = squad.valuation, squad.copies[key]
+    rated, pack = valuation.rated(key, False), valuation.game.pack
+    merges = held + 1 >= valuation.roster.merge_count(key)
+    value = squad.effect_funds(trait_values(pack, key, merges).once, rated.bonds)
     if merges:
         return value + squad.merge_gain(key)
-    value += max(0, squad.gain(recruit)) + (squad.merge_hope(key, held + 1) if held else 0)
+    value += max(0, squad.gain(rated)) + (squad.merge_hope(key, held + 1) if held else 0)
     if key in pack.custom_slots:
         return value + CUSTOM_SLOT_FUNDS
-    is_scarce = appraisal.roster.operators[key].tier >= COURTESY_TIER
-    return value - COURTESY_FUNDS * (is_scarce and not appraisal.reserved.isdisjoint(recruit.bonds))
+    is_scarce = valuation.roster.operators[key].tier >= COURTESY_TIER
+    return value - COURTESY_FUNDS * (is_scarce and not valuation.reserved.isdisjoint(rated.bonds))
 
 
 class Shopper:
@@ -50,17 +50,17 @@ class Shopper:
 
     def __init__(self, squad: Squad) -> None:
         self._squad = squad
-        self._game, self._player = squad.appraisal.game, squad.appraisal.player
+        self._game, self._player = squad.valuation.game, squad.valuation.player
         self._values: dict[tuple[PieceKind, str], float] = {}
 
-    def _value(self, slot: Slot) -> float:
+    def _value(self, slot: ShopSlot) -> float:
         if (slot.kind, slot.id) not in self._values:
             worth = item_value if slot.kind is PieceKind.ITEM else operator_value
             self._values[slot.kind, slot.id] = worth(self._squad, slot.id)
         return self._values[slot.kind, slot.id]
 
-    def _on_offer(self, slots: list[Slot | None]) -> dict[int, Slot]:
-        def is_stocked(slot: Slot) -> bool:
+    def _on_offer(self, slots: list[ShopSlot | None]) -> dict[int, ShopSlot]:
+        def is_stocked(slot: ShopSlot) -> bool:
             left = stock.copies_left(self._game, self._player, slot.kind, slot.id)
             return slot.kind is PieceKind.OPERATOR or left is None or left > 0
 
@@ -69,7 +69,7 @@ class Shopper:
         }
 
     def _deals(self) -> list[Deal]:
-        slots, roster = self._on_offer(self._player.shop.slots), self._squad.appraisal.roster
+        slots, roster = self._on_offer(self._player.shop.slots), self._squad.valuation.roster
         prices = self._game.effects.prices(self._player, list(slots.values()))
         return [
             Deal(
@@ -99,7 +99,7 @@ class Shopper:
         """Those that it is willing to spend."""
         player = self._player
         saves = player.band and self._game.pack.bands[player.band].keeps_funds
-        is_time = self._squad.is_full and self._squad.appraisal.rounds_left > 1
+        is_time = self._squad.is_full and self._squad.valuation.rounds_left > 1
         return max(0, player.funds - RESERVE) if saves and is_time else player.funds
 
     def _level_is_due(self, price: int) -> bool:
@@ -114,7 +114,7 @@ class Shopper:
 
     def _fund_value(self) -> float:
         """What a fund brings when spent on refreshes, which is more with merges in reach."""
-        squad, roster = self._squad, self._squad.appraisal.roster
+        squad, roster = self._squad, self._squad.valuation.roster
         pairs = [key for key, held in squad.copies.items() if held == roster.merge_count(key) - 1]
         return FUND_VALUE + 0.3 * sum(squad.odds.get(key, 0) * squad.merge_gain(key) for key in pairs)
 
@@ -137,7 +137,7 @@ class Shopper:
             yield intents.Refresh()
 
     def _is_worth_freezing(self, deals: list[Deal]) -> bool:
-        return bool(self._squad.appraisal.rounds_left and self._squad.is_full) and any(
+        return bool(self._squad.valuation.rounds_left and self._squad.is_full) and any(
             deal.price > self._player.funds and (deal.merges or deal.value > deal.price + WORTH_FREEZING)
             for deal in deals
         )

@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from math import exp, sqrt
 
-from rules.bots.appraisal import FUNDS_PER_STRENGTH, Appraisal, Recruit
-from rules.bots.yields import Yield
+from rules.bots.effect_values import EffectValue
+from rules.bots.valuation import FUNDS_PER_STRENGTH, RatedOperator, Valuation
 from rules.player import stock
-from rules.player.state import Piece
+from rules.state.player import Piece
 
 PLACES_TRIED = 3  # a newcomer is weighed against only the weakest members
 MOST_SWAPS = 3
@@ -20,15 +20,15 @@ SHOPS_A_ROUND = 3
 class Squad:
     """Good for as long as the player's operators stay the same."""
 
-    def __init__(self, appraisal: Appraisal, fielded: Collection[int]) -> None:
+    def __init__(self, valuation: Valuation, fielded: Collection[int]) -> None:
         """Starts from the uids that were `fielded` before, and improves on them."""
-        self.appraisal = appraisal
-        player = appraisal.player
+        self.valuation = valuation
+        player = valuation.player
         owned = [piece for piece in player.operators() if piece not in player.waiting]
         self.team = [piece for piece in owned if piece.uid in fielded][: player.deploy_cap]
         self.bench = [piece for piece in owned if piece not in self.team]
         self.copies = Counter(piece.id for piece in owned if not piece.elite)
-        self._gains: dict[Recruit, tuple[float, int]] = {}
+        self._gains: dict[RatedOperator, tuple[float, int]] = {}
         self._merge_gains: dict[str, float] = {}
         self._weigh()
         for _ in range(player.deploy_cap - len(self.team) + MOST_SWAPS):
@@ -36,16 +36,16 @@ class Squad:
                 break
 
     def _weigh(self) -> None:
-        self.recruits = [self.appraisal.of_piece(piece) for piece in self.team]
-        self.value = self.appraisal.value(self.recruits)
+        self.rated_team = [self.valuation.of_piece(piece) for piece in self.team]
+        self.value = self.valuation.value(self.rated_team)
         self._gains.clear()
         self._losses: list[float] = []
 
     def _improve(self) -> bool:
-        best = max(self.bench, key=lambda piece: self.gain(self.appraisal.of_piece(piece)), default=None)
+        best = max(self.bench, key=lambda piece: self.gain(self.valuation.of_piece(piece)), default=None)
         if best is None:
             return False
-        gain, place = self._best_place(self.appraisal.of_piece(best))
+        gain, place = self._best_place(self.valuation.of_piece(best))
         if self.is_full and gain < WORTH_A_SWAP:
             return False
         self.bench.remove(best)
@@ -56,7 +56,7 @@ class Squad:
 
     @property
     def is_full(self) -> bool:
-        return len(self.team) >= self.appraisal.player.deploy_cap
+        return len(self.team) >= self.valuation.player.deploy_cap
 
     @property
     def losses(self) -> list[float]:
@@ -71,26 +71,28 @@ class Squad:
     def _places_by_loss(self) -> list[int]:
         return sorted(range(len(self.team)), key=self.losses.__getitem__)
 
-    def _change(self, place: int, newcomers: Sequence[Recruit]) -> float:
-        team = self.recruits.copy()
+    def _change(self, place: int, newcomers: Sequence[RatedOperator]) -> float:
+        team = self.rated_team.copy()
         team[place : place + 1] = newcomers
-        return self.appraisal.value(team) - self.value
+        return self.valuation.value(team) - self.value
 
-    def _best_place(self, recruit: Recruit) -> tuple[float, int]:
-        if recruit not in self._gains:
+    def _best_place(self, rated: RatedOperator) -> tuple[float, int]:
+        if rated not in self._gains:
             places = self._places_by_loss()[:PLACES_TRIED] if self.is_full else [len(self.team)]
-            self._gains[recruit] = max((self._change(place, [recruit]), place) for place in places)
-        return self._gains[recruit]
+            self._gains[rated] = max((self._change(place, [rated]), place) for place in places)
+        return self._gains[rated]
 
-    def gain(self, recruit: Recruit) -> float:
+    def gain(self, rated: RatedOperator) -> float:
         """From fielding it, in the place that suits best. Negative if it is worse than all."""
-        return self._best_place(recruit)[0]
+        return self._best_place(rated)[0]
 
     def merge_gain(self, key: str) -> float:
         """From having this operator as an elite instead of its copies."""
         if key not in self._merge_gains:
-            elite = self.appraisal.recruit(key, True)
-            places = [place for place, each in enumerate(self.recruits) if each.key == key and not each.elite]
+            elite = self.valuation.rated(key, True)
+            places = [
+                place for place, each in enumerate(self.rated_team) if each.key == key and not each.elite
+            ]
             gain = self._change(places[0], [elite]) if places else self.gain(elite)
             self._merge_gains[key] = max(0, gain) + MERGE_REWARD
         return self._merge_gains[key]
@@ -98,17 +100,17 @@ class Squad:
     @cached_property
     def odds(self) -> dict[str, float]:
         """How many copies of each operator one shop is expected to show."""
-        game, player = self.appraisal.game, self.appraisal.player
+        game, player = self.valuation.game, self.valuation.player
         copies = stock.drawable(game, player, range(1, player.shop.level + 1))
         share = game.mode.operator_slots[player.shop.level - 1] / (sum(copies.values()) or 1)
         return {key: number * share for key, number in copies.items()}
 
     def merge_hope(self, key: str, held: int) -> float:
         """The gain from its merge, times the chance that the shops to come show the missing copies."""
-        missing = self.appraisal.roster.merge_count(key) - held
+        missing = self.valuation.roster.merge_count(key) - held
         if missing <= 0:
             return self.merge_gain(key)
-        expected = self.odds.get(key, 0) * SHOPS_A_ROUND * (self.appraisal.horizon - 0.5)
+        expected = self.odds.get(key, 0) * SHOPS_A_ROUND * (self.valuation.horizon - 0.5)
         too_few, term = 0.0, exp(-expected)
         for seen in range(missing):
             too_few += term
@@ -117,23 +119,21 @@ class Squad:
 
     def strength_value(self, added: float) -> float:
         """Of this much more worth on one member. It adds to what bonds give, so it counts for less late."""
-        total = sum(recruit.total for recruit in self.recruits)
-        return FUNDS_PER_STRENGTH * added / (200 + total) / sqrt(self.appraisal.boost)
+        total = sum(rated.total for rated in self.rated_team)
+        return FUNDS_PER_STRENGTH * added / (200 + total) / sqrt(self.valuation.boost)
 
-    def yield_value(self, gained: Yield, own_bonds: Sequence[str] = (), times: float = 1) -> float:
-        layers = [(bond, rate * times) for bond, rate in self.appraisal.layers_by_bond(gained, own_bonds)]
-        of_layers = self.appraisal.value(self.recruits, layers) - self.value if layers else 0
+    def effect_funds(self, gained: EffectValue, own_bonds: Sequence[str] = (), times: float = 1) -> float:
+        layers = [(bond, rate * times) for bond, rate in self.valuation.layers_by_bond(gained, own_bonds)]
+        of_layers = self.valuation.value(self.rated_team, layers) - self.value if layers else 0
         return gained.funds * times + of_layers
 
     def keep_value(self, piece: Piece) -> float:
         """Of an operator on the bench."""
-        appraisal = self.appraisal
-        recruit = appraisal.of_piece(piece)
-        is_second = any(each.key == piece.id for each in self.recruits)
-        in_focus = appraisal.focus.core in recruit.bonds and not is_second
-        standby = max(0, self.gain(recruit) + 2 + 2 * in_focus + 3 * piece.elite) * bool(
-            appraisal.rounds_left
-        )
+        valuation = self.valuation
+        rated = valuation.of_piece(piece)
+        is_second = any(each.key == piece.id for each in self.rated_team)
+        in_focus = valuation.focus.core in rated.bonds and not is_second
+        standby = max(0, self.gain(rated) + 2 + 2 * in_focus + 3 * piece.elite) * bool(valuation.rounds_left)
         held = self.copies[piece.id]
         is_pair = not piece.elite and held > 1
         return (0 if is_second else standby) + (self.merge_hope(piece.id, held) if is_pair else 0)

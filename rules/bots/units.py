@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from rules.bots.abilities import BATTLE_SECONDS, OFFENCE_SHARE, Gain, frequency, gain_of
+from rules.bots.abilities import BATTLE_SECONDS, OFFENCE_SHARE, StrengthGain, frequency, gain_of
 from sim.abilities import DamageType, Trigger
 from sim.grid import Facing, range_offsets
 from sim.kits import Attack, Charging, Kit, Skill, SkillKind
@@ -47,7 +47,7 @@ def build_of(kit: Kit) -> Build:
     gain, strikes = gain_of(kit.abilities), _strikes(kit.attack)
     if kit.skill:
         uptime, extra = _skill_gain(kit.skill, kit.stats.interval)
-        gain = Gain(gain.offence + extra.offence, gain.guard + extra.guard)
+        gain = StrengthGain(gain.offence + extra.offence, gain.guard + extra.guard)
         strikes += uptime * (_strikes(kit.skill.attack or kit.attack) - strikes)
     stats = kit.stats
     hits = strikes * stats.attack_speed / 100 / stats.interval * max(0.2, 1 + gain.offence)
@@ -64,7 +64,7 @@ def _strikes(attack: Attack) -> float:
     return attack.hits * (1 + further)
 
 
-def _skill_gain(skill: Skill, interval: float) -> tuple[float, Gain]:
+def _skill_gain(skill: Skill, interval: float) -> tuple[float, StrengthGain]:
     """The share of the time that it runs, and what it adds on average."""
     match skill.kind:
         case SkillKind.PASSIVE:
@@ -79,8 +79,8 @@ def _skill_gain(skill: Skill, interval: float) -> tuple[float, Gain]:
     cycle = max(1, seconds + (BATTLE_SECONDS if is_once else skill.cost / _CHARGE_A_SECOND[skill.charging]))
     casts = [each for each in skill.abilities if each.on in (Trigger.SKILL_START, Trigger.SKILL_END)]
     running = gain_of(each for each in skill.abilities if each not in casts).times(seconds / cycle)
-    cast = gain_of(casts).times(1 / cycle / frequency(casts[0])) if casts else Gain()
-    return seconds / cycle, Gain(running.offence + cast.offence, running.guard + cast.guard)
+    cast = gain_of(casts).times(1 / cycle / frequency(casts[0])) if casts else StrengthGain()
+    return seconds / cycle, StrengthGain(running.offence + cast.offence, running.guard + cast.guard)
 
 
 def heals(kit: Kit) -> bool:
@@ -110,7 +110,7 @@ class Worth(NamedTuple):
     def total(self) -> float:
         return self.offence + self.guard
 
-    def raised_by(self, gain: Gain) -> float:
+    def raised_by(self, gain: StrengthGain) -> float:
         """What the gain adds."""
         return self.offence * gain.offence + self.guard * gain.guard
 

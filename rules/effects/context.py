@@ -7,14 +7,14 @@ from functools import wraps
 from operator import index
 from typing import Concatenate, ParamSpec, TypeVar
 
-from rules.effects import events
-from rules.effects.reading import Reader
-from rules.match.events import Gifted, Ticker
+from rules.effects.read_context import ReadContext
 from rules.pack.roster import MOST_BOUNTY_ENEMIES, Bounty, EffectUse, Grant, Hook, Item, ItemKind, Operator
 from rules.pack.settings import TickerKind
 from rules.player import board, bonds, equipment, hand, pieces, shop, stock, terrain
-from rules.player.state import Area, Contract, Lasting, Piece, PieceKind, PrivateChoice
 from rules.rng import Rng
+from rules.state import effect_events as events
+from rules.state.events import Gifted, Ticker
+from rules.state.player import Area, Contract, LastingEffect, Piece, PieceKind, PrivateChoice
 from sim.grid import DeviceKind, Footing, Tile
 
 P = ParamSpec("P")
@@ -38,7 +38,7 @@ def writes(helper: Callable[Concatenate[Context, P], R]) -> Callable[Concatenate
     return guarded
 
 
-class Context(Reader):
+class Context(ReadContext):
     @property
     @writes
     def rng(self) -> Rng:
@@ -217,7 +217,7 @@ class Context(Reader):
         has_slot = target in self.operators() and len(target.items) < self._game.limits.equipment
         if not (is_loose and has_slot and self.pack.items[item.id].kind is ItemKind.EQUIPMENT):
             return False
-        hand.lift(self._player, item)
+        hand.remove(self._player, item)
         equipment.attach(item, target)
         hand.close_gaps(self._game, self._player)
         return True
@@ -234,11 +234,9 @@ class Context(Reader):
             Hook.PREP_END: events.PrepEnd(),
             Hook.REFRESH: events.Refreshed(free=True, price=0),
         }.get(hook)
-        listeners = self._game.effects.trait(self._player, piece, hook, acting_as)
-        if event is None or not listeners or self.area_of(piece) is None:
+        if event is None or self.area_of(piece) is None:
             return False
-        self._game.effects.call(self._player, listeners, event)
-        return True
+        return self._game.effects.run_trait(self._player, piece, event, acting_as)
 
     @writes
     def set_device_active(self, alias: str, active: bool) -> None:
@@ -273,13 +271,13 @@ class Context(Reader):
         grants: Sequence[Grant] = (),
         counter: int | None = None,
         hidden: bool = False,
-    ) -> Lasting:
+    ) -> LastingEffect:
         """One with the same key is replaced. Without a key it gets a new one."""
         for use in uses:
-            self._game.effects.registry.bind(use)  # a bad one fails here, inside its author's handler
+            self._game.effects.require_valid(use)  # a bad one fails here, inside its author's handler
         key = key or f"effect:{self._game.next_serial()}"
         self.remove_lasting(key)
-        lasting = Lasting(
+        lasting = LastingEffect(
             id=key,
             name=name,
             text=text,

@@ -1,52 +1,28 @@
 """Finds the handlers that an event concerns, and calls them in order, each in isolation."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Iterable, Iterator
-from enum import StrEnum, auto
 from functools import lru_cache
 from itertools import chain
-from typing import TYPE_CHECKING
 
 import msgspec
 
-from rules.effects import events
-from rules.effects.events import EffectEvent
+from rules.effects.context import Context
 from rules.effects.registry import Binding, Registry
+from rules.effects.source import EffectSource, SourceKind
 from rules.pack.roster import EffectUse, Hook, ItemKind
+from rules.pack.schema import Pack
 from rules.player import bonds
-from rules.player.state import Lasting, Piece, PieceKind, Player, Slot
-
-if TYPE_CHECKING:
-    from rules.game import Game
-    from rules.pack.schema import Pack
+from rules.state import effect_events as events
+from rules.state.effect_events import EffectEvent
+from rules.state.game import Game
+from rules.state.player import LastingEffect, Piece, PieceKind, Player, ShopSlot
 
 log = logging.getLogger(__name__)
 
 
-class SourceKind(StrEnum):
-    GLOBAL = auto()
-    BAND = auto()
-    BOND = auto()
-    TRAIT = auto()
-    ITEM = auto()
-    LASTING = auto()
-    CARD = auto()
-
-
-class Source(msgspec.Struct, frozen=True):
-    """What a handler is attached to."""
-
-    kind: SourceKind
-    id: str
-    piece: Piece | None = None  # the operator with the trait (none while in the shop), or the item
-    holder: Piece | None = None  # of an equipped item
-    lasting: Lasting | None = None
-
-
 class Listener(msgspec.Struct, frozen=True):
-    source: Source
+    source: EffectSource
     binding: Binding
     index: int  # among its source's effects
     must_stay: bool = False  # is passed over if an earlier handler has removed its source
@@ -77,7 +53,7 @@ def _source_table(
     table: dict[Hook, list[Listener]] = {hook: [] for hook in Hook}
     for key, effects in uses.items():
         for hook, bound in _by_hook(registry, effects).items():
-            table[hook] += _listeners(Source(kind, key), bound)
+            table[hook] += _listeners(EffectSource(kind, key), bound)
     return table
 
 
@@ -90,10 +66,10 @@ class _PackBindings:
         everyone = _source_table(registry, SourceKind.GLOBAL, {"": pack.effects})
         of_bonds = _source_table(registry, SourceKind.BOND, {k: v.effects for k, v in pack.bonds.items()})
         # By band, the listeners that belong to no piece: global, band and bonds.
-        self.standing: dict[str | None, dict[Hook, list[Listener]]] = {}
+        self.pieceless: dict[str | None, dict[Hook, list[Listener]]] = {}
         for band in (None, *pack.bands):
             own = _source_table(registry, SourceKind.BAND, {band: pack.bands[band].effects} if band else {})
-            self.standing[band] = {hook: everyone[hook] + own[hook] + of_bonds[hook] for hook in Hook}
+            self.pieceless[band] = {hook: everyone[hook] + own[hook] + of_bonds[hook] for hook in Hook}
         for elite in (False, True):
             for key, operator in pack.operators.items():
                 uses = operator.trait.effects if operator.trait else ()
@@ -108,22 +84,18 @@ _pack_bindings = lru_cache(maxsize=8)(_PackBindings)
 
 
 def _listeners(
-    source: Source, bound: Iterable[tuple[int, Binding]], must_stay: bool = False
+    source: EffectSource, bound: Iterable[tuple[int, Binding]], must_stay: bool = False
 ) -> list[Listener]:
     return [Listener(source, binding, index, must_stay) for index, binding in bound]
 
 
 class Dispatcher:
     def __init__(self, game: Game, registry: Registry) -> None:
-        # Imported here because a context's helpers are the rules that raise events in turn.
-        from rules.effects.context import Context
-
-        self._context = Context
         self.game = game
         self.registry = registry
         self.errors: dict[str, int] = {}  # by handler key
         self._bound = _pack_bindings(game.pack, self.registry)
-        self._lasting: dict[Lasting, ByHook] = {}
+        self._lasting: dict[LastingEffect, ByHook] = {}
         self._depth = 0
 
     def fire(self, player: Player, event: EffectEvent) -> None:
@@ -133,17 +105,17 @@ class Dispatcher:
             case events.Gain() | events.Sold():
                 subject = event.piece
             case events.Equipped():
-                return self.call(player, self._own_item(event.item, event.target, event.hook), event)
+                return self._call(player, self._own_item(event.item, event.target, event.hook), event)
             case events.ArtCast():
-                return self.call(player, self._own_item(event.item, None, event.hook), event)
+                return self._call(player, self._own_item(event.item, None, event.hook), event)
             case events.Destroyed():
                 own = self._own_item(event.item, event.holder, event.hook)
             case events.CardPick():
                 bound = _by_hook(self.registry, event.card.effects, default=event.hook).get(event.hook, ())
-                own = _listeners(Source(SourceKind.CARD, event.card_id), bound)
-        return self.call(player, chain(own, self._listening(player, event.hook, subject)), event)
+                own = _listeners(EffectSource(SourceKind.CARD, event.card_id), bound)
+        return self._call(player, chain(own, self._listening(player, event.hook, subject)), event)
 
-    def prices(self, player: Player, slots: list[Slot]) -> list[int]:
+    def prices(self, player: Player, slots: list[ShopSlot]) -> list[int]:
         """What each costs now. An operator's own trait comes first."""
         listening = self._listening(player, Hook.PRICE)
         listeners = [each for each in listening if self._is_due(player, each, pure=True)]
@@ -154,7 +126,7 @@ class Dispatcher:
                 quoted.append(slot.price)
                 continue
             event = events.Price(slot, slot.price)
-            self.call(player, _listeners(Source(SourceKind.TRAIT, slot.id), own or ()), event)
+            self._call(player, _listeners(EffectSource(SourceKind.TRAIT, slot.id), own or ()), event)
             for listener in listeners:
                 self._call_one(player, listener, event)
             quoted.append(max(0, event.price))
@@ -163,14 +135,14 @@ class Dispatcher:
     def _listening(self, player: Player, hook: Hook, subject: Piece | None = None) -> Iterator[Listener]:
         """Global, band, bonds, traits, equipped items, lasting effects: each as it is when its turn comes."""
         bound = self._bound
-        yield from bound.standing[player.band][hook]
+        yield from bound.pieceless[player.band][hook]
         if subject:
-            yield from self.trait(player, subject, hook)
+            yield from self._trait(player, subject, hook)
         elif hook not in _PERSONAL_HOOKS and bound.traits[hook]:
             yield from self._owned_traits(player, hook)
         if hook is not Hook.DESTROY and (items := bound.items[hook]):
             yield from [
-                Listener(Source(SourceKind.ITEM, item.id, item, holder), binding, index, must_stay=True)
+                Listener(EffectSource(SourceKind.ITEM, item.id, item, holder), binding, index, must_stay=True)
                 for holder in (*player.board, *player.stored())
                 for item in holder.items
                 for index, binding in items.get((item.id, item.elite), ())
@@ -179,16 +151,26 @@ class Dispatcher:
             if lasting not in self._lasting:
                 self._lasting[lasting] = _by_hook(self.registry, lasting.uses)
             if uses := self._lasting[lasting].get(hook):
-                yield from _listeners(Source(SourceKind.LASTING, lasting.id, lasting=lasting), uses, True)
+                yield from _listeners(
+                    EffectSource(SourceKind.LASTING, lasting.id, lasting=lasting), uses, True
+                )
 
-    def trait(
+    def run_trait(self, player: Player, piece: Piece, event: EffectEvent, acting_as: Piece | None) -> bool:
+        listeners = self._trait(player, piece, event.hook, acting_as)
+        self._call(player, listeners, event)
+        return bool(listeners)
+
+    def require_valid(self, use: EffectUse) -> None:
+        self.registry.bind(use)
+
+    def _trait(
         self, player: Player, piece: Piece, hook: Hook, acting_as: Piece | None = None
     ) -> list[Listener]:
         """One operator's trait. On a gain it is listed as many times as active bonds repeat it."""
         bound = self._bound.traits[hook].get((piece.id, piece.elite))
         if bound is None or piece.kind is not PieceKind.OPERATOR:
             return []
-        listeners = _listeners(Source(SourceKind.TRAIT, piece.id, acting_as or piece), bound)
+        listeners = _listeners(EffectSource(SourceKind.TRAIT, piece.id, acting_as or piece), bound)
         return listeners * self._gain_repeats(player) if hook is Hook.GAIN else listeners
 
     def objection(self, player: Player, event: events.Equipped | events.ArtCast) -> str | None:
@@ -197,7 +179,7 @@ class Dispatcher:
         if not listeners and self.game.pack.items[event.item.id].kind is not ItemKind.EQUIPMENT:
             return "that item has no effect"
         for listener in listeners:
-            context = self._context(self.game, player, listener.source, read_only=True)
+            context = Context(self.game, player, listener.source, read_only=True)
             try:
                 if objection := listener.binding.handler.objection(context, event):
                     return objection
@@ -206,7 +188,7 @@ class Dispatcher:
                 return "that item's effect failed"
         return None
 
-    def call(self, player: Player, listeners: Iterable[Listener], event: EffectEvent) -> None:
+    def _call(self, player: Player, listeners: Iterable[Listener], event: EffectEvent) -> None:
         if self._depth >= self.game.limits.effect_depth:
             return
         self._depth += 1
@@ -218,7 +200,7 @@ class Dispatcher:
             self._depth -= 1
 
     def _call_one(self, player: Player, listener: Listener, event: EffectEvent) -> None:
-        context = self._context(self.game, player, listener.source, read_only=event.pure)
+        context = Context(self.game, player, listener.source, read_only=event.pure)
         try:
             listener.binding.calls[event.hook](context, event)
         except Exception:
@@ -237,7 +219,7 @@ class Dispatcher:
         if listener.must_stay and not _still_there(player, source):
             return False
         if use.tier and source.kind is SourceKind.BOND:
-            standing = bonds.standings(self.game, player).get(source.id, bonds.NO_STANDING)
+            standing = bonds.bond_counts(self.game, player).get(source.id, bonds.NO_MEMBERS)
             if standing.tier < use.tier:
                 return False
         return pure or (use.every == 1 and not use.per_round) or _count_call(player, listener)
@@ -245,7 +227,7 @@ class Dispatcher:
     def _owned_traits(self, player: Player, hook: Hook) -> list[Listener]:
         traits = self._bound.traits[hook]
         return [
-            Listener(Source(SourceKind.TRAIT, piece.id, piece), binding, index, must_stay=True)
+            Listener(EffectSource(SourceKind.TRAIT, piece.id, piece), binding, index, must_stay=True)
             for piece in (*player.board, *player.hand)
             if piece and piece.kind is PieceKind.OPERATOR
             for index, binding in traits.get((piece.id, piece.elite), ())
@@ -254,7 +236,7 @@ class Dispatcher:
 
     def _own_item(self, item: Piece, holder: Piece | None, hook: Hook) -> list[Listener]:
         bound = self._bound.items[hook].get((item.id, item.elite), ())
-        return _listeners(Source(SourceKind.ITEM, item.id, item, holder), bound)
+        return _listeners(EffectSource(SourceKind.ITEM, item.id, item, holder), bound)
 
     def _gain_repeats(self, player: Player) -> int:
         return max(
@@ -268,7 +250,7 @@ class Dispatcher:
         )
 
 
-def _still_there(player: Player, source: Source) -> bool:
+def _still_there(player: Player, source: EffectSource) -> bool:
     if source.lasting:
         return source.lasting in player.lasting
     if source.holder:

@@ -1,23 +1,15 @@
 """Effect handlers by key, and binding one to the numbers that a pack gives it."""
 
 from collections.abc import Callable
-from functools import cache
-from importlib import import_module
-from importlib.metadata import entry_points
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
-from rules.effects.events import EffectEvent
-from rules.pack.problems import Problem, UnreadablePackError
+from rules.effects.context import Context
 from rules.pack.roster import EffectUse, Hook
+from rules.pack.schema import Pack
+from rules.state.effect_events import EffectEvent
 from sim.model import Model
-
-if TYPE_CHECKING:
-    from rules.effects.context import Context
-    from rules.pack.schema import Pack
-
-ENTRY_POINT_GROUP = "stronghold_referee.effects"
 
 
 class Handler(Model, frozen=True, kw_only=True):
@@ -27,16 +19,20 @@ class Handler(Model, frozen=True, kw_only=True):
     a hook, such as `on_round_start(self, context, event)`, which need no listing.
     """
 
-    def run(self, context: "Context", event: EffectEvent) -> None:
+    def run(self, context: Context, event: EffectEvent) -> None:
         raise NotImplementedError
 
-    def objection(self, context: "Context", event: EffectEvent) -> str | None:
+    def objection(self, context: Context, event: EffectEvent) -> str | None:
         """Why its item cannot be equipped or cast like this. Asked first, and may change nothing."""
         return None
 
-    def problems(self, pack: "Pack") -> list[str]:
+    def problems(self, pack: Pack) -> list[str]:
         """What is wrong with its params, such as an id that the pack lacks."""
         return []
+
+    def nested(self) -> tuple[EffectUse, ...]:
+        """The effects among its params, which are checked like any others."""
+        return ()
 
 
 class BindingError(ValueError):
@@ -46,7 +42,7 @@ class BindingError(ValueError):
 class Binding(msgspec.Struct, frozen=True):
     use: EffectUse
     handler: Handler
-    calls: dict[Hook, Callable[["Context", Any], None]]
+    calls: dict[Hook, Callable[[Context, Any], None]]
 
 
 class Registry:
@@ -80,16 +76,15 @@ class Registry:
             raise BindingError("prices are quoted any number of times, so they take no `every` or `perRound`")
         return Binding(use, handler, calls)
 
-
-@cache
-def installed_registry() -> Registry:
-    """The built-in handlers, then those of installed packages, each added by a `register(registry)`."""
-    registry = Registry()
-    import_module("rules.effects.builtin").register(registry)
-    for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name):
-        try:
-            entry.load()(registry)
-        except Exception as error:  # going on without it could leave a built-in in its handler's place
-            cause = f"could not register its effects: {error!r}. Mend or uninstall its package."
-            raise UnreadablePackError([Problem("", f"entry point {entry.value}", cause)]) from error
-    return registry
+    def problems(
+        self, pack: Pack, use: EffectUse, elite: bool = False, default: Hook | None = None
+    ) -> list[str]:
+        """What is wrong with an effect's params, and with those of nested ones. Raises as `bind` does."""
+        handler = self.bind(use, elite, default).handler
+        found = handler.problems(pack)
+        for nested in handler.nested():
+            try:
+                found += self.problems(pack, nested)
+            except BindingError as error:
+                found.append(str(error))
+        return found

@@ -8,9 +8,9 @@ import msgspec
 from rules.importer.season import import_season
 from rules.importer.source import ImportFailedError, Source
 from rules.importer.writing import toml_text, write_files
-from rules.pack.check import checked_pack
-from rules.pack.files import parse, read_folder
-from rules.pack.load import PackError, bundled_folder, load_pack
+from rules.loading.check import checked_pack
+from rules.loading.files import parse, read_folder
+from rules.loading.load import PackError, bundled_folder, load_pack
 from rules.pack.schema import Pack
 from rules.waves.scaling import with_offspring
 

@@ -7,7 +7,7 @@ from rules.importer.source import ACTIVITY_TABLE, ImportFailedError, Source
 from rules.importer.stages import import_stage
 from rules.importer.tables import BossRow
 from rules.importer.templates import Templates
-from rules.pack.check_stages import why_unplayable
+from rules.loading.check_stages import why_unplayable
 from rules.pack.schema import Pack, mode_id
 from rules.pack.settings import GameMode
 from rules.pack.world import CountRule, Difficulty, EnemyType, Leader, ModeWaves, Schedule, WaveEntry

@@ -9,7 +9,7 @@ import msgspec
 import tomli_w
 
 from rules.importer.source import ImportFailedError
-from rules.pack.files import pack_paths
+from rules.loading.files import pack_paths
 
 MANIFEST = ".imported.json"  # the hash of each file as the last import wrote it
 LINE_WIDTH = 110

@@ -1,11 +1,11 @@
 """Each player takes a band, which sets their life points and gives them an effect for the match."""
 
-from rules.game import Game
 from rules.match import turns
-from rules.match.events import Phase
-from rules.match.state import BandDraft
-from rules.player.state import Player
 from rules.refusal import Code, require
+from rules.state.game import Game
+from rules.state.match import BandDraft
+from rules.state.phases import Phase
+from rules.state.player import Player
 
 
 def current(game: Game) -> BandDraft:

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from rules.battles import TICKS_PER_REAL_SECOND, BossTerms
-from rules.effects.events import BattleEnd
-from rules.game import Game
 from rules.match import combat, settlement, specs
-from rules.match.events import Phase
 from rules.match.inputs import BossOutcome
 from rules.match.presence import set_paused
-from rules.match.state import BossFight
-from rules.player.state import Player
 from rules.refusal import Code, RefusedError, require
+from rules.state.battles import TICKS_PER_REAL_SECOND, BossTerms
+from rules.state.effect_events import BattleEnd
+from rules.state.game import Game
+from rules.state.match import BossFight
+from rules.state.phases import Phase
+from rules.state.player import Player
 from sim.spec import MAX_SEATS, FieldKind
 
 

@@ -1,17 +1,16 @@
 """The briefing: the opening draw, loadouts, and the vote to draw again."""
 
-from rules.game import Game
-from rules.match.events import Phase
-from rules.match.inputs import Setup
-from rules.match.state import Vote
 from rules.pack.schema import Pack, mode_id
-from rules.player.loadout import Loadout, check_loadout, in_key_order
-from rules.player.memo import Memo
-from rules.player.roster import Roster
-from rules.player.state import Player
-from rules.pool import Pool, banned_operators, draw_bans, full_pool
 from rules.refusal import Code, RefusedError, require
 from rules.rng import Rng
+from rules.state.game import Game
+from rules.state.loadout import Loadout, check_loadout, in_key_order
+from rules.state.match import Vote
+from rules.state.phases import Phase
+from rules.state.player import Player
+from rules.state.pool import Pool, banned_operators, draw_bans, full_pool
+from rules.state.roster import Roster
+from rules.state.setup import Setup
 from rules.waves import Opening, draw_opening
 
 
@@ -29,7 +28,7 @@ def begin(game: Game) -> None:
     for player in game.state.players:
         player.ready = game.is_bot(player)
         _stock_custom_slots(game, player)
-    game.allow(game.timers.briefing)
+    game.allow_time(game.timers.briefing)
 
 
 def _stock_custom_slots(game: Game, player: Player) -> None:
@@ -49,7 +48,6 @@ def set_loadout(game: Game, player: Player, loadout: Loadout) -> None:
     check_loadout(game.pack, loadout)
     player.loadout = in_key_order(loadout)
     game.rosters[player.seat] = Roster(game.pack, player.loadout)
-    game.memos[player.seat] = Memo()
     _stock_custom_slots(game, player)
 
 

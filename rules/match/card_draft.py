@@ -1,14 +1,14 @@
 """The card draft: one family's cards are laid out, and each player takes one."""
 
-from rules.game import Game
 from rules.match import turns
-from rules.match.events import Phase
-from rules.match.state import CardDraft
 from rules.pack.roster import Card, Family
 from rules.pack.settings import CardRound
 from rules.player import cards, stock
-from rules.player.state import Player
 from rules.refusal import Code, require
+from rules.state.game import Game
+from rules.state.match import CardDraft
+from rules.state.phases import Phase
+from rules.state.player import Player
 
 
 def current(game: Game) -> CardDraft:

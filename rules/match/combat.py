@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from rules.battles import BattleRound, BossTerms, Field
-from rules.game import Game
 from rules.match import specs
-from rules.match.events import BattlesOpened, FieldCut, Phase
 from rules.match.inputs import FieldOutcome
 from rules.match.presence import set_paused
 from rules.pack.settings import TickerKind
-from rules.player.state import Player
 from rules.refusal import Code, RefusedError
+from rules.state.battles import BattleRound, BossTerms, Field
+from rules.state.events import BattlesOpened, FieldCut
+from rules.state.game import Game
+from rules.state.phases import Phase
+from rules.state.player import Player
 from sim.result import BattleResult, PlayerResult
 from sim.spec import BattleSpec, FieldKind, PlayerSpec
 

@@ -3,20 +3,19 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from rules.game import Game
 from rules.match import band_draft, boss, briefing, card_draft, combat, prep, presence, settlement, unite
-from rules.match.events import Phase
-from rules.match.views import EndReason
 from rules.pack.settings import TickerKind
 from rules.player import board
-from rules.player.state import Player
+from rules.state.game import Game
+from rules.state.phases import EndReason, Phase
+from rules.state.player import Player
 
 
 def _has_run_out(game: Game) -> bool:
     return game.state.deadline is None and not game.awaits_outcomes
 
 
-class _Stage(NamedTuple):
+class _PhaseRule(NamedTuple):
     move_on: Callable[[Game], None]
     is_over: Callable[[Game], bool] = _has_run_out
     time_out: Callable[[Game], None] | None = None
@@ -65,31 +64,31 @@ def _after_boss(game: Game) -> None:
         finish(game, EndReason.DEFEAT)
 
 
-_STAGES = {
-    Phase.BRIEFING: _Stage(band_draft.begin, briefing.is_over, briefing.time_out),
-    Phase.BAND_DRAFT: _Stage(_after_band_draft, band_draft.is_over, band_draft.time_out),
-    Phase.BATTLE_CHECK: _Stage(prep.start_round),
-    Phase.ROUND_START: _Stage(_after_round_start),
-    Phase.CARD_DRAFT: _Stage(prep.begin, card_draft.is_over, card_draft.time_out),
-    Phase.PREP: _Stage(_after_prep, prep.is_over, prep.time_out),
-    Phase.COMBAT: _Stage(_after_combat),
-    Phase.UNITE: _Stage(settlement.begin),
-    Phase.SETTLE: _Stage(_after_settlement),
-    Phase.FINAL_ASSAULT: _Stage(_after_boss),
-    Phase.HIDDEN_CORE: _Stage(_after_boss),
+_PHASE_RULES = {
+    Phase.BRIEFING: _PhaseRule(band_draft.begin, briefing.is_over, briefing.time_out),
+    Phase.BAND_DRAFT: _PhaseRule(_after_band_draft, band_draft.is_over, band_draft.time_out),
+    Phase.BATTLE_CHECK: _PhaseRule(prep.start_round),
+    Phase.ROUND_START: _PhaseRule(_after_round_start),
+    Phase.CARD_DRAFT: _PhaseRule(prep.begin, card_draft.is_over, card_draft.time_out),
+    Phase.PREP: _PhaseRule(_after_prep, prep.is_over, prep.time_out),
+    Phase.COMBAT: _PhaseRule(_after_combat),
+    Phase.UNITE: _PhaseRule(settlement.begin),
+    Phase.SETTLE: _PhaseRule(_after_settlement),
+    Phase.FINAL_ASSAULT: _PhaseRule(_after_boss),
+    Phase.HIDDEN_CORE: _PhaseRule(_after_boss),
 }
 
 
 def advance(game: Game) -> None:
     """Moves on for as long as the current phase has nothing to wait for."""
-    while (stage := _STAGES.get(game.state.phase)) and stage.is_over(game):
-        stage.move_on(game)
+    while (rule := _PHASE_RULES.get(game.state.phase)) and rule.is_over(game):
+        rule.move_on(game)
 
 
 def time_out(game: Game) -> None:
     game.state.deadline = None
     game.touch_all()
-    if action := _STAGES[game.state.phase].time_out:
+    if action := _PHASE_RULES[game.state.phase].time_out:
         action(game)
 
 

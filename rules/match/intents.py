@@ -4,7 +4,7 @@ from typing import Literal
 
 import msgspec
 
-from rules.player.loadout import Loadout
+from rules.state.loadout import Loadout
 from sim.grid import Facing
 
 

@@ -5,15 +5,15 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from rules.effects.events import BattleStart
-from rules.game import Game
-from rules.match.views import Side
 from rules.pack.roster import Counting, Grant, Receiver
 from rules.pack.schema import Pack
 from rules.player import bonds
-from rules.player.roster import in_form
-from rules.player.state import Piece, PieceKind, Player
 from rules.player.terrain import map_facing, map_tile
+from rules.state.effect_events import BattleStart
+from rules.state.game import Game
+from rules.state.player import Piece, PieceKind, Player
+from rules.state.roster import in_form
+from rules.state.terrain import Side
 from sim.abilities import Ability, Condition, Effect
 from sim.kits import Kit
 from sim.spec import PlayerSpec, UnitSpec
@@ -47,10 +47,10 @@ class Lineup:
         self._roster = game.roster(player)
         self._start = start
         game.effects.fire(player, start)
-        self._standings = bonds.standings(game, player)
+        self._bond_counts = bonds.bond_counts(game, player)
         self._grants = list(self._grants_in_force())
         self._elite_bonds = tuple(
-            key for key in self._standings if game.pack.bonds[key].counting is Counting.ELITES
+            key for key in self._bond_counts if game.pack.bonds[key].counting is Counting.ELITES
         )
         self._named_bonds: set[str] = set()
         self.abilities = self._bound(self._granted(Receiver.PLAYER, ()), (), elite=False)
@@ -87,7 +87,7 @@ class Lineup:
         pack, player = self._game.pack, self.player
         if player.band:
             yield from ((grant, None) for grant in pack.bands[player.band].grants)
-        for key, standing in self._standings.items():
+        for key, standing in self._bond_counts.items():
             for grant in _bond_grants(pack, key):
                 if max(1, grant.tier) <= standing.tier <= (grant.until_tier or standing.tier):
                     yield grant, key
@@ -136,7 +136,7 @@ class Lineup:
         for ability in in_form(abilities, elite):
             if ability.effect is Effect.LAYERS:
                 named = own_bonds if ability.bond == OWN_BONDS else (ability.bond or "",)
-                active = [key for key in named if self._standings.get(key, bonds.NO_STANDING).tier]
+                active = [key for key in named if self._bond_counts.get(key, bonds.NO_MEMBERS).tier]
                 bound += [replace(ability, bond=key) for key in active]
             elif ability.kit and ability.kit in self._game.pack.summons:
                 bound.append(replace(ability, kit=self._called_kit(ability.kit, elite)))

@@ -1,21 +1,28 @@
 """The one way into a match: timestamped inputs in, events out."""
 
+from functools import partial
+
 import msgspec
 import xxhash
 
-from rules.battles import BattleRound
-from rules.effects.registry import Registry, installed_registry
-from rules.game import Game
+from rules.effects.dispatch import Dispatcher
+from rules.effects.installed import installed_registry
+from rules.effects.registry import Registry
 from rules.match import boss, briefing, combat, flow, presence, routing
-from rules.match.events import Phase, Step
-from rules.match.inputs import Act, BossOutcome, Connection, Deadline, FieldOutcome, Input, Setup
-from rules.match.state import MatchState
+from rules.match.inputs import Act, BossOutcome, Connection, Deadline, FieldOutcome, Input
+from rules.match.view_cache import ViewCache
 from rules.pack.schema import Pack, mode_id
 from rules.pack.settings import GameMode
-from rules.player.loadout import check_loadout, in_key_order
-from rules.player.state import Player, Shop
 from rules.refusal import Code, RefusedError, require
 from rules.rng import Rng
+from rules.state.battles import BattleRound
+from rules.state.events import Step
+from rules.state.game import Game
+from rules.state.loadout import check_loadout, in_key_order
+from rules.state.match import MatchState
+from rules.state.phases import Phase
+from rules.state.player import Player, Shop
+from rules.state.setup import Setup
 from sim.spec import MAX_SEATS
 
 
@@ -27,7 +34,9 @@ class Match:
         _check_setup(pack, setup)
         self.pack = pack
         self.setup = setup
-        self.game = Game(pack, setup, seed, _first_state(pack, setup, seed), registry or installed_registry())
+        effects = partial(Dispatcher, registry=registry or installed_registry())
+        self.game = Game(pack, setup, seed, _first_state(pack, setup, seed), effects)
+        self.view_caches = [ViewCache() for _ in setup.seats]
 
     def start(self) -> Step:
         briefing.begin(self.game)

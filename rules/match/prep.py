@@ -1,12 +1,12 @@
 """A round's start, and its prep from opening to the last ready."""
 
-from rules.effects.events import Income, PrepEnd, PrepStart, RoundStart
-from rules.game import Game
-from rules.match.events import Phase
 from rules.pack.reading import of_round
 from rules.player import board, bonds, cards, pieces, shop, summons
-from rules.player.state import Player, Tally
 from rules.refusal import Code, require
+from rules.state.effect_events import Income, PrepEnd, PrepStart, RoundStart
+from rules.state.game import Game
+from rules.state.phases import Phase
+from rules.state.player import Player, Tally
 
 
 def start_round(game: Game) -> None:
@@ -36,7 +36,7 @@ def start_round(game: Game) -> None:
 
 def begin(game: Game) -> None:
     game.enter(Phase.PREP)
-    game.allow(of_round(game.mode.prep_seconds, game.state.round))
+    game.allow_time(of_round(game.mode.prep_seconds, game.state.round))
     for player in game.living():
         game.effects.fire(player, PrepStart())
 

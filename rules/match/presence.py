@@ -1,10 +1,10 @@
 """Being there: connections, pausing and emotes."""
 
-from rules.game import Game
 from rules.match import briefing
-from rules.match.events import Announce, EmoteShown, PauseChanged
-from rules.player.state import Player
 from rules.refusal import Code, require
+from rules.state.events import Announce, EmoteShown, PauseChanged
+from rules.state.game import Game
+from rules.state.player import Player
 
 
 def set_connected(game: Game, player: Player, connected: bool) -> None:

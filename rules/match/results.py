@@ -1,12 +1,12 @@
 """The result of a match: each player's row, title, trophies and reward."""
 
-from rules.game import Game
 from rules.match import views
 from rules.match.match import Match
-from rules.match.showing import bond_views, fighters_of, piece_views
+from rules.match.private_views import bond_views, fighters_of, piece_views
 from rules.pack.settings import Title, TitleStat
 from rules.player import bonds
-from rules.player.state import PieceKind, Player
+from rules.state.game import Game
+from rules.state.player import PieceKind, Player
 
 
 def result_view(match: Match, seat: int | None = None) -> views.ResultView:
@@ -35,7 +35,7 @@ def result_view(match: Match, seat: int | None = None) -> views.ResultView:
 
 def _last_bonds(game: Game, player: Player) -> tuple[views.BondView, ...]:
     if player.alive:
-        return bond_views(game, player)
+        return bond_views(game, player, bonds.bond_counts(game, player))
     board = [piece for piece in player.final_board if piece.kind is PieceKind.OPERATOR]
     counted = bonds.count_bonds(game.roster(player), board, (), player.bond_bonus, game.mode.inactive_bonds)
     return bond_views(game, player, counted)

@@ -1,13 +1,13 @@
-"""Takes each intent to its rule, if the phase and the player's standing allow it."""
+"""Takes each intent to its rule, if the phase and the player's state allow it."""
 
 from typing import assert_never
 
-from rules.game import Game
 from rules.match import band_draft, briefing, card_draft, flow, intents, prep, presence
-from rules.match.events import Phase
 from rules.player import board, cards, equipment, shop
-from rules.player.state import Player
-from rules.refusal import Code, require
+from rules.refusal import Code, RefusedError, require
+from rules.state.game import Game
+from rules.state.phases import Phase
+from rules.state.player import Player
 
 _BRIEFING = (intents.InfoReady, intents.SetLoadout, intents.Reroll, intents.RerollVote)
 _BAND_DRAFT = (intents.PickBand, intents.SkipBand, intents.FocusBand)
@@ -42,7 +42,12 @@ def act(game: Game, player: Player, intent: intents.Intent) -> None:
         case intents.Buy(slot):
             shop.buy(game, player, slot)
         case intents.Move(uid, to, facing):
-            board.move(game, player, uid, to, facing)
+            if to.area == "hand":
+                board.move_to_hand(game, player, uid, to.idx)
+            elif to.row is None or to.col is None:
+                raise RefusedError(Code.BAD_MSG, "a move to the board needs a row and a column")
+            else:
+                board.move_to_tile(game, player, uid, (to.row, to.col), facing)
         case intents.Sell(uid):
             shop.sell(game, player, uid)
         case intents.Freeze():

@@ -1,13 +1,13 @@
 """After the battles: life, coins, layers, bounties and elimination."""
 
-from rules.effects.events import BattleEnd
-from rules.game import Game
 from rules.match import unite
-from rules.match.events import Phase
 from rules.pack.roster import Payout
 from rules.pack.settings import TickerKind
 from rules.player import bonds, pieces, shop
-from rules.player.state import Player
+from rules.state.effect_events import BattleEnd
+from rules.state.game import Game
+from rules.state.phases import Phase
+from rules.state.player import Player
 from sim.spec import FieldKind
 
 
@@ -74,4 +74,4 @@ def eliminate(game: Game, player: Player) -> None:
     player.shop.offers.clear()
     shop.set_frozen(player, False)
     shop.close(player)
-    pieces.surrender_all(game, player)
+    pieces.return_all_to_pool(game, player)

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from rules.game import Game
 from rules.match import specs
 from rules.match.match import Match
 from rules.match.views import UnitSheet, UnitStatsView
 from rules.pack.schema import Pack
-from rules.player.loadout import Loadout
-from rules.player.roster import Roster
-from rules.player.state import Piece, PieceKind, Player
 from rules.refusal import Code, require
+from rules.state.game import Game
+from rules.state.loadout import Loadout
+from rules.state.player import Piece, PieceKind, Player
+from rules.state.roster import Roster
 from sim.battle import Engine
 from sim.grid import Facing, range_offsets
 from sim.kits import Stats

@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from rules.battles import TICKS_PER_REAL_SECOND
-from rules.effects.events import BattleStart
-from rules.game import Game
 from rules.match.lineup import Lineup
-from rules.match.views import Side
 from rules.pack.roster import Payout
 from rules.player import bonds
-from rules.player.state import Player
 from rules.player.terrain import standing_devices
+from rules.state.battles import TICKS_PER_REAL_SECOND
+from rules.state.effect_events import BattleStart
+from rules.state.game import Game
+from rules.state.player import Player
+from rules.state.terrain import Side
 from rules.waves import BountyEnemies, Wave, enemy_kits, round_wave, with_bounties
 from sim.abilities import Ability, Condition
 from sim.grid import COLUMNS, Device, Tile
@@ -74,7 +74,7 @@ def build_spec(
     units = [_units(lineup, taken, carried or {}) for lineup in lineups]
     number = max(game.state.round, 1)
     enemies = enemy_kits(game.pack, game.mode_id, number, wave.enemies)
-    kits = {key: _afflicted(game, kit, lineups) for key, kit in enemies.items()}
+    kits = {key: _with_player_effects(game, kit, lineups) for key, kit in enemies.items()}
     for lineup in lineups:
         kits |= lineup.summon_kits
     limits = game.pack.mode_waves[game.mode_id].combat_seconds
@@ -115,7 +115,7 @@ def _devices(game: Game, players: Sequence[Player]) -> tuple[Device, ...]:
     )
 
 
-def _afflicted(game: Game, kit: Kit, lineups: Sequence[Lineup]) -> Kit:
+def _with_player_effects(game: Game, kit: Kit, lineups: Sequence[Lineup]) -> Kit:
     """An enemy, with what the players' bonds and cards do to it."""
     extra = list(lineups[0].for_enemy(kit))
     for lineup in lineups[1:]:

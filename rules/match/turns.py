@@ -1,9 +1,9 @@
 """Taking turns, as both drafts do."""
 
-from rules.game import Game
-from rules.match.state import Draft
-from rules.player.state import Player
 from rules.refusal import Code, require
+from rules.state.game import Game
+from rules.state.match import TurnOrder
+from rules.state.player import Player
 
 
 def draw_order(game: Game) -> list[int]:
@@ -11,17 +11,17 @@ def draw_order(game: Game) -> list[int]:
     return sorted(order, key=lambda seat: game.setup.seats[seat].is_bot) if game.setup.bots_last else order
 
 
-def require_turn(draft: Draft, player: Player) -> None:
+def require_turn(draft: TurnOrder, player: Player) -> None:
     require(draft.picker == player.seat, Code.NOT_YOUR_TURN, "it is not your turn")
 
 
-def start_turn(game: Game, draft: Draft, seconds: float) -> None:
+def start_turn(game: Game, draft: TurnOrder, seconds: float) -> None:
     game.state.deadline = None
     if draft.picker is not None:
-        game.allow(seconds)
+        game.allow_time(seconds)
 
 
-def drop_out(game: Game, draft: Draft, player: Player, seconds: float) -> bool:
+def drop_out(game: Game, draft: TurnOrder, player: Player, seconds: float) -> bool:
     """Whether the player had yet to pick."""
     if player.seat not in draft.order[draft.turn :]:
         return False

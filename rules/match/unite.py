@@ -2,14 +2,14 @@
 
 from collections import Counter
 
-from rules.game import Game
 from rules.match import combat, specs
-from rules.match.events import Phase
-from rules.match.state import Unite
 from rules.pack.settings import TickerKind
 from rules.player import bonds
-from rules.player.state import Player
-from rules.waves import Escapee, unite_wave
+from rules.state.game import Game
+from rules.state.match import Unite
+from rules.state.phases import Phase
+from rules.state.player import Player
+from rules.waves import LeakedEnemy, unite_wave
 from sim.kernel.limits import MAX_SPAWNS
 from sim.result import BattleResult, UnitResult
 from sim.spec import BattleSpec, Carried
@@ -33,11 +33,11 @@ def choose_helpers(game: Game, perfect: list[Player]) -> list[Player]:
     return sorted(chosen, key=lambda player: rank(player, bonds.activated_layers(game, player)))
 
 
-def _escapees(game: Game, player: Player) -> list[Escapee]:
+def _leaked_enemies(game: Game, player: Player) -> list[LeakedEnemy]:
     spec = game.own_specs[player.seat]
     kits = list(spec.kits)
     return [
-        Escapee(
+        LeakedEnemy(
             kits[leak.kit],
             player.seat,
             0 if leak.offspring else spec.spawns[leak.spawn].coins,
@@ -56,11 +56,11 @@ def begin(game: Game) -> bool:
     if not leakers or not helpers:
         return False
     game.enter(Phase.UNITE)
-    escapees = [each for player in leakers for each in _escapees(game, player)][:MAX_SPAWNS]
-    sent = Counter(each.source for each in escapees)
+    leaked = [each for player in leakers for each in _leaked_enemies(game, player)][:MAX_SPAWNS]
+    sent = Counter(each.source for each in leaked)
     stranded = {player.seat: len(results[player.seat].leaked) - sent[player.seat] for player in leakers}
     game.state.unite = Unite([player.seat for player in helpers], list(stranded), stranded)
-    wave = unite_wave(game.pack, escapees, len(helpers))
+    wave = unite_wave(game.pack, leaked, len(helpers))
     carried = {
         uid: Carried(health=end.health, charge=end.charge, skill_running=bool(end.skill_running))
         for player in helpers

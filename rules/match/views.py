@@ -4,14 +4,18 @@ from enum import StrEnum, auto
 
 import msgspec
 
-from rules.match.events import Message, Phase
 from rules.pack.roster import Card, Family, Placement
 from rules.pack.settings import GameMode
 from rules.pack.world import Difficulty, EnemyType
-from rules.player.loadout import Loadout
-from rules.player.state import PieceKind, Tally
+from rules.state.events import Message
+from rules.state.loadout import Loadout
+from rules.state.phases import EndReason as EndReason
+from rules.state.phases import Phase
+from rules.state.player import PieceKind, Tally
+from rules.state.terrain import Side as Side
+from rules.state.terrain import TerrainView as TerrainView
 from rules.waves import Preview
-from sim.grid import Device, Facing, Tile
+from sim.grid import Facing, Tile
 from sim.kits import Stats
 from sim.spec import FieldKind
 
@@ -205,25 +209,6 @@ class ChoiceView(View, frozen=True, kw_only=True):
     cards: tuple[CardView, ...]
 
 
-class Side(StrEnum):
-    """Where a board lies on the map."""
-
-    HOME = "home"
-    UNITE_RIGHT = "uniteRight"
-    BOSS_LEFT = "bossLeft"
-    BOSS_RIGHT = "bossRight"
-
-
-class TerrainView(View, frozen=True, kw_only=True):
-    """A player's field as they deploy on it, in board coordinates."""
-
-    side: Side
-    origin: Tile  # the board coordinates of the lowest row's first tile
-    rows: tuple[str, ...]  # top row first, in the stage legend
-    devices: tuple[Device, ...]
-    tiles: dict[Placement, tuple[Tile, ...]]  # where each kind of piece may stand
-
-
 class PrivateView(Message, frozen=True, kw_only=True, tag="m.private"):
     player_id: str
     seat: int
@@ -289,14 +274,6 @@ class UnitSheet(View, frozen=True, kw_only=True):
 class UnitStatsView(Message, frozen=True, kw_only=True, tag="m.unitStats"):
     player_id: str
     units: tuple[UnitSheet, ...]
-
-
-class EndReason(StrEnum):
-    VICTORY = auto()
-    DEFEAT = auto()
-    ELIMINATED = auto()
-    ABANDONED = auto()
-    ERROR = auto()  # given by the referee to a match that it cannot go on with
 
 
 class TitleView(View, frozen=True, kw_only=True):

@@ -1,1 +1,1 @@
-"""Content packs: their schema, files and checks."""
+"""The types of a content pack."""

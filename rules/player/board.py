@@ -1,44 +1,40 @@
 """Moving and turning pieces between the hand and the board."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from rules.match.intents import Destination
 from rules.player import hand, summons
-from rules.player.state import Area, Piece, PieceKind, Player
 from rules.player.terrain import legal_tiles
-from rules.refusal import Code, RefusedError, require
+from rules.refusal import Code, require
+from rules.state.game import Game
+from rules.state.player import Area, Piece, PieceKind, Player
 from sim.grid import Facing, Tile
 from sim.kernel.limits import MAX_PLACED
 
-if TYPE_CHECKING:
-    from rules.game import Game
 
-
-def move(game: Game, player: Player, uid: int, to: Destination, facing: Facing | None) -> None:
-    piece = hand.owned(player, uid)
-    require(player.area_of(piece) is not Area.EQUIPPED, Code.BAD_TARGET, "equipped items are locked")
-    if to.area == "hand":
-        require(
-            to.idx is None or 0 <= to.idx < len(player.hand), Code.BAD_TARGET, "there is no such hand slot"
-        )
-        (_withdraw if piece.tile else _rearrange)(game, player, piece, to.idx)
-    elif to.row is None or to.col is None:
-        raise RefusedError(Code.BAD_MSG, "a move to the board needs a row and a column")
-    else:
-        require(piece.kind is not PieceKind.ITEM, Code.BAD_TARGET, "an item cannot stand on the board")
-        _to_tile(game, player, piece, (to.row, to.col), facing or piece.facing)
+def move_to_hand(game: Game, player: Player, uid: int, index: int | None) -> None:
+    """Without an `index`, to the first free slot."""
+    piece = _movable(player, uid)
+    require(index is None or 0 <= index < len(player.hand), Code.BAD_TARGET, "there is no such hand slot")
+    (_withdraw if piece.tile else _rearrange)(game, player, piece, index)
     hand.close_gaps(game, player)
 
 
-def _to_tile(game: Game, player: Player, piece: Piece, tile: Tile, facing: Facing) -> None:
+def move_to_tile(game: Game, player: Player, uid: int, tile: Tile, facing: Facing | None) -> None:
+    """Without a `facing`, the piece keeps its own."""
+    piece = _movable(player, uid)
+    require(piece.kind is not PieceKind.ITEM, Code.BAD_TARGET, "an item cannot stand on the board")
+    facing = facing or piece.facing
     if piece.tile == tile:
         _turn(game, player, piece, tile, facing)
     elif piece.tile:
         _shift(game, player, piece, piece.tile, tile, facing)
     else:
         _deploy(game, player, piece, tile, facing)
+    hand.close_gaps(game, player)
+
+
+def _movable(player: Player, uid: int) -> Piece:
+    piece = hand.owned(player, uid)
+    require(player.area_of(piece) is not Area.EQUIPPED, Code.BAD_TARGET, "equipped items are locked")
+    return piece
 
 
 def _require_legal(
@@ -60,10 +56,10 @@ def _deploy(game: Game, player: Player, piece: Piece, tile: Tile, facing: Facing
     require(swaps or len(player.deployed()) < player.deploy_cap, Code.BOARD_FULL, "your board is full")
     slot = hand.slot_of(player, piece)
     assert slot is not None
-    hand.lift(player, piece)
+    hand.remove(player, piece)
     if occupant and swaps:
         summons.dismiss(player, occupant)
-        hand.lift(player, occupant)
+        hand.remove(player, occupant)
         hand.put(game, player, *slot, occupant)
     elif occupant:
         summons.restack(game, player, occupant)
@@ -81,10 +77,10 @@ def _shift(game: Game, player: Player, piece: Piece, origin: Tile, tile: Tile, f
         other = None
     if other:
         _require_legal(game, player, other, origin)
-        hand.lift(player, other)
+        hand.remove(player, other)
         hand.place(player, other, origin, other.facing)
         summons.recall(game, player, other, spared=piece)
-    hand.lift(player, piece)
+    hand.remove(player, piece)
     hand.place(player, piece, tile, facing)
     summons.recall(game, player, piece)
 
@@ -96,7 +92,7 @@ def _turn(game: Game, player: Player, piece: Piece, tile: Tile, facing: Facing) 
         if summon.tile and summon.tile not in legal_tiles(game, player, summon, (tile, facing))
     ]
     new_stacks = {summon.id for summon in strays if summons.stack_of(player, summon) is None}
-    require(len(new_stacks) <= hand.room(player), Code.HAND_FULL, "there is no room for its summons")
+    require(len(new_stacks) <= hand.free_slots(player), Code.HAND_FULL, "there is no room for its summons")
     piece.facing = facing
     evict_illegal(game, player)
 
@@ -114,11 +110,11 @@ def _withdraw(game: Game, player: Player, piece: Piece, index: int | None) -> No
     has_room = any(each is None or each.owner == piece.uid for each in player.hand)
     require(has_room, Code.HAND_FULL, "your hand is full")
     summons.dismiss(player, piece)
-    hand.lift(player, piece)
+    hand.remove(player, piece)
     if index is not None and player.hand[index] is None:
         hand.put(game, player, player.hand, index, piece)
     else:
-        hand.stow(game, player, piece)
+        hand.store(game, player, piece)
 
 
 def _rearrange(game: Game, player: Player, piece: Piece, index: int | None) -> None:
@@ -128,7 +124,7 @@ def _rearrange(game: Game, player: Player, piece: Piece, index: int | None) -> N
         return
     slot, occupant = hand.slot_of(player, piece), player.hand[index]
     assert slot is not None
-    hand.lift(player, piece)
+    hand.remove(player, piece)
     if occupant:
         hand.put(game, player, *slot, occupant)
     hand.put(game, player, player.hand, index, piece)
@@ -143,7 +139,7 @@ def evict_illegal(game: Game, player: Player) -> None:
             summons.restack(game, player, piece)
         else:
             summons.dismiss(player, piece)
-            hand.lift(player, piece)
-            hand.stow(game, player, piece)
+            hand.remove(player, piece)
+            hand.store(game, player, piece)
         game.notify(player, f"{game.piece_name(player, piece)} can no longer stand there, and was withdrawn.")
     hand.close_gaps(game, player)

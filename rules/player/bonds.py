@@ -1,28 +1,16 @@
 """Counting a player's bonds, and adding to their layers."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
 
-from rules.effects.events import LayersGained
 from rules.pack.roster import Bond, Counting
-from rules.player.roster import Roster
-from rules.player.state import Piece, PieceKind, Player
+from rules.state.effect_events import LayersGained
+from rules.state.game import Game
+from rules.state.player import BondCount, Piece, PieceKind, Player
+from rules.state.roster import Roster
 
-if TYPE_CHECKING:
-    from rules.game import Game
-
-
-class Standing(NamedTuple):
-    members: int
-    tier: int  # active from 1
-    harmony: int = 0  # of the members, those that another bond adds
-
-
-NO_STANDING = Standing(0, 0)
+NO_MEMBERS = BondCount(0, 0)
 
 
 def granted_bonds(roster: Roster, piece: Piece) -> tuple[str, ...]:
@@ -45,7 +33,7 @@ def count_bonds(
     hand: Iterable[Piece],
     bonus: Mapping[str, int],
     switched_off: Collection[str],
-) -> dict[str, Standing]:
+) -> dict[str, BondCount]:
     """For any line-up of operators, so that bots can weigh one. Bonds with no member are left out."""
     bonds = roster.pack.bonds
     members: defaultdict[str, list[str]] = defaultdict(list)  # operator ids, a copy each
@@ -61,18 +49,18 @@ def count_bonds(
             if bonds[key].counting is Counting.BOARD_AND_HAND:
                 members[key].append(piece.id)
 
-    def standing(key: str, bond: Bond, harmony: int = 0) -> Standing:
+    def count(key: str, bond: Bond, harmony: int = 0) -> BondCount:
         copies = elites if bond.counting is Counting.ELITES else members[key]
         number, tier = _count(bond, copies, bonus.get(key, 0) + harmony)
-        return Standing(number, 0 if key in switched_off else tier, harmony)
+        return BondCount(number, 0 if key in switched_off else tier, harmony)
 
     counted = {
-        key: standing(key, bond)
+        key: count(key, bond)
         for key, bond in bonds.items()
         if key in members or key in bonus or (elites and bond.counting is Counting.ELITES)
     }
     if harmony := sum([bonds[key].harmony for key, found in counted.items() if found.tier]):
-        counted |= {key: standing(key, bonds[key], harmony) for key in on_board if bonds[key].core}
+        counted |= {key: count(key, bonds[key], harmony) for key in on_board if bonds[key].core}
     return counted
 
 
@@ -86,24 +74,24 @@ def _count(bond: Bond, copies: list[str], extra: int) -> tuple[int, int]:
     return members, bisect_right(bond.thresholds, members)
 
 
-def standings(game: Game, player: Player) -> dict[str, Standing]:
-    """Recounted only when the line-up has changed. Not to be modified."""
-    roster, memo = game.rosters[player.seat], game.memos[player.seat]
+def bond_counts(game: Game, player: Player) -> dict[str, BondCount]:
+    """The player's bonds, recounted only when the line-up has changed. Not to be modified."""
+    roster, known = game.rosters[player.seat], game.counted_bonds.get(player.seat)
     # Who is on the board matters, but not where. A piece's id never changes, so the piece stands for it.
     lineup = (
         {piece: (piece.elite, *piece.items) for piece in player.board},
         [piece for piece in player.hand if piece and piece.id in roster.counted_in_hand],
         player.bond_bonus.copy(),
     )
-    if memo.standings[0] != lineup:
+    if known is None or known[0] != lineup:
         hand = [piece for piece in lineup[1] if piece.kind is PieceKind.OPERATOR]
         counted = count_bonds(roster, player.deployed(), hand, player.bond_bonus, game.mode.inactive_bonds)
-        memo.standings = lineup, counted
-    return memo.standings[1]
+        known = game.counted_bonds[player.seat] = lineup, counted
+    return known[1]
 
 
 def active_bonds(game: Game, player: Player) -> list[str]:
-    return [key for key, standing in standings(game, player).items() if standing.tier]
+    return [key for key, count in bond_counts(game, player).items() if count.tier]
 
 
 def activated_layers(game: Game, player: Player) -> int:

@@ -1,17 +1,11 @@
 """Applying a card, whether it came from a draft or from a private choice."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from rules.effects.events import CardPick
 from rules.pack.roster import Card
 from rules.player import bonds, pieces
-from rules.player.state import Contract, Lasting, PieceKind, Player
 from rules.refusal import Code, RefusedError, require
-
-if TYPE_CHECKING:
-    from rules.game import Game
+from rules.state.effect_events import CardPick
+from rules.state.game import Game
+from rules.state.player import Contract, LastingEffect, PieceKind, Player
 
 
 def can_offer(game: Game, card: Card) -> bool:
@@ -37,7 +31,7 @@ def apply_card(game: Game, picker: Player, key: str, card: Card) -> None:
         if card.grants or card.lasting:
             name = f"{key}:{game.next_serial()}"
             player.lasting.append(
-                Lasting(id=name, name=card.name, text=card.text, uses=card.lasting, grants=card.grants)
+                LastingEffect(id=name, name=card.name, text=card.text, uses=card.lasting, grants=card.grants)
             )
         game.effects.fire(player, CardPick(key, card, picker.seat))
 

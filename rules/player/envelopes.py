@@ -1,24 +1,17 @@
 """Loadout files: the versioned envelopes that players export and import."""
 
-from enum import StrEnum
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from rules.pack.schema import Pack
-from rules.player.loadout import Entry, Growth, Loadout, Pick, loadout_problems
 from rules.refusal import Code, RefusedError, require
+from rules.state.loadout import Entry, EnvelopeKind, Growth, Loadout, Pick, loadout_problems
 from sim.model import Model
 
 VERSION = 1
 MAX_CHARACTERS = 60_000
-
-
-class EnvelopeKind(StrEnum):
-    LOADOUT = "stronghold.loadout"
-    OWNERSHIP = "stronghold.ownership"
-    CUSTOM = "stronghold.diy"
 
 
 class Imported(Model, frozen=True, kw_only=True):

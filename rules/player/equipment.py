@@ -1,19 +1,13 @@
 """Using items: equipping and replacing them, consumables, arts, and destroying them."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from rules.effects.events import ArtCast, Destroyed, Equipped
 from rules.pack.roster import ItemKind
 from rules.player import hand, pieces, stock
-from rules.player.state import Area, Piece, PieceKind, Player
 from rules.player.terrain import is_on_board
 from rules.refusal import Code, RefusedError, require
+from rules.state.effect_events import ArtCast, Destroyed, Equipped
+from rules.state.game import Game
+from rules.state.player import Area, Piece, PieceKind, Player
 from sim.grid import Facing, Tile, range_offsets
-
-if TYPE_CHECKING:
-    from rules.game import Game
 
 
 def _loose_item(player: Player, uid: int) -> Piece:
@@ -22,7 +16,7 @@ def _loose_item(player: Player, uid: int) -> Piece:
     return item
 
 
-def _require_consent(game: Game, player: Player, event: Equipped | ArtCast) -> None:
+def _require_no_objection(game: Game, player: Player, event: Equipped | ArtCast) -> None:
     if objection := game.effects.objection(player, event):
         raise RefusedError(Code.BAD_TARGET, objection)
 
@@ -35,13 +29,13 @@ def equip(game: Game, player: Player, item_uid: int, target_uid: int, replace_ui
     named = [worn for worn in target.items if replace_uid in (None, worn.uid)]
     require(named or replace_uid is None, Code.BAD_TARGET, "it does not wear the item to replace")
     event = Equipped(item, target, keep=kind is ItemKind.EQUIPMENT)
-    _require_consent(game, player, event)
+    _require_no_objection(game, player, event)
 
     replaced = named[0] if len(target.items) >= game.limits.equipment else None
     if replaced:
         pieces.discard(game, player, replaced)
     # A consumable is in nobody's slot while it works, so that what it grants can take its place.
-    hand.lift(player, item)
+    hand.remove(player, item)
     if event.keep:
         attach(item, target)
     hand.close_gaps(game, player)
@@ -78,7 +72,7 @@ def cast_art(game: Game, player: Player, item_uid: int, tile: Tile, facing: Faci
     require(is_on_board(game.pack.match.geometry, tile), Code.BAD_TILE, "that tile is off your board")
     covered = [(tile[0] + row, tile[1] + column) for row, column in range_offsets(art.range, facing)]
     event = ArtCast(item, tile, [piece for piece in player.board if piece.tile in covered])
-    _require_consent(game, player, event)
+    _require_no_objection(game, player, event)
 
     player.count("arts")
     game.effects.fire(player, event)

@@ -1,17 +1,12 @@
 """Where pieces are kept: the hand, its overflow into temp, and the queue behind that."""
 
-from __future__ import annotations
-
 from bisect import insort
-from typing import TYPE_CHECKING
 
-from rules.match.events import Phase
-from rules.player.state import Piece, PieceKind, Player
 from rules.refusal import Code, RefusedError
+from rules.state.game import Game
+from rules.state.phases import Phase
+from rules.state.player import Piece, PieceKind, Player
 from sim.grid import Facing, Tile
-
-if TYPE_CHECKING:
-    from rules.game import Game
 
 
 def owned(player: Player, uid: int, kind: PieceKind | None = None) -> Piece:
@@ -29,7 +24,7 @@ def free_slot(slots: list[Piece | None]) -> int | None:
     return len(slots) - 1 - slots[::-1].index(None) if None in slots else None
 
 
-def room(player: Player) -> int:
+def free_slots(player: Player) -> int:
     return player.hand.count(None) + player.temp.count(None)
 
 
@@ -40,7 +35,7 @@ def due_round(game: Game, player: Player) -> int:
     return game.state.round + (not in_time)
 
 
-def stow(game: Game, player: Player, piece: Piece) -> None:
+def store(game: Game, player: Player, piece: Piece) -> None:
     piece.tile, piece.due = None, 0
     for slots in (player.hand, player.temp):
         if (index := free_slot(slots)) is not None:
@@ -78,7 +73,7 @@ def slot_of(player: Player, piece: Piece) -> tuple[list[Piece | None], int] | No
     return None
 
 
-def lift(player: Player, piece: Piece) -> None:
+def remove(player: Player, piece: Piece) -> None:
     """Takes a piece from wherever it is."""
     if slot := slot_of(player, piece):
         slots, index = slot
@@ -96,7 +91,7 @@ def close_gaps(game: Game, player: Player) -> None:
     """Free hand slots pull pieces in from temp, and any free slot from the queue."""
     for piece in filter(None, reversed(player.temp)):
         if None in player.hand:
-            lift(player, piece)
-            stow(game, player, piece)
-    while player.waiting and room(player):
-        stow(game, player, player.waiting.pop(0))
+            remove(player, piece)
+            store(game, player, piece)
+    while player.waiting and free_slots(player):
+        store(game, player, player.waiting.pop(0))

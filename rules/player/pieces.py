@@ -1,20 +1,15 @@
 """Gaining, merging, promoting and losing operators and items, by whatever route."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-from rules.effects.events import Gain, Merge
-from rules.match.events import Merged
 from rules.pack.settings import TickerKind
 from rules.player import hand, stock, summons
-from rules.player.state import Area, Offer, Piece, PieceKind, Player, Slot
 from rules.player.terrain import legal_tiles
+from rules.state.effect_events import Gain, Merge
+from rules.state.events import Merged
+from rules.state.game import Game
+from rules.state.player import Area, Offer, Piece, PieceKind, Player, ShopSlot
 from sim.grid import Facing, Tile
-
-if TYPE_CHECKING:
-    from rules.game import Game
 
 Post = tuple[Tile, Facing]
 
@@ -49,12 +44,12 @@ def acquire(
     if not piece.elite and 0 < needed <= len(twins) + 1:
         piece, source = _merge(game, player, piece, twins[: needed - 1], posts), "merge"
     else:
-        _settle_in(game, player, piece, posts)
+        _put_away(game, player, piece, posts)
     game.effects.fire(player, Gain(piece, source))
     return piece
 
 
-def _settle_in(
+def _put_away(
     game: Game, player: Player, piece: Piece, posts: list[Post], worn: Iterable[Piece] = ()
 ) -> None:
     """On the post that deploys first among those where it may stand, or else in the hand."""
@@ -62,9 +57,9 @@ def _settle_in(
     if usable:
         hand.place(player, piece, *min(usable, key=lambda post: hand.tile_order(post[0])))
     else:
-        hand.stow(game, player, piece)
+        hand.store(game, player, piece)
     for item in worn:
-        hand.stow(game, player, item)
+        hand.store(game, player, item)
     if usable:
         summons.top_up(game, player, piece)
 
@@ -76,8 +71,8 @@ def _merge(game: Game, player: Player, incoming: Piece, twins: list[Piece], post
     posts = posts + [(twin.tile, twin.facing) for twin in twins if twin.tile]
     for twin in twins:
         summons.dismiss(player, twin)
-        hand.lift(player, twin)
-    _settle_in(game, player, elite, posts, [item for twin in twins for item in twin.items])
+        hand.remove(player, twin)
+    _put_away(game, player, elite, posts, [item for twin in twins for item in twin.items])
     hand.close_gaps(game, player)
     if elite.kind is PieceKind.OPERATOR:
         _reward_merge(game, player, elite)
@@ -97,7 +92,7 @@ def _reward_merge(game: Game, player: Player, elite: Piece) -> None:
 
 def offer(game: Game, player: Player, label: str, kind: PieceKind, keys: list[str]) -> None:
     if keys:
-        slots = [Slot(kind, key, price=0) for key in keys]
+        slots = [ShopSlot(kind, key, price=0) for key in keys]
         player.shop.offers.append(Offer(label, slots, hand.due_round(game, player)))
 
 
@@ -117,14 +112,14 @@ def discard(game: Game, player: Player, piece: Piece) -> None:
     """Its copies return to the pool, and its equipment to the hand."""
     if piece.tile:
         summons.dismiss(player, piece)
-    hand.lift(player, piece)
+    hand.remove(player, piece)
     stock.give_back(game, player, piece)
     while piece.items:
-        hand.stow(game, player, piece.items.pop(0))
+        hand.store(game, player, piece.items.pop(0))
     hand.close_gaps(game, player)
 
 
-def surrender_all(game: Game, player: Player) -> None:
+def return_all_to_pool(game: Game, player: Player) -> None:
     for piece in player.pieces():
         stock.give_back(game, player, piece)
     player.final_board, player.board, player.waiting = player.board, [], []

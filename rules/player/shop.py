@@ -1,23 +1,17 @@
 """The shop: rolling it, its prices, and everything that spends or earns funds."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from rules.effects.events import Bought, LevelledUp, Refreshed, Sold, Spend
 from rules.pack.settings import TickerKind
 from rules.player import hand, pieces, stock, summons
-from rules.player.state import PieceKind, Player, Slot
 from rules.refusal import Code, RefusedError, require
+from rules.state.effect_events import Bought, LevelledUp, Refreshed, Sold, Spend
+from rules.state.game import Game
+from rules.state.player import PieceKind, Player, ShopSlot
 
-if TYPE_CHECKING:
-    from rules.game import Game
 
-
-def new_slot(game: Game, player: Player, kind: PieceKind, key: str) -> Slot:
+def new_slot(game: Game, player: Player, kind: PieceKind, key: str) -> ShopSlot:
     if kind is PieceKind.ITEM:
-        return Slot(kind, key, game.pack.items[key].price)
-    return Slot(kind, key, game.economy.prices[game.roster(player).operators[key].tier - 1])
+        return ShopSlot(kind, key, game.pack.items[key].price)
+    return ShopSlot(kind, key, game.economy.prices[game.roster(player).operators[key].tier - 1])
 
 
 def roll(game: Game, player: Player, keep_frozen: bool) -> None:
@@ -66,7 +60,7 @@ def report_spending(game: Game, player: Player, amount: int, reason: str) -> Non
         game.effects.fire(player, Spend(amount, reason, player.tally.funds_spent))
 
 
-def _claimable(game: Game, player: Player, slots: list[Slot | None], index: int) -> Slot:
+def _claimable(game: Game, player: Player, slots: list[ShopSlot | None], index: int) -> ShopSlot:
     slot = slots[index] if 0 <= index < len(slots) else None
     if slot is None:
         raise RefusedError(Code.BAD_TARGET, "there is nothing in that slot")
@@ -135,7 +129,9 @@ def sell(game: Game, player: Player, uid: int) -> None:
     piece = hand.owned(player, uid, PieceKind.OPERATOR)
     freed = sum(bool(hand.slot_of(player, each)) for each in (piece, *summons.summons_of(player, piece)))
     require(
-        len(piece.items) <= hand.room(player) + freed, Code.HAND_FULL, "there is no room for its equipment"
+        len(piece.items) <= hand.free_slots(player) + freed,
+        Code.HAND_FULL,
+        "there is no room for its equipment",
     )
     pieces.discard(game, player, piece)
     player.count("sales")

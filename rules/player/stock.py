@@ -1,19 +1,14 @@
 """Taking copies from the pool, giving them back, and drawing by what is left."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Container, Sequence
-from typing import TYPE_CHECKING
 
 from rules.pack.roster import Item
-from rules.player.state import Piece, PieceKind, Player
 from rules.rng import Rng
+from rules.state.game import Game
+from rules.state.player import Piece, PieceKind, Player
 
-if TYPE_CHECKING:
-    from rules.game import Game
 
-
-def _ledger(game: Game, player: Player, kind: PieceKind, key: str) -> dict[str, int]:
+def _stock_of(game: Game, player: Player, kind: PieceKind, key: str) -> dict[str, int]:
     if kind is PieceKind.ITEM:
         return game.state.pool.items
     return player.custom_stock if key in player.custom_stock else game.state.pool.operators
@@ -21,21 +16,21 @@ def _ledger(game: Game, player: Player, kind: PieceKind, key: str) -> dict[str, 
 
 def copies_left(game: Game, player: Player, kind: PieceKind, key: str) -> int | None:
     """None for what is banned or hidden, and so outside the pool."""
-    return _ledger(game, player, kind, key).get(key)
+    return _stock_of(game, player, kind, key).get(key)
 
 
 def take(game: Game, player: Player, piece: Piece, copies: int, on_credit: bool = False) -> None:
     """Takes as many as are left, or on credit all that were asked for."""
-    ledger = _ledger(game, player, piece.kind, piece.id)
-    if piece.id in ledger:
-        taken = copies if on_credit else max(0, min(copies, ledger[piece.id]))
-        ledger[piece.id] -= taken
+    left_of = _stock_of(game, player, piece.kind, piece.id)
+    if piece.id in left_of:
+        taken = copies if on_credit else max(0, min(copies, left_of[piece.id]))
+        left_of[piece.id] -= taken
         piece.copies += taken
 
 
 def give_back(game: Game, player: Player, piece: Piece) -> None:
     if piece.copies:
-        _ledger(game, player, piece.kind, piece.id)[piece.id] += piece.copies
+        _stock_of(game, player, piece.kind, piece.id)[piece.id] += piece.copies
         piece.copies = 0
 
 
@@ -44,8 +39,8 @@ def drawable(game: Game, player: Player, tiers: Container[int] | None = None) ->
     operators = game.roster(player).operators
     return {
         key: copies
-        for ledger in (game.state.pool.operators, player.custom_stock)
-        for key, copies in ledger.items()
+        for left_of in (game.state.pool.operators, player.custom_stock)
+        for key, copies in left_of.items()
         if copies > 0 and (tiers is None or operators[key].tier in tiers)
     }
 
@@ -74,9 +69,9 @@ def draw_different(game: Game, player: Player, rng: Rng, tier: int, number: int)
 
 def draw_item(game: Game, rng: Rng, tier: int) -> str | None:
     """Of the highest tier up to this one that has any stock."""
-    items, ledger = game.pack.items, game.state.pool.items
+    items, left_of = game.pack.items, game.state.pool.items
     for each in range(tier, 0, -1):
-        if stocked := [key for key, left in ledger.items() if left > 0 and items[key].tier == each]:
+        if stocked := [key for key, left in left_of.items() if left > 0 and items[key].tier == each]:
             return rng.pick(stocked)
     return None
 

@@ -1,14 +1,8 @@
 """Placeable summons, which a player has only while their operator is on the board."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from rules.player import hand
-from rules.player.state import Piece, PieceKind, Player
-
-if TYPE_CHECKING:
-    from rules.game import Game
+from rules.state.game import Game
+from rules.state.player import Piece, PieceKind, Player
 
 
 def summons_of(player: Player, owner: Piece) -> list[Piece]:
@@ -32,11 +26,11 @@ def top_up(game: Game, player: Player, owner: Piece) -> None:
 
 
 def restack(game: Game, player: Player, summon: Piece) -> None:
-    hand.lift(player, summon)
+    hand.remove(player, summon)
     if stack := stack_of(player, summon):
         stack.count += summon.count
     else:
-        hand.stow(game, player, summon)
+        hand.store(game, player, summon)
 
 
 def recall(game: Game, player: Player, owner: Piece, spared: Piece | None = None) -> None:
@@ -47,12 +41,12 @@ def recall(game: Game, player: Player, owner: Piece, spared: Piece | None = None
 
 def dismiss(player: Player, owner: Piece) -> None:
     for summon in summons_of(player, owner):
-        hand.lift(player, summon)
+        hand.remove(player, summon)
 
 
 def take_one(game: Game, player: Player, stack: Piece) -> Piece:
     if stack.count == 1:
-        hand.lift(player, stack)
+        hand.remove(player, stack)
         return stack
     stack.count -= 1
     return Piece(game.next_serial(), PieceKind.SUMMON, stack.id, owner=stack.owner)

@@ -1,15 +1,14 @@
 """The ground under a player's board: where it lies on the map, and who may stand where."""
 
-from __future__ import annotations
-
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
-from rules.match.views import Side, TerrainView
 from rules.pack.roster import Placement, SummonReach
+from rules.pack.schema import Pack
 from rules.pack.settings import Geometry
 from rules.pack.world import Stage
-from rules.player.state import Piece, PieceKind, Player
+from rules.state.game import Game
+from rules.state.player import Piece, PieceKind, Player
+from rules.state.terrain import Side, TerrainView
 from sim.grid import (
     COLUMNS,
     ROWS,
@@ -22,10 +21,6 @@ from sim.grid import (
     range_offsets,
     tile_kind,
 )
-
-if TYPE_CHECKING:
-    from rules.game import Game
-    from rules.pack.schema import Pack
 
 _MIRRORED = {Facing.RIGHT: Facing.LEFT, Facing.LEFT: Facing.RIGHT}
 _NEIGHBOURS = ((1, 0), (0, 1), (-1, 0), (0, -1))

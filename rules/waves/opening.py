@@ -8,7 +8,7 @@ from rules.rng import Rng
 from sim.model import Model
 
 
-class Pick(Model, frozen=True, kw_only=True):
+class RoundEnemies(Model, frozen=True, kw_only=True):
     """The enemies that fill one round's slots."""
 
     type: EnemyType
@@ -20,7 +20,7 @@ class Pick(Model, frozen=True, kw_only=True):
 class Opening(Model, frozen=True, kw_only=True):
     stage: str
     types: tuple[EnemyType, ...]  # told to the players; their rounds are not
-    picks: tuple[Pick, ...]  # round 1 first
+    picks: tuple[RoundEnemies, ...]  # round 1 first
     leader: str
     hidden_leader: str | None
 
@@ -59,9 +59,9 @@ def candidates(pack: Pack, mode: str, kind: EnemyType, first_half: bool) -> tupl
     )
 
 
-def _draw_pick(entries: tuple[WaveEntry, ...], rng: Rng) -> Pick:
+def _draw_pick(entries: tuple[WaveEntry, ...], rng: Rng) -> RoundEnemies:
     entry = rng.weighted(entries, [entry.weight for entry in entries])
-    return Pick(
+    return RoundEnemies(
         type=entry.type, special=entry.special, normal=rng.pick(entry.normal), elite=rng.pick(entry.elite)
     )
 

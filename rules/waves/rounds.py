@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rules.pack.schema import Pack
 from rules.pack.world import Slot, SpawnAction
 from rules.waves.counts import replaced_count
-from rules.waves.opening import Opening, Pick, in_first_half
+from rules.waves.opening import Opening, RoundEnemies, in_first_half
 from rules.waves.wave import Arrival, Group, Wave, spread_ticks
 from sim.kits import Rank
 from sim.spec import FieldKind
@@ -28,7 +28,7 @@ def round_wave(pack: Pack, mode: str, opening: Opening, round: int, players: int
 
 
 @lru_cache(maxsize=2048)
-def template_wave(pack: Pack, template: str, pick: Pick, kind: FieldKind) -> Wave:
+def template_wave(pack: Pack, template: str, pick: RoundEnemies, kind: FieldKind) -> Wave:
     return Wave.of(kind, (_fill(pack, action, pick) for action in pack.templates[template].actions))
 
 
@@ -39,7 +39,9 @@ def entry_totals(pack: Pack, mode: str) -> dict[str, dict[int, int]]:
     """
     totals = {}
     for key, entry in pack.wave_entries.items():
-        pick = Pick(type=entry.type, special=entry.special, normal=entry.normal[0], elite=entry.elite[0])
+        pick = RoundEnemies(
+            type=entry.type, special=entry.special, normal=entry.normal[0], elite=entry.elite[0]
+        )
         totals[key] = {
             round: template_wave(pack, template, pick, FieldKind.NORMAL).total
             for round, template in enumerate(pack.mode_waves[mode].templates, 1)
@@ -60,7 +62,7 @@ def empty_group(pack: Pack, action: SpawnAction) -> Group:
     )
 
 
-def _fill(pack: Pack, action: SpawnAction, pick: Pick) -> Group:
+def _fill(pack: Pack, action: SpawnAction, pick: RoundEnemies) -> Group:
     group = empty_group(pack, action)
     key, count = action.enemy or "", action.count
     if action.slot is not None:

@@ -10,8 +10,8 @@ import asyncio
 import msgspec
 import tomli_w
 
-from rules.match.events import Phase
 from rules.match.intents import Buy, Destination, InfoReady, Move, PickBand, Ready
+from rules.state.phases import Phase
 from sim.grid import Facing
 from tests.rules.tiny import every_mode, operator, tiny_pack
 

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 from referee.client import Reporter
 from referee.client.cheating import lying
 from referee.fields.actions import VerifyMode
-from rules.battles import BattleRound, BossTerms, Field
 from rules.run_battles import outcomes, run_round
+from rules.state.battles import BattleRound, BossTerms, Field
 from sim.kits import Rank
 from sim.spec import FieldKind, PlayerSpec, Route, RouteStep, StepKind
 from sim.start import starting_record

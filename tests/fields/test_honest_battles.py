@@ -1,6 +1,6 @@
 """A slice of `tools.honest_battles`."""
 
-from rules.pack.load import load_pack
+from rules.loading.load import load_pack
 from tools.honest_battles import soak
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from referee.audit.workshop import Workshop
-from rules.pack.load import load_pack
+from rules.loading.load import load_pack
 from tests.storage.databases import url
 from tools.recording import Studio
 

@@ -11,8 +11,8 @@ import pytest
 
 from referee.api.desk import MAX_DISPUTES
 from referee.client.testing import boosted, doctoring, local_server, only
-from rules.match.events import Phase
-from rules.match.showing import private_view
+from rules.match.private_views import private_view
+from rules.state.phases import Phase
 from sim.battle import run
 from sim.start import expand
 from sim.wasm import WasmEngine

@@ -13,10 +13,10 @@ from referee.fields.actions import VerifyMode
 from referee.protocol.battle import Result, VerdictKind
 from referee.record.entries import Ending, Kind, read_entry
 from rules.effects.registry import Registry
-from rules.match.events import Phase
 from rules.match.inputs import Act, BossOutcome
 from rules.match.intents import Buy, Leave
 from rules.match.match import Match
+from rules.state.phases import Phase
 from sim.start import compress, expand
 from storage.blobs import blob_hash
 from storage.writes import CloseRoom

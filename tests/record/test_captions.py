@@ -5,8 +5,8 @@ from referee.audit.viewing import match_view
 from referee.audit.workshop import Workshop
 from referee.record.dossier import load_dossier
 from rules.match import intents
-from rules.match.events import Phase
 from rules.match.inputs import Act
+from rules.state.phases import Phase
 from tools.recording import Recording
 
 

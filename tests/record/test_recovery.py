@@ -10,10 +10,10 @@ from referee.record.entries import Kind, read_entry
 from referee.record.errors import UnreadableError
 from referee.record.keys import Keyring
 from referee.record.recovery import Abandoned, Recovery
-from rules.match.events import Phase
 from rules.match.inputs import Act
 from rules.match.intents import Buy
 from rules.run_battles import outcomes, run_round
+from rules.state.phases import Phase
 from sim.start import compress, starting_record
 from tests.record.helpers import dossier_of
 from tools.recording import Recording

@@ -3,21 +3,24 @@
 import pytest
 
 from rules.effects.context import Context
-from rules.effects.dispatch import Source, SourceKind
-from rules.effects.registry import Handler, Registry, installed_registry
+from rules.effects.installed import installed_registry
+from rules.effects.registry import Handler, Registry
+from rules.effects.source import EffectSource, SourceKind
 from rules.invariants import Checker
 from rules.match import band_draft, intents
-from rules.match.events import Announce, Phase
-from rules.match.inputs import Act, BossOutcome, Deadline, FieldOutcome, SeatSetup, Setup
+from rules.match.inputs import Act, BossOutcome, Deadline, FieldOutcome
 from rules.match.match import Match
-from rules.match.public import public_view
-from rules.match.showing import private_view
+from rules.match.private_views import private_view
+from rules.match.public_views import public_view
 from rules.pack.settings import GameMode
 from rules.pack.world import Difficulty
 from rules.player import board
-from rules.player.loadout import Loadout
-from rules.player.state import PieceKind
 from rules.rng import seed_from_number
+from rules.state.events import Announce
+from rules.state.loadout import Loadout
+from rules.state.phases import Phase
+from rules.state.player import PieceKind
+from rules.state.setup import SeatSetup, Setup
 from sim.grid import Facing
 from sim.result import BattleResult, Counters, Ending, Leak, PlayerResult, UnitResult
 from sim.spec import MAX_SEATS
@@ -178,7 +181,7 @@ class Table:
 
     def context(self, seat=0):
         """The helpers of an effect, to set a scene with."""
-        return Context(self.game, self.players[seat], Source(SourceKind.GLOBAL, ""), read_only=False)
+        return Context(self.game, self.players[seat], EffectSource(SourceKind.GLOBAL, ""), read_only=False)
 
     def give(self, key, tile=None, *, seat=0, facing=Facing.RIGHT, elite=False, items=()):
         """Grants an operator or an item, and returns it, or the elite that it completes."""
@@ -188,7 +191,7 @@ class Table:
         for worn in items:
             assert context.equip_directly(self.give(worn, seat=seat), piece)
         if tile:
-            board.move(self.game, self.players[seat], piece.uid, intents.Destination("board", *tile), facing)
+            board.move_to_tile(self.game, self.players[seat], piece.uid, tile, facing)
         self.check()
         return piece
 

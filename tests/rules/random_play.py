@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from rules.match import intents
-from rules.match.events import Phase
 from rules.pack.roster import EffectUse, Hook, ItemKind
-from rules.player.loadout import Entry, Growth, Loadout, Pick
-from rules.player.state import PieceKind
 from rules.player.terrain import legal_tiles
+from rules.state.loadout import Entry, Growth, Loadout, Pick
+from rules.state.phases import Phase
+from rules.state.player import PieceKind
 from sim.grid import Facing
 from tests.rules.harness import to_hand, to_tile
 

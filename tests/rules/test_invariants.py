@@ -3,9 +3,8 @@
 import pytest
 
 from rules.invariants import Checker
-from rules.match.events import Phase
-from rules.player.bonds import Standing
-from rules.player.state import Piece, PieceKind, PrivateChoice
+from rules.state.phases import Phase
+from rules.state.player import BondCount, Piece, PieceKind, PrivateChoice
 from tests.rules.harness import Table, to_tile
 
 
@@ -40,7 +39,7 @@ FAULTS = {
     "no operator on the board": lambda t, p: change(p.board[2], owner=0),
     "too many of wolf": lambda t, p: p.waiting.append(stray("wolf", PieceKind.SUMMON, owner=p.board[1].uid)),
     "wolf may not stand on (9, 6)": lambda t, p: change(p.board[1], facing="up"),
-    "the active bonds are {'wind': 1}": lambda t, p: t.game.memos[0].standings[1].update(wind=Standing(2, 1)),
+    "the active bonds are {'wind': 1}": lambda t, p: t.game.counted_bonds[0][1].update(wind=BondCount(2, 1)),
     "due in round 2, not 1": lambda t, p: change(p.temp[4], due=2),
     "in temp after the prep of round 1": lambda t, p: change(t.state, phase=Phase.COMBAT),
     "still holds something": lambda t, p: change(p, eliminated_round=1),

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from rules.pack.load import load_pack
+from rules.loading.load import load_pack
 from tests.rules.harness import rule
 
 HERE = Path(__file__).parent
@@ -13,7 +13,7 @@ MANUAL = (HERE.parents[1] / "docs" / "rules.md").read_text(encoding="utf-8")
 def test_every_rule_has_a_test_and_every_test_names_a_real_rule():
     labels = re.findall(r"^(?:- )?`([a-z]+\.[a-z_]+)` [A-Z`]", MANUAL, re.MULTILINE)
     marks = [
-        mark for file in HERE.glob("test_*.py") for mark in re.findall(r"@rule\((.*)\)", file.read_text())
+        mark for file in HERE.rglob("test_*.py") for mark in re.findall(r"@rule\((.*)\)", file.read_text())
     ]
     assert len(labels) == len(set(labels))
     assert set(labels) == {label for mark in marks for label in re.findall(r'"([a-z._]+)"', mark)}

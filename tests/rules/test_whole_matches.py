@@ -6,7 +6,7 @@ import pytest
 
 from rules.balance import round_balance
 from rules.bots import Bot
-from rules.pack.load import load_pack
+from rules.loading.load import load_pack
 from rules.pack.settings import GameMode
 from rules.pack.world import Difficulty
 from rules.rng import seed_from_number

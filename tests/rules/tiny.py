@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from rules.pack.load import bundled_folder
+from rules.loading.load import bundled_folder
 from rules.pack.schema import Pack, mode_id
 from rules.pack.settings import GameMode
 from rules.pack.world import Difficulty

@@ -1,6 +1,6 @@
 import json
 
-from rules.pack.load import load_pack
+from rules.loading.load import load_pack
 
 
 def names(peer):

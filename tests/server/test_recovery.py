@@ -9,7 +9,7 @@ from referee.client.testing import autoplay, own_verdict, start_match
 from referee.protocol.battle import Start
 from referee.protocol.match import ClockState
 from referee.server import ListenError, Settings, running
-from rules.pack.load import load_pack
+from rules.loading.load import load_pack
 from rules.pack.settings import GameMode
 from storage import database, tables
 from storage.errors import InUseError

@@ -14,7 +14,7 @@ from playwright.async_api import expect
 
 from referee.api.operations import AddAuditor, RevokeAuditor
 from referee.client.testing import boosted, doctoring, local_server, only
-from rules.pack.load import load_pack
+from rules.loading.load import load_pack
 from tests.fields import drill
 from tests.web.browsing import PHONE
 from tests.web.playing import Person, drill_pack

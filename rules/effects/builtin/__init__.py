@@ -27,13 +27,13 @@ HANDLERS: dict[str, type[Handler]] = {
     "send_gift": gifts.SendGift,
     "pass_on": gifts.PassOn,
     "bounty": bounties.RandomBounty,
-    "private_choice": bounties.PrivateChoice,
+    "private_choice": bounties.OfferCards,
     "deploy_cap": ground.DeployCap,
     "replace_devices": ground.ReplaceDevices,
     "switch_devices": ground.SwitchDevices,
     "set_footing": ground.SetFooting,
     "battle_bonus": battle.BattleBonus,
-    "lasting": timing.Lasting,
+    "lasting": timing.AddLasting,
     "run_traits": timing.RunTraits,
 }
 

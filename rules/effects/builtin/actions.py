@@ -10,7 +10,7 @@ from rules.effects.context import Context
 from rules.effects.events import Bought, EffectEvent, Gain, Merge
 from rules.effects.registry import Handler
 from rules.pack.schema import Pack
-from rules.player.state import PieceKind
+from rules.state.player import PieceKind
 
 Count = Annotated[int, Meta(ge=0, le=999)]
 Positive = Annotated[int, Meta(ge=1, le=999)]

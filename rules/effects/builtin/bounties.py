@@ -30,7 +30,7 @@ class RandomBounty(Action, frozen=True, kw_only=True):
         return super().problems(pack) + _unknown_deck(self.deck, pack)
 
 
-class PrivateChoice(Handler, frozen=True, kw_only=True):
+class OfferCards(Handler, frozen=True, kw_only=True):
     deck: str
     choices: Positive = 3
 

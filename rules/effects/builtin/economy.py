@@ -6,7 +6,7 @@ from rules.effects.context import Context
 from rules.effects.events import Income, Price, Sold
 from rules.effects.registry import Handler
 from rules.pack.schema import Pack
-from rules.player.state import PieceKind
+from rules.state.player import PieceKind
 
 
 class Funds(Action, frozen=True, kw_only=True):

@@ -8,7 +8,7 @@ from rules.effects.events import Destroyed, EffectEvent
 from rules.effects.registry import Handler
 from rules.pack.roster import EffectUse, Hook
 from rules.pack.schema import Pack
-from rules.player.state import PieceKind
+from rules.state.player import PieceKind
 
 
 class Transfer(Handler, frozen=True, kw_only=True):

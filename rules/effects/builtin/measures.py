@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 from rules.effects.builtin.sources import bearer, neighbours
 from rules.effects.context import Context
 from rules.effects.events import BattleEnd, EffectEvent, LayersGained, Spend
-from rules.player.state import PieceKind
+from rules.state.player import PieceKind
 
 
 class Measure(StrEnum):

@@ -7,7 +7,7 @@ from rules.effects.builtin.sources import bearer, end_lasting, own_bonds
 from rules.effects.context import Context
 from rules.effects.events import ArtCast, Bought, EffectEvent, Equipped, RoundStart
 from rules.effects.registry import Handler
-from rules.player.state import Piece, PieceKind
+from rules.state.player import Piece, PieceKind
 
 
 class Promote(Handler, frozen=True, kw_only=True):

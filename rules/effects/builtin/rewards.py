@@ -8,7 +8,7 @@ from rules.effects.builtin.sources import OWN, own_bonds, source_name, unknown
 from rules.effects.context import Context
 from rules.effects.events import EffectEvent
 from rules.pack.schema import Pack
-from rules.player.state import Piece, PieceKind
+from rules.state.player import Piece, PieceKind
 
 
 def tell_gain(context: Context, piece: Piece | None) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable
 
 from rules.effects.context import Context
-from rules.effects.dispatch import SourceKind
-from rules.player.state import Piece, PieceKind
+from rules.effects.source import SourceKind
+from rules.state.player import Piece, PieceKind
 
 OWN = "own"  # in place of a bond: those of the bearer
 

@@ -5,12 +5,11 @@ from typing import Literal
 from rules.effects.builtin.sources import neighbours, operator_in_front, source_name
 from rules.effects.context import Context
 from rules.effects.events import EffectEvent
-from rules.effects.registry import BindingError, Handler, installed_registry
+from rules.effects.registry import Handler
 from rules.pack.roster import EffectUse, Hook
-from rules.pack.schema import Pack
 
 
-class Lasting(Handler, frozen=True, kw_only=True):
+class AddLasting(Handler, frozen=True, kw_only=True):
     """Leaves effects with the player for the rest of the match."""
 
     text: str
@@ -19,12 +18,8 @@ class Lasting(Handler, frozen=True, kw_only=True):
     def run(self, context: Context, event: EffectEvent) -> None:
         context.add_lasting(source_name(context), self.text, uses=self.effects)
 
-    def problems(self, pack: Pack) -> list[str]:
-        try:
-            handlers = [installed_registry().bind(use).handler for use in self.effects]
-        except BindingError as error:
-            return [str(error)]
-        return [problem for handler in handlers for problem in handler.problems(pack)]
+    def nested(self) -> tuple[EffectUse, ...]:
+        return self.effects
 
 
 class RunTraits(Handler, frozen=True, kw_only=True):

@@ -4,7 +4,7 @@ import shutil
 from typer.testing import CliRunner
 
 from referee.cli import app
-from rules.pack.load import bundled_folder
+from rules.loading.load import bundled_folder
 from tests.rules.importer.season import ENEMIES, tables, write
 
 

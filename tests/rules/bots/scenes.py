@@ -1,6 +1,6 @@
 """Preps with a known shop and purse, on the tiny pack."""
 
-from rules.pack.load import load_pack
+from rules.loading.load import load_pack
 from tests.rules.harness import Table
 from tests.rules.tiny import every_mode, tiny_pack
 

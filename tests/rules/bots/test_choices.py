@@ -2,7 +2,7 @@
 
 from rules.bots.drafts import band_weights
 from rules.match import intents
-from rules.match.events import Phase
+from rules.state.phases import Phase
 from tests.rules.bots.scenes import LONG, of_kind, scene
 from tests.rules.harness import Table
 from tests.rules.tiny import card, every_mode, item, operator, tiny_pack

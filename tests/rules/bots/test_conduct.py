@@ -7,13 +7,14 @@ import pytest
 from rules.bots import Bot, Thought
 from rules.invariants import Checker
 from rules.match import intents
-from rules.match.events import Announce, EmoteShown, Gifted, Merged, Phase, PhaseChanged
 from rules.match.inputs import Act, Deadline
 from rules.pack.settings import GameMode
 from rules.pack.world import Difficulty
 from rules.rng import Rng, seed_from_number
 from rules.simulate import Table as BotTable
 from rules.simulate import bot_setup
+from rules.state.events import Announce, EmoteShown, Gifted, Merged, PhaseChanged
+from rules.state.phases import Phase
 from tests.rules.bots.scenes import BUNDLED, scene
 from tests.rules.harness import Table, to_hand
 from tests.rules.tiny import tiny_pack

@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from rules.bots.focus import Focus, choose_focus
 from rules.match import intents
-from rules.player.loadout import Loadout, Pick
+from rules.state.loadout import Loadout, Pick
 from tests.rules.bots.scenes import BUNDLED, fielded, of_kind, scene
 from tests.rules.harness import Table
 from tests.rules.tiny import bond, operator

@@ -1,8 +1,8 @@
 import pytest
 
-from rules.bots.abilities import Gain, gain_of
+from rules.bots.abilities import StrengthGain, gain_of
+from rules.bots.effect_values import values_of
 from rules.bots.units import Threat, damage_rate
-from rules.bots.yields import yields_of
 from rules.pack.roster import EffectUse, Hook
 from sim.abilities import Ability, DamageType, Effect, Mode, Stat, Target
 from sim.kits import Attack, Kit, Skill, SkillKind, Stats
@@ -13,8 +13,8 @@ def modify(stat, amount, **fields):
 
 
 def test_layers_and_multipliers_scale_an_ability():
-    assert gain_of([modify(Stat.ATTACK, 25, per_layer=1)], layers=50) == pytest.approx(Gain(0.75, 0))
-    assert gain_of([modify(Stat.ATTACK, 120, mode=Mode.MULTIPLY)]) == pytest.approx(Gain(0.2, 0))
+    assert gain_of([modify(Stat.ATTACK, 25, per_layer=1)], layers=50) == pytest.approx(StrengthGain(0.75, 0))
+    assert gain_of([modify(Stat.ATTACK, 120, mode=Mode.MULTIPLY)]) == pytest.approx(StrengthGain(0.2, 0))
 
 
 def test_a_weakness_is_good_on_a_foe_and_bad_on_oneself():
@@ -41,6 +41,6 @@ def test_effects_yield_once_or_each_round_by_their_hooks_and_forms():
         EffectUse(key="layers", on=(Hook.PREP_END,), params={"amount": 2}, elite_params={"amount": 5}),
         EffectUse(key="funds", on=(Hook.GAIN,), params={"amount": 4, "chance": 50}),
     ]
-    normal, elite = yields_of(uses), yields_of(uses, elite=True)
+    normal, elite = values_of(uses), values_of(uses, elite=True)
     assert (normal.each_round.layers, elite.each_round.layers) == ({"own": 2}, {"own": 5})
     assert (normal.once.funds, normal.each_round.funds) == (2, 0)

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from rules.importer import ImportFailedError, import_pack
-from rules.pack.load import load_pack, pack_bytes
+from rules.loading.load import load_pack, pack_bytes
 from rules.pack.world import Difficulty, EnemyType
 from rules.waves.lanes import stage_lanes
 from rules.waves.rounds import entry_totals

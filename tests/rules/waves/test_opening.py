@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
-from rules.pack.load import load_pack
+from rules.loading.load import load_pack
 from rules.pack.world import EnemyType
 from rules.rng import Rng, seed_from_number
 from rules.waves import draw_opening

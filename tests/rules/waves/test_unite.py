@@ -1,4 +1,4 @@
-from rules.waves import Escapee, unite_wave
+from rules.waves import LeakedEnemy, unite_wave
 from sim.spec import FieldKind
 from tests.rules.waves.world import ROUTES, action, pack_with, routes_taken, timetable
 
@@ -11,7 +11,7 @@ SINGLE = (
 
 
 def test_escapees_go_by_movement_class_and_offspring_whatever_their_rank():
-    escapees = [Escapee("champion", 0), Escapee("hawk", 0), Escapee("grunt", 0, offspring=True)]
+    escapees = [LeakedEnemy("champion", 0), LeakedEnemy("hawk", 0), LeakedEnemy("grunt", 0, offspring=True)]
     wave = unite_wave(pack_with(*SINGLE), escapees, helpers=1)
     assert wave.kind is FieldKind.UNITE
     assert timetable(wave) == [(3, "champion"), (7, "hawk"), (20, "grunt")]
@@ -21,22 +21,22 @@ def test_escapees_go_by_movement_class_and_offspring_whatever_their_rank():
 
 
 def test_offspring_without_an_action_of_their_own_go_with_their_class():
-    wave = unite_wave(pack_with(*SINGLE), [Escapee("gnat", 0, offspring=True)], helpers=1)
+    wave = unite_wave(pack_with(*SINGLE), [LeakedEnemy("gnat", 0, offspring=True)], helpers=1)
     assert timetable(wave) == [(7, "gnat")]
 
 
 def test_each_owners_enemies_come_half_a_second_apart_for_five_seconds_at_most():
-    escapees = [Escapee("grunt", 1)] * 13 + [Escapee("brute", 2)] * 2
+    escapees = [LeakedEnemy("grunt", 1)] * 13 + [LeakedEnemy("brute", 2)] * 2
     spawns = unite_wave(pack_with(*SINGLE), escapees, helpers=1).spawns(0)
     assert [spawn.tick for spawn in spawns if spawn.source == 1] == [*range(90, 241, 15), 240, 240]
     assert [spawn.tick for spawn in spawns if spawn.source == 2] == [90, 105]
 
 
 def test_a_bounty_keeps_its_coins_and_every_enemy_its_source():
-    (spawn,) = unite_wave(pack_with(*SINGLE), [Escapee("prize", 3, coins=4)], helpers=1).spawns(0)
+    (spawn,) = unite_wave(pack_with(*SINGLE), [LeakedEnemy("prize", 3, coins=4)], helpers=1).spawns(0)
     assert (spawn.source, spawn.coins) == (3, 4)
 
 
 def test_two_helpers_take_the_pair_template():
     pack = pack_with(*SINGLE, pair=[action("normal", route="far")])
-    assert routes_taken(unite_wave(pack, [Escapee("grunt", 0)], helpers=2), "grunt") == {ROUTES["far"]}
+    assert routes_taken(unite_wave(pack, [LeakedEnemy("grunt", 0)], helpers=2), "grunt") == {ROUTES["far"]}

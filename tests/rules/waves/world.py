@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from rules.pack.load import load_pack
+from rules.loading.load import load_pack
 from rules.pack.world import Enemy, EnemyType, Slot, SlotWorth, SpawnAction, Template
-from rules.waves import Opening, Pick, round_wave
+from rules.waves import Opening, RoundEnemies, round_wave
 from sim.abilities import Ability, Effect, Trigger
 from sim.kits import Rank, Stats
 from sim.spec import Route
@@ -40,8 +40,8 @@ ENEMIES = {
     "prize": enemy(1000),
     "boss": enemy(50_000, attack=1000, move_speed=1, rank=Rank.LEADER),
 }
-WALKERS = Pick(type=EnemyType.SPECIAL, normal="grunt", elite="brute", special="champion")
-FLYERS = Pick(type=EnemyType.FLY, normal="gnat", elite="hawk", special="hawk")
+WALKERS = RoundEnemies(type=EnemyType.SPECIAL, normal="grunt", elite="brute", special="champion")
+FLYERS = RoundEnemies(type=EnemyType.FLY, normal="gnat", elite="hawk", special="hawk")
 
 
 def action(who, count=1, delay=0, interval=1, route="lower"):
