@@ -1,5 +1,6 @@
 """`referee balance`: how hard each round is for bots."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -28,6 +29,8 @@ def balance(
         fail(f"--plot takes a file whose name ends in {' or '.join(IMAGE_KINDS)}")
     if plot and not plot.parent.is_dir():
         fail(f"--plot: there is no folder {plot.parent}")
+    if plot and not find_spec("matplotlib"):
+        fail("--plot needs matplotlib: pip install 'stronghold-referee[plot]', or use ./run balance")
     setup = trials.bots_for(mode, difficulty, players)
     played = trials.play_seeds(pack, setup, range(first_seed, first_seed + seeds), False, jobs)
     rounds, title = round_balance(played, len(setup.seats)), trials.headline(setup, played)
