@@ -7,6 +7,9 @@ from sim.layout import Layout
 Call = Literal["begin", "step", "play", "capture", "cut", "draw"]
 CALLS: tuple[Call, ...] = get_args(Call)
 
+# WebAssembly instructions that an untrusted battle may take from one checkpoint to the next: about a second.
+FUEL = 2_000_000_000
+
 
 class Machine(Protocol):
     """The memory of one battle. Use it from one thread at a time."""

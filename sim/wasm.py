@@ -1,15 +1,36 @@
 """The kernel as WebAssembly. Needs only a module and its layout, so it also runs a stored older kernel."""
 
+import sys
+from collections.abc import Callable
+
 import wasmtime
 
-from sim.engine import Call
-from sim.layout import LARGEST_MEMORY, KernelError, Layout, parse_layout
+from sim.engine import FUEL, Call
+from sim.kernel.limits import CHECKPOINT_TICKS
+from sim.layout import LARGEST_MEMORY, WORD, KernelError, Layout, parse_layout
 
 LARGEST_MODULE = 4 << 20  # bytes
-# Instructions for one untrusted battle: about a second, and far more than any legal battle needs.
-FUEL = 2_000_000_000
 
 _FAULTS = (wasmtime.WasmtimeError, wasmtime.Trap, TypeError)
+
+
+class _LeftAtExit:
+    """Frees a wasmtime object as usual, but not as Python exits, when wasmtime's bindings may be gone."""
+
+    close: Callable[[], None]
+
+    def __del__(self, is_exiting: Callable[[], bool] = sys.is_finalizing) -> None:
+        if not is_exiting():
+            self.close()
+
+
+class _Runtime(_LeftAtExit, wasmtime.Engine): ...
+
+
+class _Module(_LeftAtExit, wasmtime.Module): ...
+
+
+class _Store(_LeftAtExit, wasmtime.Store): ...
 
 
 class WasmEngine:
@@ -22,9 +43,9 @@ class WasmEngine:
             raise KernelError(f"the kernel is not a WebAssembly module of at most {LARGEST_MODULE} bytes")
         config = wasmtime.Config()
         config.consume_fuel = untrusted
-        self.runtime = wasmtime.Engine(config)
+        self.runtime = _Runtime(config)
         try:
-            self.module = wasmtime.Module(self.runtime, module)
+            self.module = _Module(self.runtime, module)
         except wasmtime.WasmtimeError as error:
             raise KernelError(f"the kernel's module is invalid: {error}") from error
         self.imports = [item.name or "" for item in self.module.imports]
@@ -42,7 +63,9 @@ class WasmMachine:
     def __init__(self, engine: WasmEngine) -> None:
         layout = engine.layout
         self._address = layout.state_address
-        self._store = store = wasmtime.Store(engine.runtime)
+        self._untrusted = engine.untrusted
+        self._tick_offset = layout.offsets["report"] + WORD
+        self._store = store = _Store(engine.runtime)
         if engine.untrusted:
             store.set_fuel(FUEL)
             store.set_limits(
@@ -63,8 +86,18 @@ class WasmMachine:
         function = self._exports.get(name)
         if not isinstance(function, wasmtime.Func):
             raise KernelError(f"the kernel's module has no function {name}")
+        if self._untrusted:
+            argument = self._refuel(name, argument)
         try:
             answer = function(self._store, self._address, argument)
         except _FAULTS as error:
             raise KernelError(f"the kernel stopped in {name}: {error}") from error
         return answer if isinstance(answer, int) else -1
+
+    def _refuel(self, name: Call, argument: int) -> int:
+        """Each checkpoint gets its own fuel, so a long battle has as much as its length calls for."""
+        self._store.set_fuel(FUEL)
+        if name != "play":
+            return argument
+        tick = int.from_bytes(self.memory[self._tick_offset : self._tick_offset + WORD], "little")
+        return min(argument, (tick // CHECKPOINT_TICKS + 1) * CHECKPOINT_TICKS)

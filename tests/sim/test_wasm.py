@@ -1,9 +1,12 @@
 """The module as clients get it, and the limits on one that came in a file."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 import wasmtime
+from msgspec.structs import replace
 
 from sim import battle as battle_module
 from sim import wasm as wasm_module
@@ -14,6 +17,7 @@ from sim.wasm import WasmEngine
 from tests.sim.builders import skirmish
 
 RECORD = starting_record(skirmish())
+LONG_WAVE = tuple(replace(skirmish().spawns[0], tick=tick) for tick in range(0, 61_000, 300))
 
 
 def module(body, imports=""):
@@ -33,6 +37,26 @@ def test_the_module_needs_only_a_memory_and_a_stack_pointer(wasm):
 
 def test_an_untrusted_kernel_gives_the_same_timeline(kernel):
     assert run(WasmEngine(kernel.wasm, kernel.layout, untrusted=True), RECORD) == run(kernel.engine, RECORD)
+
+
+def test_fuel_follows_the_length_of_the_battle(kernel, monkeypatch):
+    monkeypatch.setattr(wasm_module, "FUEL", 10**6)
+    record = starting_record(replace(skirmish(), spawns=LONG_WAVE, time_limit=0))
+    timeline = run(WasmEngine(kernel.wasm, kernel.layout, untrusted=True), record)
+    assert timeline.result.tick > 60_000  # a million instructions would be 17 for each
+    assert timeline == run(kernel.engine, record)
+
+
+def test_a_battle_that_lives_until_python_exits_leaves_no_traceback(kernel):
+    code = """
+import os
+from sim.build import load_kernel
+from sim.wasm import WasmEngine
+kernel = load_kernel()
+engine = WasmEngine(kernel.wasm, kernel.layout)
+os.kept = engine, engine.open()
+"""
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stderr == b""
 
 
 @pytest.mark.parametrize(
