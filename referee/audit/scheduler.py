@@ -18,7 +18,7 @@ from referee.audit.workshop import Workshop
 from referee.record.dossier import Dossier
 from referee.record.errors import UnreadableError
 from referee.record.version import rules_version
-from sim.identity import sim_id
+from sim.identity import source_id
 from storage.database import Database
 
 CONNECT_SECONDS = 10
@@ -88,7 +88,7 @@ def _settle(target: Target, answer: Future[Report], sent: Future[Report]) -> Non
 
 
 def _release() -> str:
-    return f"rules {rules_version()} and kernel {sim_id()}"
+    return f"rules {rules_version()} and kernel {source_id()}"
 
 
 def _require_release(wanted: str) -> None:

@@ -8,7 +8,6 @@ from referee.record.errors import UnreadableError
 from rules.loading.load import pack_from_bytes
 from sim.build import Kernel, load_kernel
 from sim.engine import Engine
-from sim.identity import sim_id
 from sim.wasm import WasmEngine
 
 KEPT = 4  # of each
@@ -17,7 +16,6 @@ KEPT = 4  # of each
 class Workshop:
     def __init__(self, kernel: Callable[[], Kernel] = load_kernel) -> None:
         self._load_kernel = kernel
-        self.sim_id = sim_id()
         self.pack = lru_cache(KEPT)(pack_from_bytes)
         self._sandbox = lru_cache(KEPT)(_sandbox)
 
@@ -27,6 +25,10 @@ class Workshop:
             return self._load_kernel()
         except Exception as error:  # our own failure, which must not pass for a fault of the record
             raise UnreadableError(f"this machine's kernel cannot be built: {error}") from error
+
+    @cached_property
+    def sim_id(self) -> str:
+        return self.kernel.sim_id
 
     def engine(self, release: Release, blobs: dict[str, bytes], *, trusted: bool) -> Engine:
         """Native code checks no bounds, so it runs only starting records that we built from our own data.

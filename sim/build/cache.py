@@ -13,10 +13,10 @@ from pathlib import Path
 
 import msgspec
 from filelock import FileLock, Timeout
-from platformdirs import user_cache_path
 
+from sim.build.folders import cache_folders
 from sim.engine import Engine
-from sim.identity import sim_id
+from sim.identity import sim_id, source_id
 from sim.layout import KernelError
 
 # Told the share of the build that is done, from 0 to 1, and what is happening.
@@ -40,21 +40,26 @@ class Kernel:
     engine: Engine  # native
 
 
-def cache_path() -> Path:
-    folder = Path(os.environ.get("REFEREE_CACHE") or user_cache_path("stronghold-referee"))
+def cache_name() -> str:
     # The machine code is for the architecture's baseline, so it suits every CPU of that kind.
-    return folder.absolute() / f"kernel-{sim_id()}-{sys.platform}-{platform.machine()}.bin"
+    return f"kernel-{source_id()}-{sys.platform}-{platform.machine()}.bin"
 
 
 def load_kernel(on_progress: Progress | None = None) -> Kernel:
     """Builds it on first use, and only then calls `on_progress`. A damaged cache file is built again."""
-    path = cache_path()
+    failures = []
     try:
-        return _started(_read(path) or _build(path, on_progress or (lambda share, doing: None)))
+        for folder in cache_folders():
+            path = folder / cache_name()
+            try:
+                return _started(_read(path) or _build(path, on_progress or (lambda share, doing: None)))
+            except OSError as error:
+                failures.append(f"{folder}: {error.strerror}")
     except OSError as error:
-        raise KernelError(
-            f"cannot keep the kernel in {path.parent}: {error}; REFEREE_CACHE names another folder"
-        ) from error
+        failures.append(f"a temporary folder: {error.strerror}")
+    raise KernelError(
+        f"cannot keep the kernel in {', or in '.join(failures)}; REFEREE_CACHE names another folder"
+    )
 
 
 def write_build(path: Path, build: Build) -> None:
@@ -72,7 +77,8 @@ def _read(path: Path) -> Build | None:
 def _started(build: Build) -> Kernel:
     from sim.native import NativeEngine  # LLVM is slow to import, and clients never need it
 
-    return Kernel(sim_id(), build.wasm, build.layout, NativeEngine(build.machine_code, build.layout))
+    engine = NativeEngine(build.machine_code, build.layout)
+    return Kernel(sim_id(build.wasm, build.layout), build.wasm, build.layout, engine)
 
 
 def _build(path: Path, on_progress: Progress) -> Build:
