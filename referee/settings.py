@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from referee.fields.actions import VerifyMode
 from referee.protocol.base import MESSAGES_PER_SECOND
+from referee.record.battles import VerifyMode
 
 
 @dataclass(frozen=True, kw_only=True)

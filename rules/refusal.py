@@ -1,4 +1,4 @@
-"""Why an intent was not applied. A refusal is raised before anything changes."""
+"""Why a request was not carried out, by the rules or by the server. A refusal is raised before anything changes."""
 
 from enum import StrEnum
 
@@ -23,6 +23,26 @@ class Code(StrEnum):
     VOTE_PENDING = "VOTE_PENDING"
     LIMIT = "LIMIT"
     RATE = "RATE"
+
+    # The rules never give these.
+    BAD_VERSION = "BAD_VERSION"
+    BAD_NAME = "BAD_NAME"
+    BAD_TOKEN = "BAD_TOKEN"
+    NO_HELLO = "NO_HELLO"
+    BANNED = "BANNED"
+    INVITE_REQUIRED = "INVITE_REQUIRED"
+    STALE = "STALE"
+    BUSY = "BUSY"
+    NOT_FOUND = "NOT_FOUND"
+    ROOM_NOT_FOUND = "ROOM_NOT_FOUND"
+    ROOM_FULL = "ROOM_FULL"
+    ALREADY_IN_ROOM = "ALREADY_IN_ROOM"
+    NOT_IN_ROOM = "NOT_IN_ROOM"
+    NOT_SEATED = "NOT_SEATED"
+    NOT_READY = "NOT_READY"
+    KICKED = "KICKED"
+    DAMAGED = "DAMAGED"
+    INTERNAL = "INTERNAL"
 
 
 class RefusedError(Exception):

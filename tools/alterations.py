@@ -15,21 +15,23 @@ from typing import Any
 from msgspec.structs import replace
 from sqlalchemy import Connection, delete, select, update
 
-from referee.api.desk import Judgement, file_dispute, rule
-from referee.api.office import Office
+from referee.admin.context import AdminContext
+from referee.admin.disputes import Judgement, file_dispute, rule
 from referee.audit.audit import audit
+from referee.audit.resources import AuditResources
 from referee.audit.trust import Trust
-from referee.audit.workshop import Workshop
 from referee.client.testing import boosted, doctoring, only
+from referee.protocol import canonical
 from referee.protocol.dispute import Dispute, Subject
-from referee.record import canonical
+from referee.protocol.receipts import Receipt
+from referee.protocol.signatures import Purpose
+from referee.record.bundle import MatchBundle, load_bundle
 from referee.record.chain import Chain
 from referee.record.disputes import Decision
-from referee.record.dossier import Dossier, load_dossier
-from referee.record.entries import Kind, Receipt
+from referee.record.entries import Kind
 from referee.record.errors import UnreadableError
 from referee.record.export import decode_export, encode_export, export_bytes, read_export
-from referee.record.keys import Keyring, Purpose
+from referee.record.keys import Keyring
 from sim.build import load_kernel
 from storage import tables
 from storage.errors import DamagedError
@@ -47,7 +49,7 @@ def disputed_match(studio: Studio, rounds: int = 2) -> str:
     match = Recording(studio, cheats={1: cheat}).rounds(rounds).seal().id
 
     async def argue() -> None:
-        office = Office(studio.home, studio.database, studio.keyring)
+        office = AdminContext(studio.home, studio.database, studio.keyring)
         complaint = Dispute(match_id=match, subject=Subject.BATTLE, round=rounds, note="I won that one")
         filed = await file_dispute(office, player_id(1), complaint)
         await rule(office, "first", filed.dispute_id, Judgement(Decision.UPHELD, "plausible"))
@@ -126,13 +128,13 @@ class Sweep:
         self._studio = studio
         self._random = Random(seed)
         self._file = folder / "altered.match"
-        self._workshop = Workshop(lambda: studio.kernel)
+        self._workshop = AuditResources(lambda: studio.kernel)
         self._trust = Trust(keys=frozenset({studio.keyring.public}))
         self._match = disputed_match(studio)
         with Studio(folder / "forger", studio.kernel, pack=studio.content.pack) as forger:
             self._forger = forger.keyring
         with studio.database.read() as connection:
-            self._stored = load_dossier(connection, self._match)
+            self._stored = load_bundle(connection, self._match)
         self._export = export_bytes(self._stored, studio.keyring)
         self._exported = self._read(self._export)
 
@@ -143,7 +145,7 @@ class Sweep:
             kind = kinds[number % len(kinds)]
             yield kind.__name__.strip("_"), self._fate(kind)
 
-    def _fate(self, alter: Callable[[], Dossier]) -> str:
+    def _fate(self, alter: Callable[[], MatchBundle]) -> str:
         try:
             dossier = alter()
         except (DamagedError, UnreadableError):
@@ -152,7 +154,7 @@ class Sweep:
             return "reported"
         return "unchanged" if dossier in (self._stored, self._exported) else "MISSED"
 
-    def _read(self, data: bytes) -> Dossier:
+    def _read(self, data: bytes) -> MatchBundle:
         self._file.write_bytes(data)
         return read_export(self._file)
 
@@ -163,13 +165,13 @@ class Sweep:
             return relinked(log, self._forger)
         return relinked(log) if effort else log
 
-    def _file_bytes(self) -> Dossier:
+    def _file_bytes(self) -> MatchBundle:
         return self._read(altered_bytes(self._export, self._random))
 
-    def _file_log(self) -> Dossier:
+    def _file_log(self) -> MatchBundle:
         return self._read(encode_export(replace(decode_export(self._export), log=self._forged_log())))
 
-    def _file_parts(self) -> Dossier:
+    def _file_parts(self) -> MatchBundle:
         export, random = decode_export(self._export), self._random
         part = random.choice(("manifest", "disputes", "disputes", "blobs"))
         value = getattr(export, part)
@@ -179,12 +181,12 @@ class Sweep:
             value = altered_value(canonical.decode(canonical.encode(value)), random)
         return self._read(encode_export(replace(export, **{part: value})))
 
-    def _stored_log(self) -> Dossier:
+    def _stored_log(self) -> MatchBundle:
         return self._load_after(
             lambda each: each.execute(update(tables.archives).values(log=pack_log(self._forged_log())))
         )
 
-    def _stored_cell(self) -> Dossier:
+    def _stored_cell(self) -> MatchBundle:
         return self._load_after(self._change_row)
 
     def _change_row(self, connection: Connection) -> None:
@@ -201,10 +203,10 @@ class Sweep:
                 update(table).where(*this_row).values({column: nudged(row[column], self._random)})
             )
 
-    def _load_after(self, change: Callable[[Connection], object]) -> Dossier:
+    def _load_after(self, change: Callable[[Connection], object]) -> MatchBundle:
         with self._studio.database.connect_writer() as connection:  # never committed
             change(connection)
-            return load_dossier(connection, self._match)
+            return load_bundle(connection, self._match)
 
 
 def main(count: int = 1000, seed: int = 1) -> int:

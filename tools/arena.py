@@ -10,23 +10,11 @@ from itertools import count
 from random import Random
 from typing import Any
 
+from referee.authority.actions import Action, BossRunFailed, Feed, History, Job, Log, Moment, Send, Show
+from referee.authority.round import RoundAuthority
 from referee.client.battles import Cue, ReporterFactory, Reporters
-from referee.fields.actions import (
-    Action,
-    Entry,
-    Feed,
-    History,
-    Job,
-    Log,
-    Moment,
-    Outcome,
-    Send,
-    Show,
-    Spoil,
-    VerifyMode,
-)
-from referee.fields.authority import RoundAuthority
 from referee.protocol.battle import BattleFrame, Report, Verdict
+from referee.record.battles import BattleEntry, Outcome, VerifyMode
 from rules.state.battles import TICKS_PER_REAL_SECOND, BattleRound, Live
 from sim.build import Kernel
 
@@ -65,7 +53,7 @@ class Arena:
         network: Network | None = None,
     ) -> None:
         self.now = 0.0
-        self.entries: list[Entry] = []
+        self.entries: list[BattleEntry] = []
         self.outcomes: list[Outcome] = []
         self.spoiled = False
         self.settled_at: float | None = None
@@ -126,7 +114,7 @@ class Arena:
                 case Feed(outcome):
                     self.outcomes.append(outcome)
                     self.settled_at = self.now
-                case Spoil():
+                case BossRunFailed():
                     self.spoiled = True
                 case Show(live):
                     self.shown.append(live)

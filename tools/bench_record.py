@@ -12,13 +12,13 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from referee.api.listing import MatchQuery, match_page
+from referee.admin.listing import MatchQuery, match_page
 from referee.audit.batch import audit_target
+from referee.audit.resources import AuditResources
 from referee.audit.trust import Trust
-from referee.audit.workshop import Workshop
-from referee.fields.actions import VerifyMode
 from referee.protocol.battle import VerdictKind
-from referee.record.dossier import load_dossier
+from referee.record.battles import VerifyMode
+from referee.record.bundle import load_bundle
 from referee.record.export import export_bytes
 from sim.build import Kernel, load_kernel
 from storage.database import Database, database_url
@@ -52,7 +52,7 @@ def bytes_in_use(database: Database) -> int:
 
 
 def measure_matches(home: Path, kernel: Kernel, verify: VerifyMode) -> None:
-    workshop, sizes, stored, exported = Workshop(lambda: kernel), [], [], []
+    workshop, sizes, stored, exported = AuditResources(lambda: kernel), [], [], []
     with Studio(home, kernel) as studio:
 
         def audited(target: str | Path) -> float:
@@ -64,7 +64,7 @@ def measure_matches(home: Path, kernel: Kernel, verify: VerifyMode) -> None:
             match = Recording(studio, TEAM, seed=seed, difficulty="HARD", verify=verify).play().seal().id
             sizes.append((bytes_in_use(studio.database) - before) / 1000)
             with studio.database.read() as connection:
-                (home / "export").write_bytes(export_bytes(load_dossier(connection, match), studio.keyring))
+                (home / "export").write_bytes(export_bytes(load_bundle(connection, match), studio.keyring))
             stored.append(audited(match))
             exported.append(audited(home / "export"))
     for name, values in (("KB stored", sizes), ("ms to audit", stored), ("ms to audit an export", exported)):

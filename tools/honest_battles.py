@@ -18,7 +18,7 @@ from pathlib import Path
 from random import Random
 
 from referee.client import Reporter
-from referee.fields.actions import Outcome, VerifyMode
+from referee.record.battles import Outcome, VerifyMode
 from rules.loading.load import load_pack
 from rules.match.inputs import BossOutcome
 from rules.pack.schema import Pack

@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 
 import msgspec
 
-from referee.fields.actions import VerifyMode
-from referee.record.dossier import load_dossier
+from referee.record.battles import VerifyMode
+from referee.record.bundle import load_bundle
 from referee.record.entries import Kind, read_entry
 from referee.record.export import export_bytes
 from sim.build import load_kernel
@@ -30,7 +30,7 @@ def main(folder: Path) -> None:
             Recording(studio, ("Ada",)).play().seal()
             Recording(studio, verify=VerifyMode.BOUNDS).rounds(1)
             with studio.database.read() as connection:
-                dossier = load_dossier(connection, match)
+                dossier = load_bundle(connection, match)
             (folder / "sealed.match").write_bytes(export_bytes(dossier, studio.keyring))
         shutil.copyfile(Path(home) / SQLITE_FILE, folder / SQLITE_FILE)
     receipt = read_entry(dossier.log[-1])

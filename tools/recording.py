@@ -7,7 +7,7 @@ from sqlalchemy import URL
 
 from referee.client import Reporter
 from referee.client.battles import ReporterFactory
-from referee.fields.actions import VerifyMode
+from referee.record.battles import VerifyMode
 from referee.record.content import store_content
 from referee.record.keys import Keyring
 from referee.record.logged import LoggedMatch

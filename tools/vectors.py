@@ -9,8 +9,8 @@ from pathlib import Path
 import msgspec
 
 from referee.client.cheating import lying
-from referee.fields.actions import VerifyMode
 from referee.protocol.battle import Claim, End, Start
+from referee.record.battles import VerifyMode
 from rules.loading.load import load_pack
 from rules.state.battles import BattleRound
 from sim.build import Kernel, load_kernel

@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec import inspect
 
-from referee.api.listing import MatchLine
+from referee.admin.listing import MatchLine
 from referee.audit.report import Report
 from referee.audit.viewing import BattleView, MatchView
 from referee.protocol.catalogue import ClientMessage, ServerMessage

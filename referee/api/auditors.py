@@ -5,15 +5,15 @@ from collections.abc import Awaitable, Callable
 from starlette.requests import Request
 from starlette.routing import Route
 
-from referee.api import jobs
-from referee.api.desk import Judgement, rule
+from referee.admin.context import AdminContext
+from referee.admin.disputes import Judgement, rule
+from referee.admin.listing import DisputeQuery, MatchQuery, dispute_page, match_page
 from referee.api.http import bearer, body, download, query, route
-from referee.api.listing import DisputeQuery, MatchQuery, dispute_page, match_page
-from referee.api.office import Office
 from referee.api.players import export_download
-from referee.protocol.errors import Code, RefusalError
+from referee.audit import jobs
+from referee.record.bundle import no_such_match
 from referee.record.disputes import find_case
-from referee.record.dossier import no_such_match
+from rules.refusal import Code, RefusedError
 from storage.auditors import auditor_by_token
 from storage.blobs import get_blob
 from storage.players import list_players
@@ -22,7 +22,7 @@ Handler = Callable[[Request, str], Awaitable[object]]
 
 
 class AuditorRoutes:
-    def __init__(self, office: Office) -> None:
+    def __init__(self, office: AdminContext) -> None:
         self._office = office
 
     def routes(self) -> list[Route]:
@@ -46,7 +46,7 @@ class AuditorRoutes:
             token = bearer(request)
             auditor = await self._office.read(lambda connection: auditor_by_token(connection, token))
             if auditor is None:
-                raise RefusalError(Code.BAD_TOKEN, "this is no auditor's token, or it was revoked")
+                raise RefusedError(Code.BAD_TOKEN, "this is no auditor's token, or it was revoked")
             return await handler(request, auditor)
 
         return guarded
@@ -84,7 +84,7 @@ class AuditorRoutes:
         name = request.path_params["hash"]
         data = await self._office.read(lambda connection: get_blob(connection, name))
         if data is None:
-            raise RefusalError(Code.NOT_FOUND, "no pack or kernel file has this hash")
+            raise RefusedError(Code.NOT_FOUND, "no pack or kernel file has this hash")
         return download(data, "application/octet-stream", name)
 
     async def disputes(self, request: Request, _: str) -> object:

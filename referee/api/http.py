@@ -8,20 +8,19 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from referee.api.operator import Problem
-from referee.protocol.errors import Code, RefusalError
+from referee.admin.operator import Problem
 from referee.record.errors import RecordError, UnreadableError
+from rules.refusal import Code, RefusedError
 from storage.errors import DamagedError, StorageError
 
 T = TypeVar("T")
 
 MAX_BODY_BYTES = 64 * 1024
-DAMAGED = "DAMAGED"
 STATUS: dict[str, int] = {
     Code.BAD_TOKEN: 401,
     Code.NOT_FOUND: 404,
     Code.WRONG_PHASE: 409,
-    DAMAGED: 409,
+    Code.DAMAGED: 409,
     Code.LIMIT: 429,
     Code.BUSY: 503,
 }
@@ -36,12 +35,12 @@ def route(method: str, path: str, handler: Callable[[Request], Awaitable[object]
             if any(
                 "\0" in str(part) for part in (*request.path_params.values(), *request.query_params.values())
             ):
-                raise RefusalError(Code.BAD_MSG, "the address holds a null character")
+                raise RefusedError(Code.BAD_MSG, "the address holds a null character")
             answer = await handler(request)
-        except RefusalError as refusal:
-            return _refuse(refusal.code, refusal.msg)
+        except RefusedError as refusal:
+            return _refuse(refusal.code, refusal.message)
         except (DamagedError, RecordError, UnreadableError) as error:
-            return _refuse(DAMAGED, str(error))
+            return _refuse(Code.DAMAGED, str(error))
         except StorageError:  # its text may name hosts and paths; the health check gives operators the cause
             return _refuse(Code.BUSY, "the database is not available; try again shortly")
         return answer if isinstance(answer, Response) else _json(answer)
@@ -57,7 +56,7 @@ def download(data: bytes, media_type: str, name: str) -> Response:
 def bearer(request: Request) -> str:
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() != "bearer" or not token:
-        raise RefusalError(Code.BAD_TOKEN, "send a token as `Authorization: Bearer TOKEN`")
+        raise RefusedError(Code.BAD_TOKEN, "send a token as `Authorization: Bearer TOKEN`")
     return token.strip()
 
 
@@ -67,26 +66,26 @@ async def body(request: Request, kind: type[T]) -> T:
         async for chunk in request.stream():
             data += chunk
             if len(data) > MAX_BODY_BYTES:
-                raise RefusalError(
+                raise RefusedError(
                     Code.BAD_MSG, f"the body is larger than the limit of {MAX_BODY_BYTES} bytes"
                 )
         return msgspec.json.decode(data, type=kind)
     except (ValueError, RecursionError, ClientDisconnect) as error:
-        raise RefusalError(Code.BAD_MSG, f"bad body: {error}") from None
+        raise RefusedError(Code.BAD_MSG, f"bad body: {error}") from None
 
 
 def query(request: Request, kind: type[T]) -> T:
     try:
         return msgspec.convert(dict(request.query_params), kind, strict=False)
     except msgspec.ValidationError as error:
-        raise RefusalError(Code.BAD_MSG, f"bad query: {error}") from None
+        raise RefusedError(Code.BAD_MSG, f"bad query: {error}") from None
 
 
 def _json(value: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(value), status, HEADERS, "application/json")
 
 
-def _refuse(code: str, msg: str) -> Response:
+def _refuse(code: Code, msg: str) -> Response:
     response = _json(Problem(code, msg), STATUS.get(code, 400))
     if code == Code.BAD_TOKEN:
         response.headers["www-authenticate"] = "Bearer"

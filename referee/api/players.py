@@ -5,28 +5,28 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from referee.api import jobs
-from referee.api.desk import file_dispute, require_seat
+from referee.admin.context import AdminContext
+from referee.admin.disputes import file_dispute, require_seat
+from referee.admin.listing import DisputeQuery, MatchQuery, dispute_page, match_page
 from referee.api.http import bearer, body, download, query, route
-from referee.api.listing import DisputeQuery, MatchQuery, dispute_page, match_page
-from referee.api.office import Office
+from referee.audit import jobs
+from referee.protocol import canonical
 from referee.protocol.dispute import Dispute
-from referee.protocol.errors import Code, RefusalError
-from referee.record import canonical
-from referee.record.entries import Receipt
+from referee.protocol.receipts import Receipt
 from referee.record.export import SUFFIX
+from rules.refusal import Code, RefusedError
 from storage.errors import DamagedError
 from storage.matches import find_match, verdicts_of
 from storage.players import player_by_token
 
 
-async def export_download(office: Office, match: str, asker: str) -> Response:
+async def export_download(office: AdminContext, match: str, asker: str) -> Response:
     data = await office.replays.run(asker, jobs.export, match)
     return download(data, "application/octet-stream", match + SUFFIX)
 
 
 class PlayerRoutes:
-    def __init__(self, office: Office) -> None:
+    def __init__(self, office: AdminContext) -> None:
         self._office = office
 
     def routes(self) -> list[Route]:
@@ -49,7 +49,7 @@ class PlayerRoutes:
         player, match = await self._seated(request)
         result = await self._office.replays.run(player, jobs.result, match)
         if result is None:
-            raise RefusalError(Code.WRONG_PHASE, f"match {match} is live, or was closed before its end")
+            raise RefusedError(Code.WRONG_PHASE, f"match {match} is live, or was closed before its end")
         return result | {"playerId": player}
 
     async def verdicts(self, request: Request) -> object:
@@ -61,7 +61,7 @@ class PlayerRoutes:
         _, match = await self._seated(request)
         row = await self._office.read(lambda connection: find_match(connection, match))
         if row is None or row.receipt is None:
-            raise RefusalError(Code.WRONG_PHASE, f"match {match} is not over")
+            raise RefusedError(Code.WRONG_PHASE, f"match {match} is not over")
         try:
             return canonical.decode(row.receipt, Receipt)
         except ValueError as error:
@@ -84,7 +84,7 @@ class PlayerRoutes:
         token = bearer(request)
         player = await self._office.read(lambda connection: player_by_token(connection, token))
         if player is None:
-            raise RefusalError(Code.BAD_TOKEN, "this is no player's token")
+            raise RefusedError(Code.BAD_TOKEN, "this is no player's token")
         return player.id
 
     async def _seated(self, request: Request) -> tuple[str, str]:

@@ -8,19 +8,20 @@ from referee.audit.battles import BattleAudit
 from referee.audit.integrity import Integrity
 from referee.audit.report import Check, Report
 from referee.audit.reruns import Reruns
-from referee.audit.story import Story
+from referee.audit.resources import AuditResources
+from referee.audit.timeline import Story
 from referee.audit.trust import Trust
-from referee.audit.workshop import Workshop
-from referee.record import canonical
-from referee.record.dossier import Dossier
-from referee.record.entries import Ending, Header, Kind, Receipt, read_header
+from referee.protocol import canonical
+from referee.protocol.receipts import Receipt, SealKind
+from referee.record.bundle import MatchBundle
+from referee.record.entries import Header, Kind, read_header
 from referee.record.errors import RecordError
 from referee.record.logged import ending_of
 from rules.match.results import result_view
 from storage.logs import Record
 
 
-def audit(dossier: Dossier, workshop: Workshop, trust: Trust | None = None) -> Report:
+def audit(dossier: MatchBundle, workshop: AuditResources, trust: Trust | None = None) -> Report:
     report = Report(match=dossier.match)
     report.coverage.records = len(dossier.log)
     integrity = Integrity(dossier, trust or Trust(), report)
@@ -41,7 +42,7 @@ def audit(dossier: Dossier, workshop: Workshop, trust: Trust | None = None) -> R
 
 
 def _rederive(
-    dossier: Dossier, header: Header, seal: Receipt | None, workshop: Workshop, report: Report
+    dossier: MatchBundle, header: Header, seal: Receipt | None, workshop: AuditResources, report: Report
 ) -> None:
     story = Story(dossier, header, workshop)
     coverage = report.coverage
@@ -64,7 +65,7 @@ def _rederive(
 
 def _check_ending(story: Story, log: list[Record], seal: Receipt, report: Report) -> None:
     match, sealed = story.match, seal.statement
-    if match is None or sealed.ending is Ending.CLOSED:
+    if match is None or sealed.ending is SealKind.CLOSED:
         return
     if not match.finished or (*ending_of(match), match.round) != (
         sealed.ending,

@@ -15,12 +15,12 @@ from sqlalchemy import URL
 
 from referee.audit.audit import audit
 from referee.audit.report import Check, Finding, Report
+from referee.audit.resources import AuditResources
 from referee.audit.trust import Trust
-from referee.audit.workshop import Workshop
-from referee.protocol.errors import RefusalError
-from referee.record.dossier import Dossier, load_dossier
+from referee.record.bundle import MatchBundle, load_bundle
 from referee.record.errors import UnreadableError
 from referee.record.export import read_export
+from rules.refusal import RefusedError
 from storage.database import Database
 from storage.errors import DamagedError, StorageError
 
@@ -36,18 +36,20 @@ class OutOfTime(BaseException):
     """No `Exception`, so that the rules' own error isolation cannot swallow it."""
 
 
-def audit_target(target: Target, database: Database | None, workshop: Workshop, trust: Trust) -> Report:
+def audit_target(target: Target, database: Database | None, workshop: AuditResources, trust: Trust) -> Report:
     return audit_loaded(target, partial(dossier_of, target, database), workshop, trust)
 
 
-def audit_loaded(target: Target, load: Callable[[], Dossier], workshop: Workshop, trust: Trust) -> Report:
+def audit_loaded(
+    target: Target, load: Callable[[], MatchBundle], workshop: AuditResources, trust: Trust
+) -> Report:
     """Whatever goes wrong becomes a finding."""
     try:
         with _cpu_limit():
             report = audit(load(), workshop, trust)
     except DamagedError as error:
         report = _failed(target, Check.FORMAT, str(error))
-    except (UnreadableError, RefusalError, StorageError) as error:
+    except (UnreadableError, RefusedError, StorageError) as error:
         report = _failed(target, Check.UNREADABLE, str(error))
     except OutOfTime:
         report = _failed(target, Check.FORMAT, f"the audit was stopped after {CPU_SECONDS} s of CPU time")
@@ -122,7 +124,7 @@ def _one_by_one(targets: Sequence[Target], suspects: list[int], pool: Pool) -> I
         yield culprit[0], _failed(targets[culprit[0]], Check.FORMAT, "the process that audited it died")
 
 
-def dossier_of(target: Target, database: Database | None) -> Dossier:
+def dossier_of(target: Target, database: Database | None) -> MatchBundle:
     if isinstance(target, Path):
         if not os.path.lexists(target):
             raise UnreadableError("it is neither a match id, which has 19 hex digits, nor a file")
@@ -130,7 +132,7 @@ def dossier_of(target: Target, database: Database | None) -> Dossier:
     if database is None:
         raise UnreadableError("there is no database to look it up in")
     with database.read() as connection:
-        return load_dossier(connection, target)
+        return load_bundle(connection, target)
 
 
 def _name(target: Target) -> str:
@@ -162,8 +164,8 @@ def _cpu_limit() -> Iterator[None]:
 
 
 @cache
-def worker_workshop() -> Workshop:
-    return Workshop()
+def worker_workshop() -> AuditResources:
+    return AuditResources()
 
 
 @cache

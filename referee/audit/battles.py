@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from referee.audit.report import Check, Finding
 from referee.audit.reruns import RUN_ERRORS, Rerun, Reruns
-from referee.audit.story import Fought
-from referee.fields.actions import Reported, VerifyMode
-from referee.fields.inquiry import examine
-from referee.fields.track import unequal
+from referee.audit.timeline import Fought
+from referee.authority.checkpoints import unequal
+from referee.authority.evidence import examine
 from referee.protocol.battle import Discrepancy, Verdict, VerdictKind
+from referee.record.battles import LoggedReport, VerifyMode
 from rules.match.inputs import BossOutcome
 from rules.run_battles import outcomes
 from sim.result import BattleResult, Ending, Timeline
@@ -20,7 +20,7 @@ CLOCK_BOUND = "clock"
 
 class Weighed(NamedTuple):
     seq: int
-    entry: Reported
+    entry: LoggedReport
     differences: tuple[Discrepancy, ...]
 
 

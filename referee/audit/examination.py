@@ -4,19 +4,19 @@ from referee.audit.battles import BattleAudit, describe, weigh_reports
 from referee.audit.integrity import Integrity
 from referee.audit.report import Check, Report
 from referee.audit.reruns import RUN_ERRORS, Reruns
-from referee.audit.story import Fought, Story
+from referee.audit.resources import AuditResources
+from referee.audit.timeline import Fought, Story
 from referee.audit.trust import Trust
-from referee.audit.workshop import Workshop
-from referee.fields.track import claimed_counters
+from referee.authority.checkpoints import claimed_counters
 from referee.protocol.battle import Discrepancy, Result
 from referee.protocol.dispute import Dispute, Subject
-from referee.protocol.errors import Code, RefusalError
+from referee.record.bundle import MatchBundle, no_such_match
 from referee.record.disputes import Examination
-from referee.record.dossier import Dossier, no_such_match
 from referee.record.entries import Header, Kind, read_header
 from referee.record.errors import RecordError
 from rules.match.match import Match
 from rules.match.private_views import private_view
+from rules.refusal import Code, RefusedError
 from rules.state.events import Step
 from rules.state.phases import Phase
 from sim.result import Counters
@@ -64,7 +64,7 @@ def seat_of(header: Header, match: str, player: str) -> int:
 
 
 def examine_dispute(
-    dossier: Dossier, player: str, dispute: Dispute, workshop: Workshop
+    dossier: MatchBundle, player: str, dispute: Dispute, workshop: AuditResources
 ) -> tuple[str | None, Examination]:
     """The disputed battle's id, if it is about one, and what the replay shows."""
     header = read_header(dossier.log)
@@ -81,7 +81,7 @@ def examine_dispute(
     if dispute.subject is Subject.BATTLE:
         named = [each for each in battles if each.outcome and dispute.battle_id in (None, each.id)]
         if not named:
-            raise RefusalError(Code.BAD_TARGET, f"you have no such finished battle in round {dispute.round}")
+            raise RefusedError(Code.BAD_TARGET, f"you have no such finished battle in round {dispute.round}")
         return named[0].id, _examine_battle(reruns, named[0], seat, dispute, faults)
     if dispute.subject is Subject.SHOP:
         vouched = watch.rolls if watch.before or story.diverged is None else []
@@ -93,7 +93,7 @@ def examine_dispute(
     return None, _examine_rules(story, dispute, facts, faults)
 
 
-def _integrity_faults(dossier: Dossier, header: Header) -> list[str]:
+def _integrity_faults(dossier: MatchBundle, header: Header) -> list[str]:
     report = Report(match=dossier.match)
     Integrity(dossier, Trust(), report).check(header)
     if any(finding.check is Check.FILES for finding in report.findings):
@@ -114,7 +114,7 @@ def _examine_rules(story: Story, dispute: Dispute, actual: Facts, faults: list[s
     if actual or faults:
         return _conclude(what, facts, faults)
     if story.diverged is None:
-        raise RefusalError(Code.BAD_TARGET, f"you have no {what}")
+        raise RefusedError(Code.BAD_TARGET, f"you have no {what}")
     summary = f"The rules have changed since, so only chain and seal vouch for the {what}."
     return Examination(record_holds=True, summary=summary, facts=facts, differences=())
 

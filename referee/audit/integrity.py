@@ -6,20 +6,22 @@ import msgspec
 
 from referee.audit.report import Check, Report
 from referee.audit.trust import Trust
+from referee.protocol.receipts import Receipt
+from referee.protocol.signatures import Purpose, Signature
 from referee.record import index
+from referee.record.bundle import Index, MatchBundle, blob_names
 from referee.record.chain import Chain
-from referee.record.disputes import Docket
-from referee.record.dossier import Dossier, Index, blob_names
-from referee.record.entries import Header, Kind, Receipt, read_entry
+from referee.record.disputes import DisputeChain
+from referee.record.entries import Header, Kind, read_entry
 from referee.record.errors import RecordError
-from referee.record.keys import Purpose, Signature, with_successors
+from referee.record.keys import with_successors
 from storage.blobs import blob_hash
 
 
 class Integrity:
     """Adds its findings to a report. `intact` is the log up to the first break in its chain."""
 
-    def __init__(self, dossier: Dossier, trust: Trust, report: Report) -> None:
+    def __init__(self, dossier: MatchBundle, trust: Trust, report: Report) -> None:
         self._dossier = dossier
         self._trust = trust
         self._report = report
@@ -37,7 +39,7 @@ class Integrity:
         if not all(handover.genuine for handover in self._dossier.handovers):
             self._report.fault(Check.KEY, None, "the handover from one key to the next is forged")
         try:
-            docket = Docket(self._dossier.match, self._dossier.disputes)
+            docket = DisputeChain(self._dossier.match, self._dossier.disputes)
         except RecordError as error:
             self._report.fault(Check.DISPUTES, None, f"dispute record {error.seq}: {error}")
             return
@@ -118,7 +120,7 @@ class Integrity:
             elif name not in named or blob_hash(blobs[name]) != name:
                 self._report.fault(Check.FILES, 0, f"the file {name} is not one that the log names")
 
-    def _check_docket(self, docket: Docket) -> None:
+    def _check_docket(self, docket: DisputeChain) -> None:
         self._report.disputes = len(docket.cases)
         heads, pinned = dict(enumerate(self._heads)), self._later_signers()
         for case in docket.cases.values():
@@ -134,7 +136,7 @@ class Integrity:
         known = self._trust.keys or {each.signature.key for each in receipts}
         return with_successors(known, self._dossier.handovers)
 
-    def _check_manifest(self, docket: Docket) -> None:
+    def _check_manifest(self, docket: DisputeChain) -> None:
         manifest, signature = self._dossier.manifest, self._dossier.signature
         ends, pinned = (self._heads[-1], docket.chain.head.hex()), self._later_signers()
         if manifest is None or (manifest.log_head, manifest.disputes_head) != ends:
@@ -157,7 +159,7 @@ class Integrity:
                 "that did, so its disputes and rulings may not be the referee's."
             )
 
-    def _check_index(self, stored: Index, header: Header, docket: Docket) -> None:
+    def _check_index(self, stored: Index, header: Header, docket: DisputeChain) -> None:
         match = self._dossier.match
         row = index.match_row(match, header)
         if self.seal is not None:

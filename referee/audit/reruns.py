@@ -2,12 +2,12 @@
 
 from functools import cached_property
 
-from referee.audit.story import Attempt, Fought, Story
-from referee.audit.workshop import Workshop
-from referee.fields.actions import VerifyMode
-from referee.fields.track import Track, compare, past_cut
+from referee.audit.resources import AuditResources
+from referee.audit.timeline import Attempt, Fought, Story
+from referee.authority.checkpoints import Checkpoints, compare, past_cut
 from referee.protocol.battle import Claim, Discrepancy, Result
-from referee.record.dossier import Dossier
+from referee.record.battles import VerifyMode
+from referee.record.bundle import MatchBundle
 from rules.run_battles import run_boss_fields
 from rules.state.battles import TICKS_PER_REAL_SECOND
 from sim.battle import KernelError, run
@@ -59,17 +59,17 @@ class Rerun:
         )
 
     @cached_property
-    def track(self) -> Track:
-        return Track(self.timeline)
+    def track(self) -> Checkpoints:
+        return Checkpoints(self.timeline)
 
     def differences(self, claim: Claim) -> tuple[Discrepancy, ...]:
         cut = self.track.result.ending is Ending.CUT
         return compare(claim, self._uncut if cut and past_cut(claim, self.track.end) else self.track)
 
     @cached_property
-    def _uncut(self) -> Track:
+    def _uncut(self) -> Checkpoints:
         """The referee may have weighed a report before it knew where the battle would be cut."""
-        return Track(run(self.engine, self.record, self.track.end + OVERRUN))
+        return Checkpoints(run(self.engine, self.record, self.track.end + OVERRUN))
 
     def _until(self) -> int:
         battle = self.battle
@@ -93,7 +93,7 @@ class Rerun:
 
 
 class Reruns:
-    def __init__(self, dossier: Dossier, story: Story, workshop: Workshop) -> None:
+    def __init__(self, dossier: MatchBundle, story: Story, workshop: AuditResources) -> None:
         self.dossier = dossier
         self.story = story
         self.workshop = workshop

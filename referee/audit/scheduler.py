@@ -13,9 +13,9 @@ from msgspec.structs import replace
 from referee.audit import batch
 from referee.audit.batch import Submit, Target
 from referee.audit.report import Report
+from referee.audit.resources import AuditResources
 from referee.audit.trust import Trust
-from referee.audit.workshop import Workshop
-from referee.record.dossier import Dossier
+from referee.record.bundle import MatchBundle
 from referee.record.errors import UnreadableError
 from referee.record.version import rules_version
 from sim.identity import source_id
@@ -26,7 +26,9 @@ FIRST_WORKER_SECONDS = 60
 
 
 @contextmanager
-def on_cluster(address: str, database: Database | None, workshop: Workshop, trust: Trust) -> Iterator[Submit]:
+def on_cluster(
+    address: str, database: Database | None, workshop: AuditResources, trust: Trust
+) -> Iterator[Submit]:
     """Raises `UnreadableError` if the cluster cannot do the work."""
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
@@ -42,7 +44,9 @@ def on_cluster(address: str, database: Database | None, workshop: Workshop, trus
 
 
 class _Dispatcher:
-    def __init__(self, client: Client, database: Database | None, workshop: Workshop, trust: Trust) -> None:
+    def __init__(
+        self, client: Client, database: Database | None, workshop: AuditResources, trust: Trust
+    ) -> None:
         self._client = client
         self._executor = client.get_executor(pure=False)  # type: ignore[no-untyped-call]
         self._database = database
@@ -62,7 +66,7 @@ class _Dispatcher:
             answer.set_result(batch.audit_target(target, self._database, self._workshop, self._trust))
         return answer
 
-    def _fit_to_send(self, target: Target) -> Dossier | None:
+    def _fit_to_send(self, target: Target) -> MatchBundle | None:
         """A live match's seed stays here. So does an export, as no CPU limit holds in a worker's thread."""
         if not isinstance(target, str):
             return None
@@ -100,8 +104,8 @@ def _require_release(wanted: str) -> None:
 
 
 def _audit(match: str, packed: bytes, blobs: dict[str, bytes], trust: Trust, release: str) -> Report:
-    def unpack() -> Dossier:
-        return replace(msgpack.decode(packed, type=Dossier), blobs=blobs)
+    def unpack() -> MatchBundle:
+        return replace(msgpack.decode(packed, type=MatchBundle), blobs=blobs)
 
     _require_release(release)  # each worker may have its own
     return batch.audit_loaded(match, unpack, batch.worker_workshop(), trust)

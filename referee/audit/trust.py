@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from referee.record.entries import Receipt
+from referee.protocol.receipts import Receipt
 from referee.record.errors import UnreadableError
 from referee.record.files import read_capped
 from storage.keys import PublicKey

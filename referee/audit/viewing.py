@@ -7,14 +7,15 @@ import msgspec
 from referee.audit.battles import weigh_reports
 from referee.audit.captions import Captions
 from referee.audit.reruns import RUN_ERRORS, Reruns
-from referee.audit.story import Fought, Story
-from referee.audit.workshop import Workshop
-from referee.fields.track import NOTHING, claimed_counters
+from referee.audit.resources import AuditResources
+from referee.audit.timeline import Fought, Story
+from referee.authority.checkpoints import NOTHING, claimed_counters
 from referee.protocol.battle import Discrepancy, Verdict, hex_digest
-from referee.protocol.errors import Code, RefusalError
-from referee.record.dossier import Dossier
-from referee.record.entries import Header, Kind, Receipt, logged_result, read_entry, read_header
+from referee.protocol.receipts import Receipt
+from referee.record.bundle import MatchBundle
+from referee.record.entries import Header, Kind, logged_result, read_entry, read_header
 from referee.record.errors import RecordError
+from rules.refusal import Code, RefusedError
 from sim.result import BattleResult, Counters
 from sim.spec import BattleSpec
 
@@ -90,7 +91,7 @@ class BattleView(View, frozen=True, kw_only=True):
     first_divergence: int | None  # a tick
 
 
-def match_view(dossier: Dossier, workshop: Workshop) -> MatchView:
+def match_view(dossier: MatchBundle, workshop: AuditResources) -> MatchView:
     header = read_header(dossier.log)
     captions = Captions(dossier.log)
     story = Story(dossier, header, workshop, captions)
@@ -123,12 +124,12 @@ def match_view(dossier: Dossier, workshop: Workshop) -> MatchView:
     )
 
 
-def battle_view(dossier: Dossier, battle_id: str, workshop: Workshop) -> BattleView:
+def battle_view(dossier: MatchBundle, battle_id: str, workshop: AuditResources) -> BattleView:
     story = Story(dossier, read_header(dossier.log), workshop)
     battle = story.battles.get(battle_id)
     reruns = Reruns(dossier, story, workshop)
     if battle is None or battle.outcome is None or (rerun := reruns.decisive(battle)) is None:
-        raise RefusalError(Code.NOT_FOUND, f"match {dossier.match} has no finished battle {battle_id!r}")
+        raise RefusedError(Code.NOT_FOUND, f"match {dossier.match} has no finished battle {battle_id!r}")
     release = rerun.attempt.release
     try:
         timeline, reports = rerun.timeline, weigh_reports(reruns.of(battle))

@@ -8,10 +8,10 @@ from time import process_time
 from msgspec.structs import replace
 
 from referee.audit.batch import audit_target
+from referee.audit.resources import AuditResources
 from referee.audit.trust import Trust
-from referee.audit.workshop import Workshop
 from referee.bench.base import FOUR_BOTS, Bench, Figure
-from referee.fields.actions import Started, VerifyMode
+from referee.record.battles import LoggedStart, VerifyMode
 from referee.record.content import Content, store_content
 from referee.record.keys import Keyring
 from referee.record.logged import LoggedMatch
@@ -35,7 +35,7 @@ class AuditFigure(Figure, frozen=True, kw_only=True):
 
 
 def measure(bench: Bench) -> AuditFigure:
-    workshop = Workshop(lambda: bench.kernel)
+    workshop = AuditResources(lambda: bench.kernel)
     with TemporaryDirectory() as home, Database(database_url(Path(home)), write=True) as database:
         keyring = Keyring(Path(home))
         with database.write() as connection:
@@ -69,6 +69,8 @@ def _record(bench: Bench, content: Content, keyring: Keyring, seed: bytes) -> Lo
         for event in logged.apply(at, given).events:
             for field in event.battles.fields if isinstance(event, BattlesOpened) else ():
                 state = compress(starting_record(field.spec))
-                logged.note(at, Started(battle_id=field.battle_id, sim_id=bench.kernel.sim_id, state=state))
+                logged.note(
+                    at, LoggedStart(battle_id=field.battle_id, sim_id=bench.kernel.sim_id, state=state)
+                )
     logged.seal(table.match.now, keyring, now_ms())
     return logged

@@ -132,7 +132,7 @@ def _run(
     from rich.progress import MofNCompleteColumn, Progress
 
     from referee.audit.batch import audit_many, audit_target, on_this_machine
-    from referee.audit.workshop import Workshop
+    from referee.audit.resources import AuditResources
     from referee.workers import cores, local_pool
 
     if not targets:
@@ -142,13 +142,15 @@ def _run(
     if scheduler:
         from referee.audit.scheduler import on_cluster
 
-        done = audit_many(targets, partial(on_cluster, scheduler, database, Workshop(ready_kernel), trust))
+        done = audit_many(
+            targets, partial(on_cluster, scheduler, database, AuditResources(ready_kernel), trust)
+        )
     elif workers > 1:
         ready_kernel()  # before any worker needs it, so that it is built once and in sight
         url = database.url if database else None
         done = audit_many(targets, partial(on_this_machine, partial(local_pool, workers), url, trust))
     else:
-        workshop = Workshop(ready_kernel)
+        workshop = AuditResources(ready_kernel)
         done = enumerate(audit_target(target, database, workshop, trust) for target in targets)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     shown = error_console.is_terminal and len(targets) > 1

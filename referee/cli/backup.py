@@ -16,8 +16,8 @@ def backup(
     json: JsonOption = False,
 ) -> None:
     """Copy the database and the signing key. The server may be running."""
+    from referee.admin.backup import back_up
     from referee.cli.operating import explained
-    from referee.record.backup import back_up
     from storage.database import database_url
 
     with explained():
@@ -35,8 +35,8 @@ def restore(
     json: JsonOption = False,
 ) -> None:
     """Fill a new home, or an empty database, from a backup."""
+    from referee.admin import backup
     from referee.cli.operating import explained
-    from referee.record import backup
     from storage.database import database_url
 
     with explained():

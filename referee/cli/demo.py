@@ -76,12 +76,12 @@ async def _play(settings: "Settings", kernel: "Kernel", commentary: "Commentary"
 
 def _audit(match: str, settings: "Settings", kernel: "Kernel") -> "Report":
     from referee.audit.batch import audit_target
+    from referee.audit.resources import AuditResources
     from referee.audit.trust import Trust
-    from referee.audit.workshop import Workshop
     from storage.database import Database, database_url
 
     with Database(database_url(settings.home, settings.db)) as database:
-        return audit_target(match, database, Workshop(lambda: kernel), Trust())
+        return audit_target(match, database, AuditResources(lambda: kernel), Trust())
 
 
 def _open_console(settings: "Settings", kernel: "Kernel", report: "Report") -> None:

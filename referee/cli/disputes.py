@@ -42,7 +42,7 @@ def list_disputes(
     """List disputes, newest first."""
     if handed_down(context):
         return
-    from referee.api.listing import DisputeQuery, dispute_page, player_named
+    from referee.admin.listing import DisputeQuery, dispute_page, player_named
     from referee.cli.operating import reading
 
     with reading(home, db) as connection:
@@ -88,16 +88,18 @@ def replay(
 ) -> None:
     """Replay a dispute now, and set claimed against actual. Exits with 1 if the record does not hold."""
     from referee.audit.examination import examine_dispute
-    from referee.audit.workshop import Workshop
+    from referee.audit.resources import AuditResources
     from referee.cli.kernel import ready_kernel
     from referee.cli.operating import reading
+    from referee.record.bundle import load_bundle
     from referee.record.disputes import find_case
-    from referee.record.dossier import load_dossier
 
     with reading(home, db) as connection:
         case = find_case(connection, dispute)
-        dossier = load_dossier(connection, case.match)
-        _, examination = examine_dispute(dossier, case.filing.player, case.dispute, Workshop(ready_kernel))
+        dossier = load_bundle(connection, case.match)
+        _, examination = examine_dispute(
+            dossier, case.filing.player, case.dispute, AuditResources(ready_kernel)
+        )
     print_json(examination) if json else _print_case(case, examination)
     if not examination.record_holds:
         raise typer.Exit(FAULT_FOUND)
@@ -117,8 +119,8 @@ def rule(
     """Uphold or reject a dispute. A later ruling supersedes an earlier one."""
     import msgspec
 
-    from referee.api.desk import Judgement
-    from referee.api.operations import RuleOnDispute
+    from referee.admin.disputes import Judgement
+    from referee.admin.record_operations import RuleOnDispute
     from referee.cli.operating import operate
 
     if uphold == reject:

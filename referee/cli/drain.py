@@ -21,8 +21,8 @@ def drain(
     as_json: JsonOption = False,
 ) -> None:
     """Make a running server start nothing new, and give its rooms to the other nodes if there are any."""
+    from referee.admin.live_operations import Drain
     from referee.cli.operating import operate
-    from referee.server.operations import Drain
 
     if wait and cancel:
         fail("choose --wait or --cancel")

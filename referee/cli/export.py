@@ -26,12 +26,12 @@ def export(
 ) -> None:
     """Write a match's log, disputes, pack and kernel to one file."""
     from referee.cli.operating import reading
-    from referee.record.dossier import load_dossier
+    from referee.record.bundle import load_bundle
     from referee.record.export import SUFFIX, can_sign, export_bytes, write_export
     from referee.record.keys import Keyring
 
     with reading(home, db) as connection:
-        dossier, keyring = load_dossier(connection, match), Keyring(home)
+        dossier, keyring = load_bundle(connection, match), Keyring(home)
         data, signed = export_bytes(dossier, keyring), can_sign(dossier, keyring)
         out = out or Path(match + SUFFIX)
         write_export(out, data)

@@ -31,7 +31,7 @@ def list_keys(
 @app.command()
 def rotate(home: HomeOption = DEFAULT_HOME, db: DbOption = None, json: JsonOption = False) -> None:
     """Sign with a new key from now on. Old seals hold as before."""
-    from referee.api.operations import RotateKey
+    from referee.admin.record_operations import RotateKey
     from referee.cli.operating import operate
 
     key = operate(RotateKey(), home, db)

@@ -7,10 +7,10 @@ from typing import TypeVar
 
 from sqlalchemy import Connection
 
-from referee.api.operator import Operation, perform
+from referee.admin.operator import Operation, perform
 from referee.cli.common import FAULT_FOUND, fail
-from referee.protocol.errors import RefusalError
 from referee.record.errors import RecordError, UnreadableError
+from rules.refusal import RefusedError
 from storage.database import Database, database_url
 from storage.errors import StorageError
 
@@ -24,7 +24,7 @@ def explained() -> Iterator[None]:
         yield
     except RecordError as error:
         fail(f"record {error.seq} does not hold: {error}", FAULT_FOUND)
-    except (RefusalError, StorageError, UnreadableError) as error:
+    except (RefusedError, StorageError, UnreadableError) as error:
         fail(error)
     except UnicodeEncodeError:
         fail("an argument is not valid Unicode text")

@@ -80,8 +80,8 @@ def show(
     as_json: JsonOption = False,
 ) -> None:
     """One player's verdicts and bans."""
+    from referee.admin.live_operations import require_player
     from referee.cli.operating import reading
-    from referee.server.operations import require_player
     from storage.matches import verdict_history
     from storage.players import ban_history
 
@@ -110,8 +110,8 @@ def ban(
     as_json: JsonOption = False,
 ) -> None:
     """Ban a player. A live server puts them out of their match at once."""
+    from referee.admin.live_operations import BanPlayer
     from referee.cli.operating import operate
-    from referee.server.operations import BanPlayer
 
     given = operate(BanPlayer(player, reason, length), home, db)
     print_json(given) if as_json else say(f"Banned {player}: {_ban_text(given)}")
@@ -122,8 +122,8 @@ def unban(
     player: PlayerArgument, home: HomeOption = DEFAULT_HOME, db: DbOption = None, as_json: JsonOption = False
 ) -> None:
     """Lift a player's ban."""
+    from referee.admin.live_operations import UnbanPlayer
     from referee.cli.operating import operate
-    from referee.server.operations import UnbanPlayer
 
     lifted = operate(UnbanPlayer(player), home, db)
     words = f"Lifted the ban on {player}." if lifted else f"{player} was not banned."
@@ -140,8 +140,8 @@ def invite(
     as_json: JsonOption = False,
 ) -> None:
     """Make an invite for a server run with --invite-only. Its code is shown once."""
+    from referee.admin.live_operations import CreateInvite
     from referee.cli.operating import operate
-    from referee.server.operations import CreateInvite
 
     made = operate(CreateInvite(note, uses, length), home, db)
     print_json(made) if as_json else say(f"Invite {made.invite.id}: {made.code}")
@@ -167,8 +167,8 @@ def revoke(
     as_json: JsonOption = False,
 ) -> None:
     """Revoke an invite. Those who have used it stay."""
+    from referee.admin.live_operations import RevokeInvite
     from referee.cli.operating import operate
-    from referee.server.operations import RevokeInvite
 
     operate(RevokeInvite(invite), home, db)
     print_json({"revoked": invite}) if as_json else say(f"Revoked invite {invite}.")

@@ -14,7 +14,7 @@ def prune(
     json: JsonOption = False,
 ) -> None:
     """Delete old matches, sparing live ones, open disputes and the evidence for bans."""
-    from referee.api.operations import Prune
+    from referee.admin.record_operations import Prune
     from referee.cli.operating import operate
 
     counts = operate(Prune(before, dry_run), home, db)

@@ -9,7 +9,7 @@ from referee.cli.common import DEFAULT_HOME, DbOption, HomeOption, JsonOption, p
 from referee.cli.text import print_table, say
 
 if TYPE_CHECKING:
-    from referee.server.operations import RoomSummary
+    from referee.admin.live import RoomSummary
 
 app = typer.Typer(help="List and close rooms.")
 
@@ -22,8 +22,8 @@ def list_rooms(
     if context.invoked_subcommand:
         context.default_map = {context.invoked_subcommand: {"home": home, "db": db, "as_json": as_json}}
         return
+    from referee.admin.live_operations import ListRooms
     from referee.cli.operating import operate
-    from referee.server.operations import ListRooms
 
     found = operate(ListRooms(), home, db)
     if as_json:
@@ -54,8 +54,8 @@ def close(
     as_json: JsonOption = False,
 ) -> None:
     """Close a room on the running server. Its match is sealed as it stands."""
+    from referee.admin.live_operations import CloseRoom
     from referee.cli.operating import operate
-    from referee.server.operations import CloseRoom
 
     operate(CloseRoom(code), home, db)
     print_json({"closed": code}) if as_json else say(f"Closed room {code}.")

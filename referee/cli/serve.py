@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from referee.cli.common import DEFAULT_HOME, DbOption, HomeOption, PackOption, error_console, fail, option
 from referee.cli.durations import duration_option
-from referee.fields.actions import VerifyMode
+from referee.record.battles import VerifyMode
 from referee.settings import Settings
 
 if TYPE_CHECKING:

@@ -15,9 +15,10 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 from referee.client.errors import ClientError, ClosedError, RefusedError
 from referee.protocol.base import MAX_FRAME_BYTES, MAX_RID
 from referee.protocol.catalogue import ClientMessage, ServerMessage, server_decoder
-from referee.protocol.codec import Encoding, encode
-from referee.protocol.errors import Close, Code, RefusalError
+from referee.protocol.codec import BadFrameError, Encoding, encode
+from referee.protocol.errors import Close
 from referee.protocol.session import Error, Hello, Ok, Welcome
+from rules.refusal import Code
 
 log = logging.getLogger(__name__)
 
@@ -136,8 +137,8 @@ class Link:
     def _dispatch(self, frame: bytes | str) -> None:
         try:
             message = self._decoder.decode(frame).message
-        except RefusalError as error:  # a newer server may know more types
-            log.warning("skipped a frame: %s", error.msg)
+        except BadFrameError as error:  # a newer server may know more types
+            log.warning("skipped a frame: %s", error.message)
             return
         self._on_message(message)
         if self._pending and isinstance(message, Ok | Error) and message.rid == self._rid:
@@ -191,8 +192,8 @@ class Link:
             frame = await socket.recv()
         try:
             answer = self._decoder.decode(frame).message
-        except RefusalError as error:
-            raise ClosedError(f"{self.ws_url} does not speak this protocol: {error.msg}") from None
+        except BadFrameError as error:
+            raise ClosedError(f"{self.ws_url} does not speak this protocol: {error.message}") from None
         if isinstance(answer, Error):
             raise RefusedError(answer.code, answer.msg)
         if not isinstance(answer, Welcome):

@@ -10,7 +10,7 @@ from functools import partial
 from referee.cluster.lease import NodeLease
 from referee.cluster.locator import Locator
 from referee.cluster.relay import Relay, UnreachableError
-from referee.cluster.visit import Visit
+from referee.cluster.served import ServedClient
 from referee.protocol.errors import Close
 from referee.server.node import LAST_COMMIT_SECONDS, Node
 from storage import nodes
@@ -29,7 +29,7 @@ class Cluster:
         self.node = node
         self.lease = NodeLease(node, url)
         self.locator = Locator(node, self.lease)
-        self.visits: set[Visit] = set()
+        self.visits: set[ServedClient] = set()
         self.relays: set[Relay] = set()
         self.evicted = False
         self._handing_over = False  # rooms have stopped here, and the database does not say so yet

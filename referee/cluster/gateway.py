@@ -7,12 +7,12 @@ from collections import deque
 from typing import TYPE_CHECKING
 
 from referee.cluster.relay import Relay, UnreachableError
-from referee.cluster.visit import Visit
+from referee.cluster.served import ServedClient
 from referee.protocol.codec import Frame
 from referee.protocol.errors import Close
 from referee.rooms.player import Link
-from referee.server.throttle import Bucket
-from referee.server.whereabouts import ElsewhereError, Greeted
+from referee.sessions.placement import ElsewhereError, Greeted
+from referee.sessions.throttle import Bucket
 from storage.errors import StorageError
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class Gateway:
         self._link = link
         self._address = address
         self._greeted: Greeted | None = None  # as of the last move
-        self._visit: Visit | None = Visit(cluster, link, address, None)
+        self._visit: ServedClient | None = ServedClient(cluster, link, address, None)
         self._relay: Relay | None = None
         self._listener: asyncio.Task[None] | None = None
         self._turn = asyncio.Lock()  # frames keep their order through a move
@@ -71,7 +71,7 @@ class Gateway:
                 await asyncio.sleep(RETRY_SECONDS)
 
     async def _serve_here(self, frames: deque[Frame]) -> None:
-        self._visit = self._visit or Visit(self._cluster, self._link, self._address, self._greeted)
+        self._visit = self._visit or ServedClient(self._cluster, self._link, self._address, self._greeted)
         while frames:
             await self._visit.receive(frames[0])
             frames.popleft()

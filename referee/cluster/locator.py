@@ -13,11 +13,11 @@ from weakref import WeakValueDictionary
 from sqlalchemy import Connection
 
 from referee.cluster.lease import NodeLease
-from referee.protocol.errors import Code, RefusalError, require
-from referee.record.dossier import releases_of
+from referee.record.bundle import releases_of
 from referee.record.errors import RecordError
 from referee.rooms.state import StoredState
-from referee.server.whereabouts import ElsewhereError
+from referee.sessions.placement import ElsewhereError
+from rules.refusal import Code, RefusedError, require
 from storage import nodes
 from storage.errors import DamagedError, StorageError
 from storage.logs import read_log
@@ -59,7 +59,7 @@ class Locator:
         orphans = [] if self._node.admission.full else await self._node.ledger.read(nodes.orphans)
         codes = [*orphans, *self._unfinished]
         for code in random.sample(codes, len(codes)):
-            with suppress(ElsewhereError, RefusalError):
+            with suppress(ElsewhereError, RefusedError):
                 await self.find_room(code, reachable=reachable)
 
     async def find_room(self, code: str, *, reachable: bool = True) -> None:
@@ -85,7 +85,7 @@ class Locator:
                     if await self._adopt(stored, reachable):
                         return
                 await asyncio.sleep(RETRY_SECONDS)
-        raise RefusalError(Code.BUSY, "no server can take this room now; try again shortly")
+        raise RefusedError(Code.BUSY, "no server can take this room now; try again shortly")
 
     def hold(self, player: str) -> None:
         """Counts a session that has, or is about to ask for, this player."""
@@ -115,7 +115,7 @@ class Locator:
                 if await self._take(seen, alive):
                     return
                 await asyncio.sleep(RETRY_SECONDS)
-        raise RefusalError(Code.BUSY, "your token is changing hands; try again shortly")
+        raise RefusedError(Code.BUSY, "your token is changing hands; try again shortly")
 
     def pass_on(self, alive: Iterable[NodeRow]) -> None:
         """A draining node serves no player whom another could."""
@@ -166,7 +166,7 @@ class Locator:
 def _look_up(player: str, db: Connection) -> tuple[Player, list[NodeRow]]:
     found = player_by_id(db, player)
     if found is None:
-        raise RefusalError(Code.BAD_TOKEN, "no player has this token")
+        raise RefusedError(Code.BAD_TOKEN, "no player has this token")
     return found, nodes.list_nodes(db)
 
 

@@ -12,13 +12,13 @@ import msgspec
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
-from referee.cluster.peers import CONNECT_SECONDS, authorization
+from referee.admin.peers import CONNECT_SECONDS, authorization
 from referee.protocol.codec import Frame
 from referee.protocol.errors import Close
 from referee.record.keys import Keyring
 from referee.rooms.player import Link
-from referee.server.sockets import MAX_QUEUED_BYTES
-from referee.server.whereabouts import Greeted
+from referee.sessions.placement import Greeted
+from referee.sessions.sockets import MAX_QUEUED_BYTES
 from storage.nodes import NodeRow
 
 ADDRESS_HEADER = "x-referee-client"

@@ -9,17 +9,17 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.types import Receive, Scope, Send
 
+from referee.admin.live_operations import CloseRoom, Drain, ListOwnRooms
+from referee.admin.operator import Operation
+from referee.admin.peers import require_peer
 from referee.api.http import body, route
-from referee.api.operator import Operation
 from referee.cluster.cluster import Cluster
 from referee.cluster.gateway import Gateway
-from referee.cluster.peers import require_peer
 from referee.cluster.relay import ADDRESS_HEADER
-from referee.cluster.visit import Relayed
-from referee.protocol.errors import Code, RefusalError
-from referee.server.files import JSON, FixedFile
-from referee.server.operations import CloseRoom, Drain, ListOwnRooms
-from referee.server.sockets import Sockets
+from referee.cluster.served import Relayed
+from referee.sessions.sockets import Sockets
+from referee.web.files import JSON, FixedFile
+from rules.refusal import Code, RefusedError
 from storage.blobs import get_blob
 from storage.errors import StorageError
 from storage.nodes import list_nodes
@@ -37,7 +37,7 @@ def cluster_routes(cluster: Cluster) -> list[BaseRoute]:
         require_peer(node.services.keyring, node.id, request.headers.get("authorization"))
         kind = BETWEEN_NODES.get(request.path_params["name"])
         if kind is None:
-            raise RefusalError(Code.NOT_FOUND, "this node does not know this command")
+            raise RefusedError(Code.NOT_FOUND, "this node does not know this command")
         return await (await body(request, kind)).run(node.office)
 
     return [
@@ -61,9 +61,9 @@ class RelaySockets:
         headers, node = Headers(scope=scope), self._cluster.node
         try:
             require_peer(node.services.keyring, node.id, headers.get("authorization"))
-        except RefusalError as refusal:
+        except RefusedError as refusal:
             node.metrics.refuse(refusal.code)
-            await PlainTextResponse(refusal.msg + "\n", 403)(scope, receive, send)
+            await PlainTextResponse(refusal.message + "\n", 403)(scope, receive, send)
             return
         await self._sockets.carry(
             headers[ADDRESS_HEADER], partial(Relayed, self._cluster), scope, receive, send

@@ -14,8 +14,8 @@ from referee.load.tally import LoadReport, Refusal, Tally
 from referee.load.team import Team, Venue
 from referee.protocol.battle import VerdictKind
 from referee.protocol.codec import Encoding
-from referee.protocol.errors import Code
 from rules.pack.world import Difficulty
+from rules.refusal import Code
 from sim.spec import MAX_SEATS
 
 RETRY_SECONDS = 5.0, 15.0  # after a team was turned away

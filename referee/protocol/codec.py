@@ -10,7 +10,7 @@ import cbor2
 import msgspec
 
 from referee.protocol.base import MAX_DEPTH, MAX_RID, type_of
-from referee.protocol.errors import Code, RefusalError
+from rules.refusal import Code, RefusedError
 
 Frame = bytes | str
 M = TypeVar("M", bound=msgspec.Struct)
@@ -28,6 +28,14 @@ class Encoding(StrEnum):
         return cls.JSON if isinstance(frame, str) else cls.CBOR
 
 
+class BadFrameError(RefusedError):
+    """A frame that is no message. `rid` is its request's, if that much could be read."""
+
+    def __init__(self, cause: str, rid: int | None = None) -> None:
+        super().__init__(Code.BAD_MSG, cause[:_LONGEST_COMPLAINT])
+        self.rid = rid
+
+
 class Envelope(NamedTuple, Generic[M]):
     message: M
     rid: int | None
@@ -43,7 +51,7 @@ def encode(message: msgspec.Struct, encoding: Encoding, rid: int | None = None) 
 
 
 class Decoder(Generic[M]):
-    """Reads frames of the given types. Whatever is wrong with one, it raises `RefusalError`."""
+    """Reads frames of the given types. Whatever is wrong with one, it raises `BadFrameError`."""
 
     def __init__(
         self, types: Iterable[type[M]], max_depth: int = MAX_DEPTH, *, storable: bool = True
@@ -56,16 +64,16 @@ class Decoder(Generic[M]):
     def decode(self, frame: Frame) -> Envelope[M]:
         fields = self._parse(frame)
         if not isinstance(fields, dict):
-            raise _malformed("a frame must be a map")
+            raise BadFrameError("a frame must be a map")
         rid = fields.get("rid")
         if rid is not None and not (type(rid) is int and 0 <= rid <= MAX_RID):
-            raise _malformed(f"rid must be an integer from 0 to {MAX_RID}")
+            raise BadFrameError(f"rid must be an integer from 0 to {MAX_RID}")
         name = fields.get("t")
         if not isinstance(name, str):
-            raise _malformed("a frame needs its type in `t`", rid)
+            raise BadFrameError("a frame needs its type in `t`", rid)
         kind = self._types.get(name)
         if kind is None:
-            raise _malformed(f"unknown message type {name!r}", rid)
+            raise BadFrameError(f"unknown message type {name!r}", rid)
         if "rid" not in kind.__struct_fields__:
             fields.pop("rid", None)
         try:
@@ -74,7 +82,7 @@ class Decoder(Generic[M]):
             native = () if isinstance(frame, str) else (bytes,)
             return Envelope(msgspec.convert(fields, kind, builtin_types=native, str_keys=True), rid)
         except ValueError as error:
-            raise _malformed(f"{name}: {error}", rid) from None
+            raise BadFrameError(f"{name}: {error}", rid) from None
 
     def _parse(self, frame: Frame) -> object:
         try:
@@ -82,9 +90,9 @@ class Decoder(Generic[M]):
                 msgspec.json.decode(frame) if isinstance(frame, str) else plain_cbor(frame, self._max_depth)
             )
         except RecursionError:
-            raise _malformed("nested too deeply") from None
+            raise BadFrameError("nested too deeply") from None
         except (ValueError, cbor2.CBORError) as error:
-            raise _malformed(f"not valid {Encoding.of(frame).name}: {error.__cause__ or error}") from None
+            raise BadFrameError(f"not valid {Encoding.of(frame).name}: {error.__cause__ or error}") from None
 
 
 def plain_cbor(data: bytes, max_depth: int) -> object:
@@ -134,7 +142,3 @@ def _check_values(values: Iterable[Any], depth: int) -> None:
                 raise ValueError("a number is not finite")
         elif kind not in (str, bool, bytes) and value is not None:
             raise ValueError("undefined and simple values are not allowed")
-
-
-def _malformed(cause: str, rid: int | None = None) -> RefusalError:
-    return RefusalError(Code.BAD_MSG, cause[:_LONGEST_COMPLAINT], rid)

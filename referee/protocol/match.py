@@ -1,8 +1,8 @@
 """Messages about a match that are neither inputs nor views of its rules."""
 
 from referee.protocol.base import Message
+from referee.protocol.receipts import Receipt
 from referee.protocol.room import Id
-from referee.record.entries import Receipt
 
 
 class Watch(Message, frozen=True, kw_only=True, tag="g.watch", omit_defaults=True):

@@ -6,14 +6,15 @@ from enum import StrEnum, auto
 import msgspec
 from sqlalchemy import Connection
 
+from referee.protocol import canonical
 from referee.protocol.battle import Discrepancy
 from referee.protocol.dispute import Dispute, Subject
-from referee.protocol.errors import Code, RefusalError
-from referee.record import canonical
+from referee.protocol.signatures import Hex32, Purpose, Signature
 from referee.record.chain import Chain
 from referee.record.entries import read_entry
 from referee.record.errors import RecordError
-from referee.record.keys import Hex32, Keyring, Purpose, Signature
+from referee.record.keys import Keyring
+from rules.refusal import Code, RefusedError
 from sim.model import Model
 from storage.disputes import OPEN, DisputeRow, read_disputes
 from storage.errors import DamagedError
@@ -104,7 +105,7 @@ class Case(msgspec.Struct, rename="camel"):
         return self.rulings[-1].seq if self.rulings else None
 
 
-class Docket:
+class DisputeChain:
     """A match's disputes, checked as they are read. Raises `RecordError` at the first that does not hold."""
 
     def __init__(self, match: str, records: list[Record]) -> None:
@@ -117,7 +118,7 @@ class Docket:
         for case in self.cases.values():
             if case.id == dispute:
                 return case
-        raise RefusalError(Code.NOT_FOUND, f"there is no dispute {dispute!r}")
+        raise RefusedError(Code.NOT_FOUND, f"there is no dispute {dispute!r}")
 
     def add(self, entry: Filing | Ruling, date: int, keyring: Keyring) -> Record:
         kind, data = DISPUTE if isinstance(entry, Filing) else RULING, canonical.encode(entry)
@@ -155,12 +156,12 @@ class Docket:
         case.status = ruling.decision.value
 
 
-def read_docket(connection: Connection, match: str) -> Docket:
-    return Docket(match, read_disputes(connection, match))
+def read_dispute_chain(connection: Connection, match: str) -> DisputeChain:
+    return DisputeChain(match, read_disputes(connection, match))
 
 
 def find_case(connection: Connection, dispute: str) -> Case:
-    return named(connection, [read_docket(connection, dispute.partition("-")[0]).case(dispute)])[0]
+    return named(connection, [read_dispute_chain(connection, dispute.partition("-")[0]).case(dispute)])[0]
 
 
 def named(connection: Connection, cases: list[Case]) -> list[Case]:
@@ -174,5 +175,5 @@ def cases_of(connection: Connection, rows: list[DisputeRow]) -> list[Case]:
     cases: dict[tuple[str, int], Case] = {}
     for match in {row.match for row in rows}:
         with suppress(DamagedError, RecordError):
-            cases |= {(match, seq): case for seq, case in read_docket(connection, match).cases.items()}
+            cases |= {(match, seq): case for seq, case in read_dispute_chain(connection, match).cases.items()}
     return named(connection, [cases[row.match, row.seq] for row in rows if (row.match, row.seq) in cases])

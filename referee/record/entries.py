@@ -3,11 +3,12 @@
 from enum import StrEnum, auto
 from typing import Any
 
-from referee.fields.actions import Entry, Outcome, Reported, Started, Testified, VerifyMode
+from referee.protocol import canonical
 from referee.protocol.battle import Verdict
-from referee.record import canonical
+from referee.protocol.receipts import Receipt
+from referee.protocol.signatures import Hex32
+from referee.record.battles import BattleEntry, LoggedEvidence, LoggedReport, LoggedStart, Outcome, VerifyMode
 from referee.record.errors import RecordError
-from referee.record.keys import Hex32, Purpose, Signature
 from rules.match.inputs import BossOutcome, FieldOutcome, Input
 from rules.match.views import ResultView
 from rules.state.setup import Setup
@@ -78,43 +79,15 @@ class State(Model, frozen=True, kw_only=True):
     team_lp: int | None
 
 
-class Ending(StrEnum):
-    VICTORY = auto()
-    DEFEAT = auto()
-    CLOSED = auto()  # stopped by the referee or its operator, for the reason given
-
-
-class Statement(Model, frozen=True, kw_only=True):
-    match: str
-    records: int  # before the seal
-    head: Hex32  # of the chain over them
-    at: int
-    ended: int
-    ending: Ending
-    rounds: int
-    reason: str
-
-
-class Receipt(Model, frozen=True, kw_only=True):
-    """The last record of a log. Each player gets a copy."""
-
-    statement: Statement
-    signature: Signature
-
-    @property
-    def genuine(self) -> bool:
-        return self.signature.covers(Purpose.SEAL, self.statement)
-
-
 TYPES: dict[str, Any] = {
     Kind.HEADER: Header,
     Kind.OPENING: Opening,
     Kind.INPUT: Input,
     Kind.OUTCOME: Outcome,
     Kind.STATE: State,
-    Kind.BATTLE: Started,
-    Kind.REPORT: Reported,
-    Kind.EVIDENCE: Testified,
+    Kind.BATTLE: LoggedStart,
+    Kind.REPORT: LoggedReport,
+    Kind.EVIDENCE: LoggedEvidence,
     Kind.VERDICT: Verdict,
     Kind.UPGRADE: Release,
     Kind.RESULT: dict[str, Any],  # the rules of the day shape it
@@ -132,10 +105,10 @@ def kind_of(entry: object) -> str:
     return _KINDS.get(type(entry), Kind.INPUT.value)
 
 
-def battle_of(entry: Entry) -> str:
-    if isinstance(entry, Reported):
+def battle_of(entry: BattleEntry) -> str:
+    if isinstance(entry, LoggedReport):
         return entry.report.battle_id
-    return entry.evidence.battle_id if isinstance(entry, Testified) else entry.battle_id
+    return entry.evidence.battle_id if isinstance(entry, LoggedEvidence) else entry.battle_id
 
 
 def read_entry(record: Record, kind: Any = None) -> Any:

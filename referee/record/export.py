@@ -7,12 +7,13 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta
 
-from referee.protocol.errors import Code, RefusalError
+from referee.protocol.signatures import Purpose, Signature
+from referee.record.bundle import Manifest, MatchBundle
 from referee.record.chain import Chain
-from referee.record.dossier import Dossier, Manifest
 from referee.record.errors import UnreadableError
 from referee.record.files import read_capped
-from referee.record.keys import Keyring, Purpose, Signature
+from referee.record.keys import Keyring
+from rules.refusal import Code, RefusedError
 from sim.model import Model
 from storage.clock import now_ms
 from storage.compression import inflate
@@ -38,14 +39,14 @@ class Export(Model, frozen=True, kw_only=True):
     blobs: Annotated[dict[str, bytes], Meta(max_length=64)]
 
 
-def can_sign(dossier: Dossier, keyring: Keyring) -> bool:
+def can_sign(dossier: MatchBundle, keyring: Keyring) -> bool:
     """Whether the home holds a key that the database has published."""
     return dossier.index is not None and keyring.path.exists() and keyring.public in dossier.index.keys
 
 
-def export_bytes(dossier: Dossier, keyring: Keyring) -> bytes:
+def export_bytes(dossier: MatchBundle, keyring: Keyring) -> bytes:
     if not dossier.sealed:
-        raise RefusalError(
+        raise RefusedError(
             Code.WRONG_PHASE, f"match {dossier.match} is not over, and its seed is still secret"
         )
     manifest = Manifest(
@@ -80,7 +81,7 @@ def decode_export(data: bytes) -> Export:
         raise DamagedError(f"the export is damaged: {error}") from None
 
 
-def read_export(path: Path) -> Dossier:
+def read_export(path: Path) -> MatchBundle:
     """Raises `UnreadableError` for a file that is no export, and `DamagedError` for one that was."""
     data = read_capped(path, MAX_FILE_BYTES)
     if not data.startswith(MAGIC):
@@ -89,7 +90,7 @@ def read_export(path: Path) -> Dossier:
         )
         raise UnreadableError(f"{path} {cause}")
     export = decode_export(data)
-    return Dossier(
+    return MatchBundle(
         match=export.manifest.match,
         log=export.log,
         disputes=export.disputes,

@@ -1,8 +1,9 @@
 """The search rows that a record stands for. The server stores them, and an audit derives them again."""
 
+from referee.protocol import canonical
 from referee.protocol.battle import Verdict
-from referee.record import canonical
-from referee.record.entries import Header, Receipt
+from referee.protocol.receipts import Receipt
+from referee.record.entries import Header
 from storage.logs import Record
 from storage.matches import MatchRow, SeatRow, VerdictRow
 from storage.writes import FinishMatch

@@ -1,10 +1,13 @@
 """The growing end of a log: entries go in, and writes for the database come out."""
 
+from referee.protocol import canonical
 from referee.protocol.battle import Verdict
-from referee.record import canonical, index
+from referee.protocol.receipts import Receipt, SealKind, SealStatement
+from referee.protocol.signatures import Purpose
+from referee.record import index
 from referee.record.chain import Chain
-from referee.record.entries import Ending, Header, Receipt, Statement, kind_of
-from referee.record.keys import Keyring, Purpose
+from referee.record.entries import Header, kind_of
+from referee.record.keys import Keyring
 from storage.writes import Write
 
 
@@ -31,9 +34,9 @@ class Journal:
             self._writes.append(index.verdict_row(record, self.header, entry))
 
     def seal(
-        self, at: int, keyring: Keyring, *, ended: int, ending: Ending, rounds: int, reason: str
+        self, at: int, keyring: Keyring, *, ended: int, ending: SealKind, rounds: int, reason: str
     ) -> Receipt:
-        statement = Statement(
+        statement = SealStatement(
             match=self.chain.match,
             records=self.chain.length,
             head=self.chain.head.hex(),

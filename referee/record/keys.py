@@ -2,17 +2,15 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from enum import StrEnum, auto
 from pathlib import Path
-from typing import Annotated
 
-from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
+from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
-from msgspec import Meta
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from sqlalchemy import Connection
 
-from referee.record import canonical
+from referee.protocol import canonical
+from referee.protocol.signatures import Hex32, Purpose, Signature, public_hex, sign
 from referee.record.errors import UnreadableError
 from referee.record.files import read_capped, write_private
 from sim.model import Model
@@ -23,32 +21,6 @@ from storage.keys import current_key, list_handovers, publish_key
 KEY_FILE = "signing.key"
 STAGED_KEY_FILE = "signing.key.new"  # a rotation's key, until the database has committed to it
 MAX_KEY_BYTES = 4096
-
-Hex32 = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
-Hex64 = Annotated[str, Meta(pattern="^[0-9a-f]{128}$", max_length=128)]
-
-
-class Purpose(StrEnum):
-    """Signed along with the statement, so that one kind of signature cannot pass for another."""
-
-    SEAL = auto()
-    DISPUTE = auto()
-    EXPORT = auto()
-    NODE = auto()
-    HANDOVER = auto()
-
-
-class Signature(Model, frozen=True, kw_only=True):
-    key: Hex32  # public
-    value: Hex64
-
-    def covers(self, purpose: Purpose, statement: object) -> bool:
-        try:
-            public = Ed25519PublicKey.from_public_bytes(bytes.fromhex(self.key))
-            public.verify(bytes.fromhex(self.value), _message(purpose, statement))
-        except InvalidSignature:
-            return False
-        return True
 
 
 class Handover(Model, frozen=True, kw_only=True):
@@ -72,7 +44,7 @@ class Keyring:
 
     @property
     def public(self) -> str:
-        return _public(self._loaded())
+        return public_hex(self._loaded())
 
     def open(self, connection: Connection) -> None:
         """Creates and publishes the key of a new database; refuses any but the current key of an old one."""
@@ -90,24 +62,24 @@ class Keyring:
         if published is not None:
             with suppress(UnreadableError):  # a lost key can be replaced, but hands nothing over
                 retiring = self._take_up(published)
-        key, handover = _public(_create(self._staged)), None
+        key, handover = public_hex(_create(self._staged)), None
         if retiring is not None:
-            signature = _sign(retiring, Purpose.HANDOVER, key)
+            signature = sign(retiring, Purpose.HANDOVER, key)
             handover = canonical.encode(Handover(successor=key, signature=signature))
         publish_key(connection, key, now_ms(), handover)
         return key
 
     def sign(self, purpose: Purpose, statement: object) -> Signature:
-        return _sign(self._loaded(), purpose, statement)
+        return sign(self._loaded(), purpose, statement)
 
     def _take_up(self, published: str) -> Ed25519PrivateKey:
         """A failure leaves the key in memory alone, for a running server still has matches to seal."""
-        if self._staged.exists() and _public(staged := _read(self._staged)) == published:
+        if self._staged.exists() and public_hex(staged := _read(self._staged)) == published:
             _write(self.path, staged)
             self._staged.unlink(missing_ok=True)
-        if self._private is not None and _public(self._private) == published:
+        if self._private is not None and public_hex(self._private) == published:
             return self._private
-        if not self.path.exists() or _public(private := _read(self.path)) != published:
+        if not self.path.exists() or public_hex(private := _read(self.path)) != published:
             raise UnreadableError(
                 f"this database's matches are signed by key {published}, which is not in {self.path}. "
                 "Copy it there from a backup or another node, or replace it with `referee keys rotate`"
@@ -137,14 +109,6 @@ def with_successors(keys: Iterable[str], handovers: Iterable[Handover]) -> set[s
     return line
 
 
-def _public(private: Ed25519PrivateKey) -> str:
-    return private.public_key().public_bytes_raw().hex()
-
-
-def _sign(private: Ed25519PrivateKey, purpose: Purpose, statement: object) -> Signature:
-    return Signature(key=_public(private), value=private.sign(_message(purpose, statement)).hex())
-
-
 def _create(path: Path) -> Ed25519PrivateKey:
     private = Ed25519PrivateKey.generate()
     _write(path, private)
@@ -164,7 +128,3 @@ def _read(path: Path) -> Ed25519PrivateKey:
     if not isinstance(private, Ed25519PrivateKey):
         raise UnreadableError(f"{path} is not an unencrypted Ed25519 private key in PEM form")
     return private
-
-
-def _message(purpose: Purpose, statement: object) -> bytes:
-    return canonical.encode([f"stronghold-referee {purpose}", statement])

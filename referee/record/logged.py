@@ -1,8 +1,9 @@
 """A match together with its log: the one way in which a served match is moved."""
 
-from referee.fields.actions import Entry, VerifyMode
+from referee.protocol.receipts import Receipt, SealKind
+from referee.record.battles import BattleEntry, VerifyMode
 from referee.record.content import Content
-from referee.record.entries import FORMAT, Ending, Header, Opening, Receipt, Seat, State
+from referee.record.entries import FORMAT, Header, Opening, Seat, State
 from referee.record.journal import Journal
 from referee.record.keys import Keyring
 from rules.match.inputs import Input
@@ -58,7 +59,7 @@ class LoggedMatch:
             self._log(at, given, step)
         return step
 
-    def note(self, at: int, entry: Entry) -> None:
+    def note(self, at: int, entry: BattleEntry) -> None:
         """Logs what a field's authority saw or decided."""
         self._journal.append(at, entry)
 
@@ -66,7 +67,7 @@ class LoggedMatch:
         """Ends the log. `closed` is the reason for stopping a match that has not finished."""
         if closed is None:
             self._journal.append(at, result_view(self.match))
-        ending, reason = ending_of(self.match) if closed is None else (Ending.CLOSED, closed)
+        ending, reason = ending_of(self.match) if closed is None else (SealKind.CLOSED, closed)
         return self._journal.seal(
             at, keyring, ended=ended, ending=ending, rounds=self.match.round, reason=reason
         )
@@ -95,6 +96,6 @@ def state_after(match: Match, step: Step) -> State | None:
     )
 
 
-def ending_of(match: Match) -> tuple[Ending, str]:
+def ending_of(match: Match) -> tuple[SealKind, str]:
     result = result_view(match, None)
-    return Ending.VICTORY if result.victory else Ending.DEFEAT, result.reason.value
+    return SealKind.VICTORY if result.victory else SealKind.DEFEAT, result.reason.value

@@ -3,20 +3,12 @@
 import msgspec
 from sqlalchemy import Connection
 
-from referee.fields.actions import Entry, Outcome, Reported
 from referee.protocol.battle import Verdict
+from referee.protocol.receipts import Receipt, SealKind
+from referee.record.battles import BattleEntry, LoggedReport, Outcome
 from referee.record.chain import Chain
 from referee.record.content import Content
-from referee.record.entries import (
-    FIELD_KINDS,
-    Ending,
-    Header,
-    Kind,
-    Receipt,
-    battle_of,
-    read_entry,
-    read_header,
-)
+from referee.record.entries import FIELD_KINDS, Header, Kind, battle_of, read_entry, read_header
 from referee.record.errors import RecordError
 from referee.record.journal import Journal
 from referee.record.keys import Keyring
@@ -37,14 +29,16 @@ class OpenRound(msgspec.Struct):
     """What the log holds of one round of battles."""
 
     battles: BattleRound
-    entries: list[Entry] = []
+    entries: list[BattleEntry] = []
     outcomes: list[Outcome] = []
     cuts: list[FieldCut] = []
 
     @property
     def owes_verdicts(self) -> bool:
         judged = {(each.battle_id, each.seat) for each in self.entries if isinstance(each, Verdict)}
-        heard = {(each.report.battle_id, each.seat) for each in self.entries if isinstance(each, Reported)}
+        heard = {
+            (each.report.battle_id, each.seat) for each in self.entries if isinstance(each, LoggedReport)
+        }
         return bool(heard - judged) or len({battle for battle, _ in judged}) < len(self.battles.fields)
 
 
@@ -113,7 +107,7 @@ class Recovery:
         last_state = next((record for record in reversed(log) if record.kind == Kind.STATE), None)
         rounds = 0 if last_state is None else read_entry(last_state).round
         receipt = journal.seal(
-            log[-1].at, self._keyring, ended=now_ms(), ending=Ending.CLOSED, rounds=rounds, reason=reason
+            log[-1].at, self._keyring, ended=now_ms(), ending=SealKind.CLOSED, rounds=rounds, reason=reason
         )
         return Abandoned(reason, journal.take_writes(), receipt)
 

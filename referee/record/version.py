@@ -13,7 +13,7 @@ from rules.effects.installed import ENTRY_POINT_GROUP
 # Bots' moves are logged and imported packs are stored, so a replay runs neither.
 NOT_REPLAYED = ("rules/bots/", "rules/importer/", "rules/data/")
 # These word a verdict's evidence, which an audit of the same version derives again to the letter.
-WORDING = ("fields/inquiry.py", "fields/track.py")
+WORDING = ("authority/evidence.py", "authority/checkpoints.py")
 
 
 @cache

@@ -7,21 +7,10 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, Protocol
 
-from referee.fields.actions import (
-    Action,
-    Entry,
-    Feed,
-    History,
-    Job,
-    Log,
-    Moment,
-    Send,
-    Show,
-    Spoil,
-    VerifyMode,
-)
-from referee.fields.authority import RoundAuthority
+from referee.authority.actions import Action, BossRunFailed, Feed, History, Job, Log, Moment, Send, Show
+from referee.authority.round import RoundAuthority
 from referee.protocol.battle import Report, Verdict
+from referee.record.battles import BattleEntry, VerifyMode
 from referee.rooms.screens import Screens, Viewer
 from referee.rooms.services import Services
 from referee.rooms.turns import Turn, off_loop
@@ -42,7 +31,7 @@ class Table(Protocol):
 
     def spoil(self, outcome: BossOutcome) -> None: ...
 
-    def note(self, entry: Entry) -> None: ...
+    def note(self, entry: BattleEntry) -> None: ...
 
 
 class Battles:
@@ -143,7 +132,7 @@ class Battles:
                     self._screens.send(viewers, frame)
                 case Feed(outcome):
                     self._table.feed(outcome)
-                case Spoil(outcome):
+                case BossRunFailed(outcome):
                     self._table.spoil(outcome)
                 case Show(live) if authority is self._authorities[-1]:
                     self._screens.set_live(live)

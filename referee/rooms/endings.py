@@ -8,7 +8,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from referee.protocol.codec import Decoder, Encoding, encode
-from referee.protocol.errors import RefusalError
 from referee.protocol.match import Sealed
 from referee.rooms.game import Game
 from referee.rooms.outbox import Outbox
@@ -17,6 +16,7 @@ from referee.rooms.services import Services
 from referee.rooms.state import Ending
 from rules.match.results import result_view
 from rules.match.views import EndReason, ResultView
+from rules.refusal import RefusedError
 from storage.clock import now_ms
 
 log = logging.getLogger(__name__)
@@ -51,7 +51,7 @@ def show(outbox: Outbox, ending: Ending, player: Player) -> None:
         return
     decoder: Decoder[Sealed | ResultView] = Decoder([Sealed, ResultView])
     for frame in ending.frames:
-        with suppress(RefusalError):
+        with suppress(RefusedError):
             message = decoder.decode(frame).message
             if isinstance(message, ResultView) and player.id in ending.players:
                 message = replace(message, player_id=player.id)

@@ -7,9 +7,9 @@ from collections.abc import Callable
 
 from msgspec import Struct, msgpack
 
-from referee.fields.actions import Entry
 from referee.protocol.battle import Verdict
 from referee.protocol.match import ClockState, PackInUse
+from referee.record.battles import BattleEntry
 from referee.record.logged import LoggedMatch
 from referee.rooms.battles import Battles
 from referee.rooms.bots import Bots
@@ -163,7 +163,7 @@ class Game:
             self.failure = "the referee could not run a boss field"
             self._steps.append(Step())
 
-    def note(self, entry: Entry) -> None:
+    def note(self, entry: BattleEntry) -> None:
         self.logged.note(self.at, entry)
         if isinstance(entry, Verdict):
             player = None if entry.seat is None else self.match.setup.seats[entry.seat].player_id

@@ -4,9 +4,9 @@ import secrets
 from collections.abc import Container
 
 from referee.protocol import room as wire
-from referee.protocol.errors import Code, RefusalError, require
 from referee.rooms.state import Member, StoredState
 from rules.pack.settings import GameMode
+from rules.refusal import Code, RefusedError, require
 from rules.state.setup import SeatSetup, Setup
 from sim.spec import MAX_SEATS
 
@@ -182,11 +182,11 @@ class Lobby:
         for member in self.state.members.values():
             if seat in (None, member.seat) and player_id in (None, member.id):
                 return member
-        raise RefusalError(Code.BAD_TARGET, "nobody in this room fits that")
+        raise RefusedError(Code.BAD_TARGET, "nobody in this room fits that")
 
     def _find_bot(self, request: wire.RoomRemoveBot) -> Member:
         for member in reversed(self.seats):
             named = member and request.seat in (None, member.seat) and request.player_id in (None, member.id)
             if member and member.is_bot and named:
                 return member
-        raise RefusalError(Code.BAD_TARGET, "no bot in this room fits that")
+        raise RefusedError(Code.BAD_TARGET, "no bot in this room fits that")

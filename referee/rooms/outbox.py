@@ -6,10 +6,11 @@ from functools import partial
 from msgspec import Struct
 
 from referee.protocol.codec import Encoding, Frame, encode
-from referee.protocol.errors import Close, RefusalError
+from referee.protocol.errors import Close
 from referee.protocol.session import Error, Ok
-from referee.rooms.ledger import Ledger
+from referee.rooms.commits import Commits
 from referee.rooms.player import Link, Player
+from rules.refusal import RefusedError
 from storage.rooms import Lease
 from storage.writes import SaveRid, Write
 
@@ -17,7 +18,7 @@ MAX_WAITING_BYTES = 4 << 20
 
 
 class Outbox:
-    def __init__(self, ledger: Ledger, lease: Lease | None = None) -> None:
+    def __init__(self, ledger: Commits, lease: Lease | None = None) -> None:
         self._ledger = ledger
         self._lease = lease
         self._writes: list[Write] = []
@@ -51,15 +52,17 @@ class Outbox:
         for link in links:
             link.send(encode(message, link.encoding))
 
-    def answer(self, player: Player, rid: int | None, refusal: RefusalError | None = None) -> None:
+    def answer(self, player: Player, rid: int | None, refusal: RefusedError | None = None) -> None:
         """The rid is used up in the same commit as the request's effect, whatever the answer."""
         if rid is not None:
-            answer = Ok(rid=rid) if refusal is None else Error(rid=rid, code=refusal.code, msg=refusal.msg)
+            answer = (
+                Ok(rid=rid) if refusal is None else Error(rid=rid, code=refusal.code, msg=refusal.message)
+            )
             player.consume(rid, answer)
             self.store(SaveRid(player.id, rid))
             self.send(player.link, answer)
         elif refusal is not None:
-            self.send(player.link, Error(code=refusal.code, msg=refusal.msg))
+            self.send(player.link, Error(code=refusal.code, msg=refusal.message))
 
     def follow_everything(self) -> None:
         """Makes the next frames wait for other outboxes' writes too."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from referee.fields.actions import History
+from referee.authority.actions import History
 from referee.protocol.match import Sealed
 from referee.record.recovery import Abandoned, Resumed
 from referee.rooms.endings import ending_of

@@ -9,7 +9,6 @@ from msgspec import Struct
 from referee.protocol import loadout as gear
 from referee.protocol import room as wire
 from referee.protocol.battle import Report
-from referee.protocol.errors import Code, RefusalError, require
 from referee.protocol.match import UnitStats, Watch
 from referee.rooms import watching
 from referee.rooms.game import Game
@@ -22,7 +21,7 @@ from rules.match.intents import Intent, Leave, SetLoadout
 from rules.match.sheets import loadout_sheets
 from rules.pack.schema import Pack
 from rules.player.envelopes import export_envelope
-from rules.refusal import RefusedError
+from rules.refusal import Code, RefusedError, require
 
 log = logging.getLogger(__name__)
 
@@ -70,7 +69,7 @@ def _arrange(room: Room, member: Member, message: Struct) -> None:
     elif isinstance(message, Setting):
         room.lobby.configure(member, message)
     else:
-        raise RefusalError(Code.BAD_MSG, "that is no request for a room")
+        raise RefusedError(Code.BAD_MSG, "that is no request for a room")
     room.changed()
 
 
@@ -84,14 +83,14 @@ def _sheets(pack: Pack, member: Member, operator: str) -> gear.Sheets:
 
 def _running_game(room: Room) -> Game:
     if room.game is None:
-        raise RefusalError(Code.WRONG_PHASE, "no match is running in this room")
+        raise RefusedError(Code.WRONG_PHASE, "no match is running in this room")
     return room.game
 
 
 def _act(room: Room, member: Member, intent: Intent) -> None:
     game = _running_game(room)
     if member.seat is None:
-        raise RefusalError(Code.NOT_SEATED, "spectators cannot play")
+        raise RefusedError(Code.NOT_SEATED, "spectators cannot play")
     if refused := game.act(member.seat, intent):
         raise refused
     if isinstance(intent, SetLoadout):
@@ -127,8 +126,8 @@ def _harmless(look: Callable[[], Struct]) -> Struct:
     """A fault in something that only reads the match need not end it."""
     try:
         return look()
-    except (RefusalError, RefusedError):
+    except RefusedError:
         raise
     except Exception as error:
         log.exception("a view failed")
-        raise RefusalError(Code.INTERNAL, "the server could not build that view") from error
+        raise RefusedError(Code.INTERNAL, "the server could not build that view") from error

@@ -10,7 +10,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from referee.protocol.errors import Close, Code, RefusalError
+from referee.protocol.errors import Close
 from referee.protocol.loadout import LoadoutState
 from referee.protocol.room import Departure, RoomClosed, RoomState
 from referee.record.logged import LoggedMatch
@@ -26,7 +26,7 @@ from referee.rooms.state import Member, StoredState
 from referee.rooms.turns import Alarm
 from rules.match.intents import Leave
 from rules.match.results import result_view
-from rules.refusal import RefusedError
+from rules.refusal import Code, RefusedError
 from rules.rng import seed_from_number
 from rules.state.loadout import Loadout
 from storage.clock import now_ms
@@ -69,19 +69,17 @@ class Room:
             self._guarded(work)
             self._end_turn()
 
-    def request(self, player: Player, rid: int | None, work: Callable[[], object]) -> RefusalError | None:
+    def request(self, player: Player, rid: int | None, work: Callable[[], object]) -> RefusedError | None:
         """A turn that answers its player, after the frames that show what it did."""
-        refusals = [RefusalError(Code.INTERNAL, "the server failed at this request")]
+        refusals = [RefusedError(Code.INTERNAL, "the server failed at this request")]
 
         def attempt() -> None:
             try:
                 work()
                 self.presence.stirred()
                 refusals.clear()
-            except RefusalError as refusal:
+            except RefusedError as refusal:
                 refusals[0] = refusal
-            except RefusedError as refused:
-                refusals[0] = RefusalError(refused.code, refused.message)
 
         self._guarded(attempt)
         refusal = refusals[0] if refusals else None

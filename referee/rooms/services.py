@@ -8,7 +8,7 @@ from referee.protocol.battle import Verdict
 from referee.record.content import Content
 from referee.record.keys import Keyring
 from referee.record.recovery import Recovery
-from referee.rooms.ledger import Ledger
+from referee.rooms.commits import Commits
 from referee.settings import Settings
 from sim.build import Kernel
 
@@ -16,7 +16,7 @@ from sim.build import Kernel
 @dataclass(frozen=True, kw_only=True)
 class Services:
     settings: Settings
-    ledger: Ledger
+    ledger: Commits
     kernel: Kernel
     content: Content
     keyring: Keyring

@@ -1,6 +1,5 @@
 """Looking at other fields and boards. It changes nothing, and so is not logged."""
 
-from referee.protocol.errors import Code, RefusalError, require
 from referee.protocol.match import UnitStats, Watch
 from referee.rooms.battles import Battles
 from referee.rooms.screens import Viewer
@@ -8,6 +7,7 @@ from rules.match.match import Match
 from rules.match.private_views import may_watch, scout_view
 from rules.match.sheets import unit_stats
 from rules.match.views import ScoutView, UnitStatsView
+from rules.refusal import Code, RefusedError, require
 from sim.build import Kernel
 
 BOARD_PREFIX = "n:"
@@ -24,13 +24,13 @@ def watch(match: Match, battles: Battles, viewer: Viewer, request: Watch) -> Sco
             may_watch(match, viewer.seat, field)
             battles.watch(viewer, field.field_id)
             return None
-    raise RefusalError(Code.BAD_TARGET, "no such field")
+    raise RefusedError(Code.BAD_TARGET, "no such field")
 
 
 def stats(match: Match, kernel: Kernel, viewer: Viewer, request: UnitStats) -> UnitStatsView:
     seat = viewer.seat if request.player_id is None else _living_seat(match, request.player_id)
     if seat is None:
-        raise RefusalError(Code.NOT_SEATED, "a spectator must name a playerId")
+        raise RefusedError(Code.NOT_SEATED, "a spectator must name a playerId")
     return unit_stats(match, seat, kernel.engine, seat == viewer.seat)
 
 
@@ -38,4 +38,4 @@ def _living_seat(match: Match, player_id: str) -> int:
     for seat, each in enumerate(match.setup.seats):
         if each.player_id == player_id and match.player(seat).alive:
             return seat
-    raise RefusalError(Code.BAD_TARGET, "no such player is still in the match")
+    raise RefusedError(Code.BAD_TARGET, "no such player is still in the match")

@@ -9,14 +9,14 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
+from referee.admin.live_operations import OPERATIONS
 from referee.api.routes import api_routes
 from referee.cluster.routes import cluster_routes
 from referee.protocol.schema import protocol_schema
-from referee.server.files import JSON, FixedFile, PackFiles
 from referee.server.node import Node
-from referee.server.operations import OPERATIONS
-from referee.server.session import Session
-from referee.server.sockets import Sockets
+from referee.sessions.session import Session
+from referee.sessions.sockets import Sockets
+from referee.web.files import JSON, FixedFile, PackFiles
 from referee.web.routes import Pages
 from sim.model import Model
 

@@ -9,26 +9,28 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from referee.api.office import Office
+from referee.admin.bans import ban_for_faults, ban_notice
+from referee.admin.context import AdminContext
+from referee.admin.live import Drained, RoomSummary
+from referee.metrics import Metrics
 from referee.protocol.battle import Verdict
 from referee.protocol.catalogue import client_decoder
 from referee.protocol.codec import encode
-from referee.protocol.errors import Close, Code
+from referee.protocol.errors import Close
 from referee.protocol.room import Departure
 from referee.protocol.session import Error
 from referee.record.content import Content
 from referee.record.keys import Keyring
 from referee.record.recovery import Recovery
+from referee.rooms.commits import Commits
 from referee.rooms.directory import Directory
-from referee.rooms.ledger import Ledger
 from referee.rooms.recovery import expect_players
 from referee.rooms.room import Room
 from referee.rooms.services import Services
-from referee.server.admission import Admission
-from referee.server.bans import ban_for_faults, ban_notice
-from referee.server.metrics import Metrics
-from referee.server.throttle import Buckets
+from referee.sessions.admission import Admission
+from referee.sessions.throttle import Buckets
 from referee.settings import Settings
+from rules.refusal import Code
 from sim.build import Kernel
 from storage.database import Database
 from storage.errors import StorageError
@@ -51,7 +53,7 @@ class Node:
         self.settings = settings
         self.stopping = False
         self.cluster: Cluster | None = None  # on PostgreSQL
-        self.ledger = Ledger(database, self)
+        self.ledger = Commits(database, self)
         self.services = Services(
             settings=settings,
             ledger=self.ledger,
@@ -63,7 +65,7 @@ class Node:
             thought_pool=ThreadPoolExecutor(1, "thought"),
             on_verdict=self._verdict_given,
         )
-        self.office = Office(
+        self.office = AdminContext(
             settings.home,
             database,
             keyring,
@@ -128,6 +130,28 @@ class Node:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         return task
+
+    def room_summaries(self) -> list[RoomSummary]:
+        return [
+            RoomSummary(
+                room=room.lobby.view(room.code, room.presence.connected),
+                phase=room.game.match.phase if room.game else None,
+                round=room.game.match.round if room.game else None,
+                node=self.id if self.cluster else None,
+            )
+            for room in self.directory.rooms.values()
+        ]
+
+    async def close_room(self, code: str) -> bool:
+        if room := self.directory.find(code):
+            room.turn(partial(room.close, Departure.OPERATOR))
+            await self.ledger.settled()
+        return room is not None
+
+    async def drain(self, on: bool) -> Drained:
+        self.admission.draining = on
+        moved = await self.cluster.hand_over() if self.cluster else 0
+        return Drained(draining=on, moved=moved, matches=self.running_matches)
 
     def expel(self, ban: Ban) -> None:
         log.info("player banned", extra={"player": ban.player, "reason": ban.reason})

@@ -10,14 +10,14 @@ from dataclasses import dataclass
 
 import uvicorn
 
-from referee.api.operator import announced
+from referee.admin.operator import announced
 from referee.cluster.cluster import Cluster
 from referee.protocol.base import MAX_FRAME_BYTES
 from referee.record.content import Content, store_content
 from referee.record.keys import Keyring
 from referee.server.app import build_app
 from referee.server.node import Node
-from referee.server.transport import BoundedHttp, BoundedWebSocket
+from referee.sessions.transport import BoundedHttp, BoundedWebSocket
 from referee.settings import Settings
 from rules.loading.load import load_pack
 from rules.pack.schema import Pack

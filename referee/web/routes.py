@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from referee.server.files import FixedFile
+from referee.web.files import FixedFile
 
 STATIC = Path(__file__).parent / "static"
 PAGES = {"/": "play", "/audit": "audit"}

@@ -14,8 +14,8 @@ from websockets.exceptions import InvalidStatus
 
 from referee.client import connect
 from referee.client.testing import autoplay, local_server, own_verdict, start_match
-from tests.server.peer import PATIENCE, Peer
-from tests.server.site import eventually
+from tests.referee.server.peer import PATIENCE, Peer
+from tests.referee.server.site import eventually
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
 TEMPORARY = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")

@@ -1,0 +1,55 @@
+"""What API routes and operator commands work with, whether or not a server is running."""
+
+import asyncio
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from sqlalchemy import Connection
+
+from referee.admin.live import LiveServer
+from referee.audit.queue import Archive, ReplayQueue
+from referee.record.keys import Keyring
+from storage.database import Database
+from storage.writer import Writer
+
+if TYPE_CHECKING:
+    from sim.build import Kernel
+
+T = TypeVar("T")
+
+
+class AdminContext:
+    """A server gives its `writer`, and itself as `live` for the operations that act on rooms and sockets."""
+
+    def __init__(
+        self,
+        home: Path,
+        database: Database,
+        keyring: Keyring,
+        writer: Writer | None = None,
+        live: LiveServer | None = None,
+        kernel: "Kernel | None" = None,
+        *,
+        replay_process: bool = False,
+    ) -> None:
+        self.home = home
+        self.database = database
+        self.keyring = keyring
+        self.live = live
+        self._writer = writer
+        self.replays = ReplayQueue(Archive(home, database, kernel), apart=replay_process)
+
+    async def read(self, query: Callable[[Connection], T]) -> T:
+        def run() -> T:
+            with self.database.read() as connection:
+                return query(connection)
+
+        return await asyncio.to_thread(run)
+
+    async def write(self, work: Callable[[Connection], T]) -> T:
+        """One transaction, durable when this returns."""
+        if self._writer is not None:
+            return await asyncio.wrap_future(self._writer.run(work))
+        with self.database.write() as connection:
+            return work(connection)

@@ -1,0 +1,104 @@
+"""Filing disputes and ruling on them."""
+
+from typing import Annotated
+
+import msgspec
+from sqlalchemy import Connection
+
+from referee.admin.context import AdminContext
+from referee.audit import jobs
+from referee.protocol.dispute import Dispute, DisputeFiled, Note
+from referee.record.bundle import no_such_match
+from referee.record.disputes import Case, Decision, DisputeChain, Ruling, find_case, named, read_dispute_chain
+from referee.record.errors import RecordError
+from rules.refusal import Code, RefusedError
+from storage import disputes
+from storage.clock import now_ms
+from storage.errors import DamagedError, StorageError
+from storage.matches import seats_of
+
+MAX_DISPUTES = 10  # by one player in one match
+MAX_RULINGS = 100  # on one dispute
+
+
+class Judgement(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    decision: Decision
+    note: Annotated[Note, msgspec.Meta(min_length=1)]
+
+
+async def file_dispute(office: AdminContext, player: str, dispute: Dispute) -> DisputeFiled:
+    """Raises only `RefusedError`. Filing the same dispute again gives the first one's id."""
+    try:
+        case = await office.read(lambda connection: _filed_before(connection, player, dispute))
+        case = case or await _file(office, player, dispute)
+    except (DamagedError, RecordError) as error:
+        raise RefusedError(Code.INTERNAL, f"the match's record is damaged: {error}") from None
+    except StorageError:
+        raise RefusedError(Code.BUSY, "the database is not available; try again shortly") from None
+    return DisputeFiled(dispute_id=case.id, match_id=case.match, summary=case.filing.examination.summary)
+
+
+async def _file(office: AdminContext, player: str, dispute: Dispute) -> Case:
+    def store(connection: Connection) -> Case:
+        docket = _locked_docket(connection, office, dispute.match_id)
+        if (case := _filed_before(connection, player, dispute)) is not None:
+            return case
+        record = docket.add(filing, now_ms(), office.keyring)
+        disputes.add_dispute(connection, record, player)
+        return docket.cases[record.seq]
+
+    filing = await office.replays.run(player, jobs.filing, player, dispute)
+    return await office.write(store)
+
+
+def _filed_before(connection: Connection, player: str, dispute: Dispute) -> Case | None:
+    """Also refuses a player who may not file."""
+    require_seat(connection, dispute.match_id, player)
+    own = [
+        case
+        for case in read_dispute_chain(connection, dispute.match_id).cases.values()
+        if case.filing.player == player
+    ]
+    asked = dispute.subject, dispute.round, dispute.note, dispute.claimed
+    for case in own:
+        filing = case.filing
+        same_battle = filing.battle_id is None or dispute.battle_id in (None, filing.battle_id)
+        if same_battle and (filing.subject, filing.round, filing.note, filing.claimed) == asked:
+            return case
+    if len(own) >= MAX_DISPUTES:
+        raise RefusedError(Code.LIMIT, f"a player may file {MAX_DISPUTES} disputes in one match")
+    return None
+
+
+def require_seat(connection: Connection, match: str, player: str) -> None:
+    """A stranger is not told that the match exists."""
+    if all(seat.player != player for seat in seats_of(connection, [match])):
+        raise no_such_match(match)
+
+
+async def rule(office: AdminContext, auditor: str, dispute: str, judgement: Judgement) -> Case:
+    """A later ruling supersedes an earlier one, and both stay on the record."""
+
+    def store(connection: Connection) -> Case:
+        docket = _locked_docket(connection, office, find_case(connection, dispute).match)
+        case = docket.case(dispute)
+        if len(case.rulings) >= MAX_RULINGS:
+            raise RefusedError(Code.LIMIT, f"a dispute may have {MAX_RULINGS} rulings")
+        ruling = Ruling(
+            dispute=case.seq,
+            supersedes=case.standing,
+            auditor=auditor,
+            decision=judgement.decision,
+            note=judgement.note,
+        )
+        disputes.add_ruling(connection, docket.add(ruling, now_ms(), office.keyring), case.seq, case.status)
+        return named(connection, [case])[0]
+
+    return await office.write(store)
+
+
+def _locked_docket(connection: Connection, office: AdminContext, match: str) -> DisputeChain:
+    if not disputes.lock_match(connection, match):
+        raise no_such_match(match)
+    office.keyring.open(connection)
+    return read_dispute_chain(connection, match)

@@ -1,0 +1,146 @@
+"""After a mismatch: find the first checkpoint that can be shown bad, and what was wrong there."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from referee.authority.checkpoints import MOST_DIFFERENCES, Checkpoints
+from referee.authority.context import EVIDENCE_WAIT, NEVER, RoundContext
+from referee.protocol.battle import Challenge, Discrepancy, Evidence
+from referee.record.battles import LoggedEvidence, LoggedReport
+from sim.battle import Battle
+from sim.engine import Engine
+from sim.evidence import differences, unit_kits
+from sim.spec import BattleSpec
+from sim.start import expand
+
+_TELLING = ("presence", "health", "stats.")  # of a unit: these come before its timers and bookkeeping
+
+
+class Finding(NamedTuple):
+    tick: int
+    evidence: tuple[Discrepancy, ...] = ()
+    evidence_tick: int | None = None
+
+
+def examine(
+    engine: Engine, layout: bytes, state: bytes, evidence: Evidence, spec: BattleSpec
+) -> tuple[Discrepancy, ...]:
+    """Where a client's live state differs from the referee's. Junk shows nothing."""
+    battle = Battle(engine, expand(state))
+    battle.play(evidence.tick)
+    ours = battle.live_state()
+    try:
+        found = differences(layout, ours, expand(evidence.state))
+    except ValueError:
+        return ()
+    found.sort(key=lambda each: each.unit is None or not each.field.startswith(_TELLING))
+    names = _unit_names(spec, unit_kits(layout, ours))
+    return tuple(
+        Discrepancy(
+            unit=None if each.unit is None else names.get(each.unit, f"unit {each.unit}"),
+            field=each.field,
+            actual=each.ours,
+            claimed=each.theirs,
+        )
+        for each in found[:MOST_DIFFERENCES]
+    )
+
+
+def _unit_names(spec: BattleSpec, kits: dict[int, int]) -> dict[int, str]:
+    """By slot: the players come first, then their units, then whatever the battle brought."""
+    placed = [f"seat {player.seat}" for player in spec.players]
+    placed += [unit.key for player in spec.players for unit in player.units]
+    keys = dict(enumerate(spec.kits))
+    named = {slot: keys[kit] for slot, kit in kits.items() if kit in keys} | dict(enumerate(placed))
+    return {slot: f"{name} (unit {slot})" for slot, name in named.items()}
+
+
+class EvidenceRequest:
+    """Digests are chained, so a run stays bad once it is, and a bisection finds where it went wrong."""
+
+    def __init__(
+        self,
+        desk: RoundContext,
+        failed: LoggedReport,
+        good_tick: int,
+        spec: BattleSpec,
+        state: bytes,
+        track: Checkpoints,
+        conclude: Callable[[Finding], None],
+    ) -> None:
+        self.seat = failed.seat
+        self.open = True
+        self.deadline = NEVER
+        self._desk = desk
+        self._claim = claim = failed.report
+        self._spec = spec
+        self._state = state
+        self._track = track
+        self._conclude = conclude
+        # Our last tick is no checkpoint of a client whose battle went on.
+        self._suspects = [
+            tick
+            for tick in track.ticks
+            if good_tick < tick < min(claim.tick, track.end) or tick == claim.tick
+        ]
+        self._cleared = 0  # suspects before this index are good
+        self._bad = len(self._suspects)  # and those from this one on are not
+        self._answers = 0
+        self._asked: int | None = None
+        self._exhibits: list[LoggedEvidence] = []  # the earliest bad checkpoint, then the latest
+        self._ask()
+
+    def hear(self, evidence: Evidence) -> None:
+        if self._asked is None or evidence.tick != self._suspects[self._asked]:
+            return
+        if evidence.digest != self._track.digest_at(evidence.tick):
+            self._bad = self._asked
+            exhibit = LoggedEvidence(seat=self.seat, clock=self._desk.now.tick, evidence=evidence)
+            self._exhibits = [exhibit, *self._exhibits[-1:]]
+        else:
+            self._cleared = self._asked + 1
+        self._answers += 1
+        self._ask()
+
+    def stop_asking(self) -> None:
+        self._asked, self.deadline = None, NEVER
+        if not self._exhibits:
+            self.finish()
+            return
+        self._desk.run(self._examine, self.finish, self.finish)
+
+    @property
+    def asking(self) -> bool:
+        return self._asked is not None
+
+    def finish(self, finding: Finding | None = None) -> None:
+        if not self.open:
+            return
+        self.open, self._asked = False, None
+        for exhibit in self._exhibits:
+            self._desk.log(exhibit)
+        self._conclude(finding or Finding(self._first_bad))
+
+    @property
+    def _first_bad(self) -> int:
+        return self._exhibits[0].evidence.tick if self._exhibits else self._claim.tick
+
+    def _ask(self) -> None:
+        if self._cleared >= self._bad:
+            self.stop_asking()
+            return
+        # The latest first, in case it is the only answer. Then the earliest, as most cheats start there.
+        order = (self._bad - 1, self._cleared, (self._cleared + self._bad) // 2)
+        self._asked = order[min(self._answers, 2)]
+        self.deadline = self._desk.now.seconds + EVIDENCE_WAIT
+        self._desk.send(
+            (self.seat,), Challenge(battle_id=self._claim.battle_id, tick=self._suspects[self._asked])
+        )
+
+    def _examine(self) -> Finding:
+        """A change to the starting record shows in the digest before it shows in the live state."""
+        kernel = self._desk.kernel
+        for exhibit in self._exhibits:
+            if found := examine(kernel.engine, kernel.layout, self._state, exhibit.evidence, self._spec):
+                return Finding(self._first_bad, found, exhibit.evidence.tick)
+        return Finding(self._first_bad)

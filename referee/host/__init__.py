@@ -1,0 +1,1 @@
+"""One running match, with no I/O and no clock."""

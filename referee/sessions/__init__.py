@@ -1,0 +1,1 @@
+"""Clients' connections: sockets, hello, limits and admission."""

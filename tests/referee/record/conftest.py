@@ -1,0 +1,31 @@
+import pytest
+
+from referee.audit.resources import AuditResources
+from rules.loading.load import load_pack
+from tests.storage.databases import url
+from tools.recording import Studio
+
+__all__ = ["url"]
+
+
+@pytest.fixture(scope="session")
+def bundled():
+    return load_pack(None)
+
+
+@pytest.fixture(scope="session")
+def workshop(kernel):
+    return AuditResources(lambda: kernel)
+
+
+@pytest.fixture
+def studio(tmp_path, kernel, bundled):
+    with Studio(tmp_path / "home", kernel, pack=bundled) as opened:
+        yield opened
+
+
+@pytest.fixture
+def any_studio(tmp_path, kernel, bundled, url):
+    """On each kind of database."""
+    with Studio(tmp_path / "home", kernel, url, bundled) as opened:
+        yield opened

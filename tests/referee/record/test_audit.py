@@ -1,0 +1,287 @@
+"""Most forgeries here are made with the real key, so only the replay itself can expose them."""
+
+import pytest
+import wasmtime
+from msgspec.structs import replace
+from sqlalchemy import text
+
+from referee.audit.audit import audit
+from referee.audit.resources import AuditResources
+from referee.audit.trust import Trust
+from referee.client.testing import boosted, doctoring, lying, only, skewing
+from referee.protocol.battle import Result, VerdictKind
+from referee.protocol.receipts import SealKind
+from referee.record.battles import VerifyMode
+from referee.record.entries import Kind, read_entry
+from rules.effects.registry import Registry
+from rules.match.inputs import Act, BossOutcome
+from rules.match.intents import Buy, Leave
+from rules.match.match import Match
+from rules.state.phases import Phase
+from sim.start import compress, expand
+from storage.blobs import blob_hash
+from storage.writes import CloseRoom
+from tests.referee.record.helpers import dossier_of, edited, seq_of
+from tools.alterations import Sweep, relinked
+from tools.recording import Recording, Studio
+
+IN_ROUND_2 = only(lambda start: start.round == 2, doctoring(boosted))
+
+
+@pytest.fixture(scope="module")
+def stage(tmp_path_factory, kernel, bundled):
+    with Studio(tmp_path_factory.mktemp("home"), kernel, pack=bundled) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def short(stage):
+    return dossier_of(stage, Recording(stage, cheats={1: IN_ROUND_2}).rounds(2).seal().id)
+
+
+@pytest.fixture(scope="module")
+def whole(stage):
+    """A solo match on the easiest setting, which reaches its leader in round 9."""
+    return dossier_of(stage, Recording(stage, ("Ada",)).play().seal().id)
+
+
+@pytest.fixture
+def first_fault(workshop):
+    def find(dossier, log, trust=None):
+        report = audit(replace(dossier, log=log), workshop, trust)
+        assert not report.ok
+        return report.findings[0].check, report.findings[0].seq
+
+    return find
+
+
+def test_a_caught_cheat_is_no_fault_of_the_record(stage, short, workshop):
+    report = audit(short, workshop)
+    assert report.ok
+    assert report.key == stage.keyring.public
+    assert [(each.seat, each.round) for each in report.accusations] == [(1, 2)]
+    assert report.accusations[0].evidence
+    assert set(report.verdicts) == {"verified", "mismatch"}
+    done = report.coverage
+    assert done.inputs == done.inputs_replayed > 10
+    assert done.battles == done.starts_rebuilt == done.battles_rerun >= 4
+
+
+@pytest.mark.parametrize("verify", VerifyMode)
+def test_a_whole_honest_match_holds(studio, workshop, verify):
+    played = Recording(studio, ("Ada", "Bo", "Cy"), verify=verify).play().seal()
+    dossier = dossier_of(studio, played.id)
+    report = audit(dossier, workshop)
+    assert report.findings == []
+    assert set(report.verdicts) == {"verified" if verify is VerifyMode.REPLAY else "bounded"}
+    assert seq_of(dossier.log, Kind.OUTCOME, lambda entry: isinstance(entry, BossOutcome))
+
+
+def test_rules_that_part_from_the_log_anywhere_raise_no_alarm(whole, workshop, monkeypatch):
+    monkeypatch.setattr("referee.audit.timeline.rules_version", lambda: "later")
+    true_digest, battles = Match.digest, audit(whole, workshop).coverage.battles
+    for phase in (Phase.BRIEFING, Phase.COMBAT, Phase.SETTLE, Phase.FINAL_ASSAULT):
+        monkeypatch.setattr(
+            Match, "digest", lambda self, at=phase: b"" if self.phase is at else true_digest(self)
+        )
+        report = audit(whole, workshop)
+        assert (report.findings, report.coverage.battles_rerun) == ([], battles)
+        assert report.coverage.inputs_replayed < report.coverage.inputs
+
+
+def test_a_missing_effect_package_is_named(short, workshop, monkeypatch):
+    monkeypatch.setattr("referee.audit.timeline.rules_version", lambda: "without the package")
+    monkeypatch.setattr("rules.match.match.installed_registry", Registry)
+    (note,) = audit(short, workshop).notes
+    assert "no effect handler has the key" in note
+
+
+def test_a_bound_that_was_broken_is_borne_out(studio, workshop):
+    played = Recording(studio, cheats={0: skewing(head_start=60)}).rounds(1).seal()
+    report = audit(dossier_of(studio, played.id), workshop)
+    assert report.ok
+    assert report.accusations[0].bound == "clock"
+
+
+def test_a_match_that_everyone_leaves_mid_battle_holds(studio, workshop):
+    played = Recording(studio).play(lambda match: match.battles is not None)
+    for seat in (0, 1):
+        played.apply(Act(seat, Leave()))
+    report = audit(dossier_of(studio, played.seal().id), workshop)
+    assert (report.ok, report.reason) == (True, "abandoned")
+
+
+def test_the_chain_names_the_first_record_out_of_place(short, first_fault):
+    log = short.log
+    assert first_fault(short, [*log[:9], replace(log[9], at=log[9].at + 1), *log[10:]]) == ("chain", 9)
+    assert first_fault(short, log[:9] + log[10:]) == ("chain", 9)
+    assert first_fault(short, log[:10] + log[9:]) == ("chain", 10)
+    assert first_fault(short, [*log[:9], log[10], log[9], *log[11:]]) == ("chain", 9)
+    assert first_fault(short, [replace(log[0], body=b"?"), *log[1:]]) == ("chain", 0)
+
+
+def test_a_cut_tail_is_exposed_even_if_the_match_is_made_to_look_live(studio, short, first_fault, workshop):
+    assert first_fault(short, short.log[:-1]) == ("seal", len(short.log) - 1)
+    live = Recording(studio).rounds(1)
+    assert audit(dossier_of(studio, live.id), workshop).ok
+    studio.store([CloseRoom(live.logged.header.room)])
+    assert [each.check for each in audit(dossier_of(studio, live.id), workshop).findings] == ["seal"]
+
+
+def test_naming_other_rules_hides_nothing_from_the_seal(short, first_fault):
+    log = edited(short.log, 0, lambda header: replace(header, release=replace(header.release, rules="old")))
+    buy = seq_of(log, Kind.INPUT, lambda entry: isinstance(getattr(entry, "intent", None), Buy))
+    assert first_fault(short, relinked(log[:buy] + log[buy + 1 :])) == ("seal", len(log) - 2)
+
+
+def test_a_resigned_history_fails_a_pin_and_a_receipt(stage, studio, short, first_fault, workshop):
+    forged = replace(short, log=relinked(short.log, studio.keyring))
+    pin, receipt = Trust(keys={stage.keyring.public}), Trust(receipts=(read_entry(short.log[-1]),))
+    assert audit(short, workshop, pin).pinned
+    assert audit(short, workshop, receipt).ok
+    assert "never published" in audit(forged, workshop).findings[0].message
+    published = replace(forged, index=replace(forged.index, keys=[studio.keyring.public]))
+    assert first_fault(published, forged.log, pin) == ("key", len(short.log) - 1)
+    assert first_fault(published, forged.log, receipt) == ("receipt", None)
+
+
+def one_more_kill(outcome):
+    counters = replace(outcome.result.counters, killed=outcome.result.counters.killed + 1)
+    return replace(outcome, result=replace(outcome.result, counters=counters))
+
+
+def other_seed(start):
+    record = bytearray(expand(start.state))
+    record[8] ^= 1
+    return replace(start, state=compress(bytes(record)))
+
+
+FORGERIES = {
+    "seed": (Kind.OPENING, lambda _: True, lambda e: replace(e, seed=bytes(32)), "rules"),
+    "purchase": (Kind.INPUT, lambda e: isinstance(e, Act), lambda e: replace(e, intent=Buy(0)), "rules"),
+    "digest": (Kind.STATE, lambda e: e.round == 2, lambda e: replace(e, digest=bytes(16)), "rules"),
+    "start": (Kind.BATTLE, lambda _: True, other_seed, "battle"),
+    "outcome": (Kind.OUTCOME, lambda _: True, one_more_kill, "battle"),
+    "framing": (Kind.VERDICT, lambda _: True, lambda e: replace(e, verdict=VerdictKind.MISMATCH), "verdict"),
+    "bound": (
+        Kind.VERDICT,
+        lambda _: True,
+        lambda e: replace(e, verdict=VerdictKind.OUT_OF_BOUNDS),
+        "verdict",
+    ),
+    "pardon": (
+        Kind.VERDICT,
+        lambda e: e.evidence,
+        lambda e: replace(e, verdict=VerdictKind.VERIFIED),
+        "verdict",
+    ),
+    "evidence": (
+        Kind.VERDICT,
+        lambda e: e.evidence,
+        lambda e: replace(e, evidence=(replace(e.evidence[0], claimed=12345678),)),
+        "verdict",
+    ),
+    "report": (Kind.REPORT, lambda _: True, lambda e: replace(e, report=one_more_kill(e.report)), "lie"),
+}
+
+
+@pytest.mark.parametrize("name", FORGERIES)
+def test_the_key_holder_cannot_forge_what_the_replay_derives(stage, short, first_fault, name):
+    kind, where, change, check = FORGERIES[name]
+    seq = seq_of(short.log, kind, where)
+    assert first_fault(short, relinked(edited(short.log, seq, change), stage.keyring)) == (check, seq)
+
+
+def test_an_auditor_with_another_compiler_is_just_as_strict(stage, short, kernel):
+    elsewhere = AuditResources(lambda: kernel)
+    elsewhere.sim_id = "built by another compiler"
+    report = audit(short, elsewhere)
+    assert report.ok
+    assert report.coverage.on_stored_kernel == report.coverage.starts_rebuilt == report.coverage.battles
+    for name in ("purchase", "start"):
+        kind, where, change, check = FORGERIES[name]
+        seq = seq_of(short.log, kind, where)
+        forged = replace(short, log=relinked(edited(short.log, seq, change), stage.keyring))
+        assert (check, seq) in [(each.check, each.seq) for each in audit(forged, elsewhere).findings]
+
+
+def test_the_key_holder_cannot_forge_the_ending(stage, whole, first_fault):
+    def reversed_ending(seal):
+        other = SealKind.DEFEAT if seal.statement.ending is SealKind.VICTORY else SealKind.VICTORY
+        return replace(seal, statement=replace(seal.statement, ending=other))
+
+    last = len(whole.log) - 1
+    assert first_fault(whole, relinked(edited(whole.log, last, reversed_ending), stage.keyring)) == (
+        "rules",
+        last,
+    )
+
+
+def test_the_key_holder_cannot_forge_the_result(stage, whole, first_fault):
+    seq = seq_of(whole.log, Kind.RESULT)
+    log = edited(whole.log, seq, lambda result: result | {"roundsPassed": 99})
+    assert first_fault(whole, relinked(log, stage.keyring)) == ("rules", seq)
+
+
+def test_a_foreign_kernel_that_never_returns_runs_out_of_fuel(stage, short, workshop, monkeypatch):
+    monkeypatch.setattr("sim.wasm.FUEL", 10**6)
+    endless = '(func (export "begin") (param i32 i32) (result i32) (loop (br 0)) (i32.const 0))'
+    module = bytes(wasmtime.wat2wasm(f"(module {endless})"))
+    header = read_entry(short.log[0])
+    release = replace(header.release, sim_id="foreign", module=blob_hash(module))
+    log = edited(short.log, 0, lambda _: replace(header, release=release))
+    for record in log:
+        if record.kind == Kind.BATTLE:
+            log = edited(log, record.seq, lambda start: replace(start, sim_id="foreign"))
+    blobs = {name: short.blobs[name] for name in (header.pack, release.layout)} | {release.module: module}
+    report = audit(replace(short, log=relinked(log, stage.keyring), blobs=blobs), workshop)
+    (finding,) = [each for each in report.findings if each.check == "battle"]
+    assert "fuel" in finding.message
+
+
+def test_a_boss_round_cannot_be_stopped_early(stage, whole, first_fault):
+    seq = seq_of(whole.log, Kind.OUTCOME, lambda entry: isinstance(entry, BossOutcome))
+    log = edited(whole.log, seq, lambda outcome: replace(outcome, tick=outcome.tick - 1))
+    assert first_fault(whole, relinked(log, stage.keyring)) == ("battle", seq)
+
+
+def test_a_lie_that_bounds_let_through_is_exposed(studio, workshop):
+    def more_damage(claim, _):
+        if not isinstance(claim, Result):
+            return claim
+        (player,) = claim.result.players
+        return replace(
+            claim, result=replace(claim.result, players=(replace(player, damage=player.damage + 1),))
+        )
+
+    cheat = only(lambda start: start.kind == "normal", lying(more_damage))
+    played = Recording(studio, verify=VerifyMode.BOUNDS, cheats={1: cheat}).rounds(1).seal()
+    report = audit(dossier_of(studio, played.id), workshop)
+    assert set(report.verdicts) == {"bounded"}
+    assert {each.check for each in report.findings} == {"lie"}
+    assert report.findings[0].seat == 1
+    assert "players[0].damage" in report.findings[0].message
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "UPDATE verdicts SET verdict = 'mismatch'",
+        "UPDATE verdicts SET player = 'player0'",
+        "DELETE FROM verdicts",
+        "UPDATE seats SET name = 'Eve'",
+        "UPDATE matches SET ending = 'victory'",
+        "DELETE FROM matches",
+    ],
+)
+def test_the_search_tables_cannot_lie(studio, workshop, statement):
+    match = Recording(studio).rounds(1).seal().id
+    with studio.database.write() as connection:
+        connection.execute(text(statement))
+    assert [each.check for each in audit(dossier_of(studio, match), workshop).findings] == ["index"]
+
+
+def test_seeded_alterations_are_reported_or_change_nothing(studio, tmp_path):
+    fates = [fate for _, fate in Sweep(studio, tmp_path, seed=1).run(150)]
+    assert "MISSED" not in fates
+    assert fates.count("reported") > 120

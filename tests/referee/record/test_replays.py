@@ -1,0 +1,65 @@
+"""Heavy reads stay out of the server's process, and one asker cannot fill their queue."""
+
+import asyncio
+import os
+import threading
+
+import httpx
+import psutil
+import pytest
+
+from referee.audit.queue import MAX_WAITING_EACH, Archive, ReplayQueue
+from referee.record.errors import RecordError
+from rules.refusal import RefusedError
+from tests.referee.server.process import ServerProcess
+from tools.recording import Recording, player_token
+
+
+def process_id(_):
+    return os.getpid()
+
+
+def die(_):
+    os._exit(1)
+
+
+def find_damage(_):
+    raise RecordError(7, "it is damaged")
+
+
+async def test_jobs_run_in_another_process_which_is_replaced_if_it_dies(studio):
+    replays = ReplayQueue(Archive(studio.home, studio.database), apart=True)
+    first = await replays.run("Ada", process_id)
+    with pytest.raises(RecordError, match="it is damaged") as raised:
+        await replays.run("Ada", find_damage)
+    assert (raised.value.seq, await replays.run("Ada", process_id)) == (7, first)
+    with pytest.raises(RefusedError, match="died"):
+        await replays.run("Ada", die)
+    second = await replays.run("Ada", process_id)
+    await replays.close()
+    assert len({os.getpid(), first, second}) == 3
+    assert not psutil.pid_exists(second)
+
+
+async def test_one_asker_leaves_room_for_others(studio):
+    replays, go = ReplayQueue(Archive(studio.home, studio.database)), threading.Event()
+    askers = ["Ada"] * (MAX_WAITING_EACH + 1) + ["Bo"]
+    asked = asyncio.gather(
+        *(replays.run(each, lambda _: go.wait()) for each in askers), return_exceptions=True
+    )
+    await asyncio.sleep(0)
+    go.set()
+    *served, refused, other = await asked
+    assert (served, refused.code, other) == ([True] * MAX_WAITING_EACH, "BUSY", True)
+
+
+async def test_a_killed_server_leaves_no_worker_behind(studio):
+    match = Recording(studio).rounds(0).seal().id
+    studio.database.close()
+    before = set(psutil.Process().children(recursive=True))
+    async with ServerProcess(studio.home) as server, httpx.AsyncClient(trust_env=False, timeout=60) as http:
+        headers = {"authorization": f"Bearer {player_token(0)}"}
+        assert (await http.get(f"{server.url}/api/me/matches/{match}/export", headers=headers)).is_success
+        assert len(set(psutil.Process().children(recursive=True)) - before) > 1
+        # This reads the server's standard error to its end, which a surviving worker would hold open.
+        await asyncio.wait_for(server.stop(kill=True), 30)

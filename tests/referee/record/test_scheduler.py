@@ -1,0 +1,88 @@
+"""`referee audit --scheduler`, on real Dask workers."""
+
+import os
+import socket
+import sqlite3
+
+import pytest
+from sqlalchemy import text
+
+from tests.referee.record.helpers import answer, command
+from tools.alterations import disputed_match
+from tools.recording import Recording
+
+distributed = pytest.importorskip("distributed")
+from referee.audit import batch, scheduler  # noqa: E402
+
+
+@pytest.fixture(scope="module")
+def dask(kernel):
+    options = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+    }
+    with (
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+def watch_worker():
+    """From now on the worker has no SQLite, and notes what it audits."""
+    audit, batch.audited = batch.audit, []
+
+    def noting(dossier, *rest):
+        batch.audited.append(dossier.match)
+        return audit(dossier, *rest)
+
+    batch.audit, sqlite3.connect, sqlite3.dbapi2.connect = noting, None, None
+
+
+def test_workers_without_the_database_report_as_this_machine_does(studio, dask):
+    sealed = [disputed_match(studio), *(Recording(studio).rounds(1).seal().id for _ in range(2))]
+    broken, live = Recording(studio).rounds(0).seal().id, Recording(studio).rounds(1).id
+    with studio.database.write() as connection:
+        connection.execute(text("UPDATE archives SET log = x'00' WHERE \"match\" = :id"), {"id": broken})
+        connection.execute(text("UPDATE seats SET name = 'Eve' WHERE \"match\" = :id"), {"id": sealed[1]})
+    dask.run(watch_worker)
+    there = answer("audit", "--all", "--scheduler", dask.scheduler.address, home=studio.home, status=1)
+    assert there == answer("audit", "--all", "--jobs", 1, home=studio.home, status=1)
+    assert {each["match"] for each in there if each["ok"]} == {sealed[0], sealed[2], live}
+    audited = [match for each in dask.run(lambda: batch.audited).values() for match in each]
+    assert sorted(audited) == sorted(sealed)
+
+
+def test_workers_of_another_release_are_refused(studio, dask, monkeypatch):
+    Recording(studio).rounds(0).seal()
+    monkeypatch.setattr(scheduler, "rules_version", lambda: "newer")
+    refused = command("audit", "--all", "--scheduler", dask.scheduler.address, home=studio.home, status=2)
+    assert "install one release" in refused.stderr
+
+
+def test_a_scheduler_that_is_not_there_is_named(studio, monkeypatch):
+    Recording(studio).rounds(0).seal()
+    monkeypatch.setattr(scheduler, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        for address in (f"127.0.0.1:{unused.getsockname()[1]}", "nonsense://127.0.0.1"):
+            refused = command("audit", "--all", "--scheduler", address, home=studio.home, status=2)
+            assert f"no Dask scheduler answers at {address}" in refused.stderr
+
+
+def test_a_match_that_kills_its_workers_costs_only_itself(studio, dask):
+    fatal, sound = (Recording(studio).rounds(0).seal().id for _ in range(2))
+
+    class Fatal(distributed.WorkerPlugin):
+        def setup(self, worker):
+            audit = batch.audit
+            batch.audit = lambda dossier, *rest: (
+                os._exit(1) if dossier.match == fatal else audit(dossier, *rest)
+            )
+
+    dask.register_plugin(Fatal())
+    dask.cluster.scheduler.allowed_failures = 0
+    reports = answer("audit", fatal, sound, "--scheduler", dask.scheduler.address, home=studio.home, status=1)
+    assert [each["ok"] for each in reports] == [False, True]
+    assert "died" in reports[0]["findings"][0]["message"]
