@@ -8,7 +8,6 @@ from referee.record.journal import Journal
 from referee.record.keys import Keyring
 from rules.match.inputs import Input
 from rules.match.match import Match
-from rules.match.public_views import NOTHING_LIVE, shown_lives, team_life_and_pool
 from rules.match.results import result_view
 from rules.pack.schema import mode_id
 from rules.rng import seed_commitment
@@ -89,8 +88,7 @@ def state_after(match: Match, step: Step) -> State | None:
     """The record that must follow a step, if it changed the phase."""
     if PhaseChanged not in map(type, step.events):
         return None
-    team_life, _ = team_life_and_pool(match.game, NOTHING_LIVE)
-    lives = shown_lives(match.game, team_life)
+    team_life, lives = match.team_life, match.lives()
     return State(
         phase=match.phase.value, round=match.round, digest=match.digest(), lp=lives, team_lp=team_life
     )

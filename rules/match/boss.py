@@ -69,6 +69,12 @@ def life_shares(game: Game, life: int) -> dict[int, int]:
     return {player.seat: part for player, part in zip(living, parts, strict=True)}
 
 
+def shown_lives(game: Game, team_life: int | None) -> tuple[int, ...]:
+    """By seat. While lives are merged, each player's share of the team's."""
+    shares = {} if team_life is None else life_shares(game, team_life)
+    return tuple([shares.get(player.seat, player.life) for player in game.state.players])
+
+
 def set_team_life(game: Game, fight: BossFight, life: int) -> None:
     fight.life = life
     for seat, share in life_shares(game, life).items():

@@ -3,6 +3,7 @@
 from rules.pack.schema import Pack, mode_id
 from rules.refusal import Code, RefusedError, require
 from rules.rng import Rng
+from rules.state.events import Ticker
 from rules.state.game import Game
 from rules.state.loadout import Loadout, check_loadout, in_key_order
 from rules.state.match import Vote
@@ -28,7 +29,17 @@ def begin(game: Game) -> None:
     for player in game.state.players:
         player.ready = game.is_bot(player)
         _stock_custom_slots(game, player)
-    game.allow_time(game.timers.briefing)
+    _allow(game, round(game.timers.briefing * 1000))
+
+
+def _last_moment(game: Game) -> int:
+    """When the briefing ends, however often the host asks for another opening. It began at time 0."""
+    return round((game.timers.briefing + game.timers.briefing_extension) * 1000)
+
+
+def _allow(game: Game, milliseconds: int) -> None:
+    if not game.untimed:
+        game.state.deadline = min(game.state.now + milliseconds, _last_moment(game))
 
 
 def _stock_custom_slots(game: Game, player: Player) -> None:
@@ -59,7 +70,7 @@ def request_reroll(game: Game, player: Player, revision: int) -> None:
     require(not game.too_soon(state.last_reroll_at, game.timers.reroll_gap), Code.RATE, "wait a moment")
     state.last_reroll_at = state.now
     state.vote = Vote(game.next_serial(), [], None if state.deadline is None else state.deadline - state.now)
-    state.deadline = None
+    _allow(game, round(game.timers.reroll_vote * 1000))
     vote(game, player, state.vote.id, agree=True)
 
 
@@ -88,10 +99,16 @@ def vote(game: Game, player: Player, vote_id: int, agree: bool) -> None:
 def cancel_vote(game: Game) -> None:
     if ballot := game.state.vote:
         game.state.vote = None
-        game.state.deadline = None if ballot.time_left is None else game.state.now + ballot.time_left
+        _allow(game, ballot.time_left or 0)
 
 
 def time_out(game: Game) -> None:
+    """A vote that runs out has failed, and the briefing goes on with the time that it had left."""
+    if game.state.vote:
+        cancel_vote(game)
+        game.announce(Ticker(text="Not everyone voted in time, so the opening stays."))
+        if game.state.now < _last_moment(game):
+            return
     for player in game.state.players:
         player.ready = True
 

@@ -1,10 +1,17 @@
-"""What a player can ask of a match. These are also the `g.*` messages on the wire."""
+"""What a player can ask of a match. These are also the `g.*` messages on the wire.
+
+A client imports the parts of a loadout from here too.
+"""
 
 from typing import Literal
 
 import msgspec
 
-from rules.state.loadout import Loadout
+from rules.state.loadout import Entry as Entry
+from rules.state.loadout import EnvelopeKind as EnvelopeKind
+from rules.state.loadout import Growth as Growth
+from rules.state.loadout import Loadout as Loadout
+from rules.state.loadout import Pick as Pick
 from sim.grid import Facing
 
 
@@ -74,6 +81,11 @@ class Destination(msgspec.Struct, frozen=True, omit_defaults=True):
     row: int | None = None
     col: int | None = None
     idx: int | None = None
+
+    def __post_init__(self) -> None:
+        # No rule looks at the other area's keys, so they could hold numbers of any length.
+        for unused in ("row", "col") if self.area == "hand" else ("idx",):
+            msgspec.structs.force_setattr(self, unused, None)
 
 
 class Move(BaseIntent, frozen=True, tag="g.move"):

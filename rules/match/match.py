@@ -97,6 +97,30 @@ class Match:
         """The field clock of the open battles."""
         return self.game.field_tick(at)
 
+    def lives(self) -> tuple[int, ...]:
+        """By seat. Once life is merged, each player's share of the team's."""
+        return boss.shown_lives(self.game, self.team_life)
+
+    @property
+    def team_life(self) -> int | None:
+        """The merged life, from the boss round on, as of the last outcome."""
+        fight = self.game.state.boss
+        return fight.life if fight else None
+
+    @property
+    def seed(self) -> bytes:
+        """Secret until the match has ended."""
+        return self.game.seed
+
+    @property
+    def boss_round(self) -> int:
+        return self.game.boss_round
+
+    @property
+    def leader_beaten(self) -> bool:
+        """Whether the team has won, whatever becomes of the hidden round."""
+        return self.game.state.leader_beaten
+
     @property
     def now(self) -> int:
         """The time of the last input that was applied."""
@@ -126,6 +150,11 @@ class Match:
     def battles(self) -> BattleRound | None:
         """The phase's battles, for as long as an outcome is awaited."""
         return self.game.battles if self.game.awaits_outcomes else None
+
+    @property
+    def latest_battles(self) -> BattleRound | None:
+        """The phase's battles, also once their outcomes are in."""
+        return self.game.battles
 
     @property
     def battles_started_at(self) -> int:

@@ -27,8 +27,8 @@ def public_view(match: Match, live: Live = NOTHING_LIVE, bonds: KnownBonds | Non
             bonds[player.seat] = current_bond_views(match, player) if player.alive else ()
     game, state, opening = match.game, match.game.state, match.game.state.opening
     host, terms = game.host(), game.battles.boss if game.battles else None
-    team_life, pool = team_life_and_pool(game, live)
-    lives = shown_lives(game, team_life)
+    team_life, pool = _team_life_and_pool(game, live)
+    lives = boss.shown_lives(game, team_life)
     return views.PublicView(
         match_id=game.setup.match_id,
         seed_commitment=game.seed_commitment,
@@ -87,13 +87,7 @@ def _counters(game: Game, field: Field, live: Live) -> Counters | None:
     return result.counters if result else live.counters.get(field.battle_id)
 
 
-def shown_lives(game: Game, team_life: int | None) -> tuple[int, ...]:
-    """By seat. While lives are merged, each player's share of the team's."""
-    shares = {} if team_life is None else boss.life_shares(game, team_life)
-    return tuple([shares.get(player.seat, player.life) for player in game.state.players])
-
-
-def team_life_and_pool(game: Game, live: Live) -> tuple[int | None, views.PoolView | None]:
+def _team_life_and_pool(game: Game, live: Live) -> tuple[int | None, views.PoolView | None]:
     fight, battles = game.state.boss, game.battles
     if fight is None:
         return None, None

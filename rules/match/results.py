@@ -33,6 +33,11 @@ def result_view(match: Match, seat: int | None = None) -> views.ResultView:
     )
 
 
+def _has_won(game: Game, player: Player) -> bool:
+    """Whether the player was still in when the leader fell. Leaving afterwards takes nothing back."""
+    return player.rounds_passed >= game.boss_round
+
+
 def _last_bonds(game: Game, player: Player) -> tuple[views.BondView, ...]:
     if player.alive:
         return bond_views(game, player, bonds.bond_counts(game, player))
@@ -53,13 +58,15 @@ def _titles(game: Game) -> dict[int, views.TitleView]:
         value: int = _activated_layers(game, player) if is_layers else getattr(player.tally, title.stat)
         return -value if title.lowest else value
 
+    survivors = [player for player in game.state.players if player.alive or _has_won(game, player)]
     awarded: dict[int, views.TitleView] = {}
     for key, title in game.pack.titles.items():
         scores = {player.seat: score(title, player) for player in game.state.players}
         eligible = [
             player.seat
             for player in game.state.players
-            if player.seat not in awarded and (player.alive if title.lowest else scores[player.seat] > 0)
+            if player.seat not in awarded
+            and (player in survivors if title.lowest else scores[player.seat] > 0)
         ]
         if eligible:
             awarded[max(eligible, key=scores.__getitem__)] = views.TitleView(
@@ -84,7 +91,7 @@ def _row(game: Game, player: Player, title: views.TitleView | None) -> views.Res
         is_bot=game.is_bot(player),
         left=player.left,
         alive=player.alive,
-        victory=game.state.leader_beaten and player.alive,
+        victory=_has_won(game, player),
         rounds_passed=passed,
         eliminated_round=player.eliminated_round,
         lp=player.life,

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from rules.match import specs
 from rules.match.match import Match
 from rules.match.views import UnitSheet, UnitStatsView
@@ -32,7 +34,8 @@ def unit_stats(match: Match, seat: int, engine: Engine, own: bool) -> UnitStatsV
 
 def loadout_sheets(pack: Pack, loadout: Loadout, key: str) -> tuple[UnitSheet, ...]:
     """The normal and elite form of an operator or a filled custom slot. It needs no match."""
-    roster = Roster(pack, loadout)
+    stand_in = (key,) if key in loadout.not_owned else ()  # the others would cost time, and change nothing
+    roster = Roster(pack, replace(loadout, not_owned=stand_in))
     require(key in roster.operators, Code.BAD_TARGET, "there is no such operator")
     return tuple(_sheet(roster, Piece(0, PieceKind.OPERATOR, key, elite)) for elite in (False, True))
 

@@ -1,17 +1,25 @@
-"""The frames that show a match. Times are match milliseconds, and a deadline of 0 is none."""
+"""The frames that show a match. Times are match milliseconds, and a deadline of 0 is none.
+
+A client imports the enums that these frames hold from here too.
+"""
 
 from enum import StrEnum, auto
 
 import msgspec
 
-from rules.pack.roster import Card, Family, Placement
-from rules.pack.settings import GameMode
-from rules.pack.world import Difficulty, EnemyType
-from rules.state.events import Message
+from rules.pack.roster import Card, Family
+from rules.pack.roster import Placement as Placement
+from rules.pack.settings import GameMode as GameMode
+from rules.pack.world import Difficulty as Difficulty
+from rules.pack.world import EnemyType
+from rules.state.events import EmoteShown as EmoteShown
+from rules.state.events import Message as Message
+from rules.state.events import Ticker as Ticker
 from rules.state.loadout import Loadout
 from rules.state.phases import EndReason as EndReason
-from rules.state.phases import Phase
-from rules.state.player import PieceKind, Tally
+from rules.state.phases import Phase as Phase
+from rules.state.player import PieceKind as PieceKind
+from rules.state.player import Tally
 from rules.state.terrain import Side as Side
 from rules.state.terrain import TerrainView as TerrainView
 from rules.waves import Preview

@@ -54,6 +54,8 @@ class Timers(Model, frozen=True, kw_only=True):
     overtime: float
     overtime_with_bot: float
     emote_gap: float
+    reroll_vote: float = 15
+    briefing_extension: float = 120  # the most that votes and new openings add to the briefing
 
 
 class Geometry(Model, frozen=True, kw_only=True):

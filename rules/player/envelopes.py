@@ -12,6 +12,9 @@ from sim.model import Model
 
 VERSION = 1
 MAX_CHARACTERS = 60_000
+MOST_ROWS = 2_000
+CAUSES_LISTED = 50
+LONGEST_CAUSE = 200
 
 
 class Imported(Model, frozen=True, kw_only=True):
@@ -49,17 +52,22 @@ def export_envelope(loadout: Loadout, kind: EnvelopeKind, exported_at: str) -> s
 def import_envelope(pack: Pack, current: Loadout, text: str) -> Imported:
     """Replaces the parts that the file carries, leaving out what this pack does not allow."""
     given = _read_parts(text)
+    require(
+        sum(map(len, given.values())) <= MOST_ROWS, Code.BAD_MSG, f"a loadout has at most {MOST_ROWS} rows"
+    )
     dropped: list[str] = []
     parts = {part: _typed_rows(part, rows, dropped) for part, rows in given.items()}
     for part, key, cause in list(loadout_problems(pack, Loadout(**parts))):
         del parts[part][key]
-        dropped.append(f"{key}: {cause}")
+        dropped.append(f"{key[:80]}: {cause}")
     kept = sum(len(rows) for rows in parts.values())
     require(
         kept, Code.BAD_MSG, f"nothing in the file can be used ({dropped[0] if dropped else 'it is empty'})"
     )
     if "not_owned" in parts:
         parts["not_owned"] = tuple(parts["not_owned"])
+    if len(dropped) > CAUSES_LISTED:
+        dropped[CAUSES_LISTED:] = [f"and {len(dropped) - CAUSES_LISTED} more rows"]
     return Imported(loadout=replace(current, **parts), kept=kept, dropped=tuple(dropped))
 
 
@@ -76,7 +84,7 @@ def _read_parts(text: str) -> dict[str, Any]:
         is_bare = kind is None and "v" not in document
         envelope = msgspec.convert({"entries": document} if is_bare else document, _Envelope)
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
-        raise RefusedError(Code.BAD_MSG, f"not a loadout file: {error}") from error
+        raise RefusedError(Code.BAD_MSG, f"not a loadout file: {error}"[:LONGEST_CAUSE]) from error
     names = _PARTS[EnvelopeKind(kind)] if kind else _Envelope.__struct_fields__
     return {name: getattr(envelope, name) for name in names if getattr(envelope, name) is not None}
 
@@ -89,5 +97,5 @@ def _typed_rows(part: str, rows: Any, dropped: list[str]) -> Any:
         try:
             typed[key] = msgspec.convert(row, _ROW_TYPES[part], strict=False)
         except msgspec.ValidationError as error:
-            dropped.append(f"{key}: {error}")
+            dropped.append(f"{key[:80]}: {error}"[:LONGEST_CAUSE])
     return typed

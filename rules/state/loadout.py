@@ -42,6 +42,10 @@ class Loadout(Model, frozen=True, kw_only=True):
     not_owned: tuple[str, ...] = ()
     picks: dict[str, Pick] = {}  # by custom slot
 
+    def __post_init__(self) -> None:
+        # As it is read, so that repeats are never worked through, logged or sent back.
+        msgspec.structs.force_setattr(self, "not_owned", tuple(dict.fromkeys(self.not_owned)))
+
 
 def in_key_order(loadout: Loadout) -> Loadout:
     """A log does not keep the order in which a client sent keys, so the state's digest must not show it."""

@@ -1,6 +1,7 @@
 """The operators as one player has them: with their loadout, stand-ins and custom slots."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from msgspec.structs import asdict, replace
 
@@ -47,8 +48,12 @@ class Roster:
         for key in pack.custom_slots:
             if key in loadout.picks:
                 self._fill_slot(key)
-        from_hand = {key for key, bond in pack.bonds.items() if bond.counting is Counting.BOARD_AND_HAND}
-        self.counted_in_hand = {key for key, each in self.operators.items() if from_hand & {*each.bonds}}
+
+    @cached_property
+    def counted_in_hand(self) -> set[str]:
+        """The operators with a bond that counts its members in the hand too."""
+        from_hand = {key for key, bond in self.pack.bonds.items() if bond.counting is Counting.BOARD_AND_HAND}
+        return {key for key, each in self.operators.items() if not from_hand.isdisjoint(each.bonds)}
 
     def _put_stand_in(self, key: str) -> None:
         operator = self.pack.operators[key]

@@ -1,10 +1,10 @@
 """Inputs in words."""
 
-from referee.audit.captions import caption
 from referee.audit.resources import AuditResources
 from referee.audit.viewing import match_view
 from referee.record.bundle import load_bundle
 from rules.match import intents
+from rules.match.captions import caption
 from rules.match.inputs import Act
 from rules.state.phases import Phase
 from tools.recording import Recording
@@ -15,7 +15,7 @@ def test_a_caption_names_what_it_acts_on(studio):
     match = played.logged.match
     player, pack = match.player(0), match.pack
     name = pack.operators[player.shop.slots[0].id].name
-    assert caption(match.game, Act(0, intents.Buy(0))) == f"bought {name}"
+    assert caption(match, Act(0, intents.Buy(0))) == f"bought {name}"
     played.apply(Act(0, intents.Buy(0)))
     uid = next(piece.uid for piece in player.stored() if piece.id == player.shop.slots[0].id)
     expected = [
@@ -24,7 +24,7 @@ def test_a_caption_names_what_it_acts_on(studio):
         (intents.Freeze(), "froze the shop"),
         (intents.LevelUp(), "raised the shop to level 2"),
     ]
-    assert [(intent, caption(match.game, Act(0, intent))) for intent, _ in expected] == expected
+    assert [(intent, caption(match, Act(0, intent))) for intent, _ in expected] == expected
 
 
 def test_each_input_of_a_match_is_read_against_the_state_before_it(studio):

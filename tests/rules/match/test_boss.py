@@ -215,9 +215,34 @@ def test_each_row_goes_by_its_own_rounds():
         "p2",
     )
     rows = [(row.victory, row.rounds_passed, row.trophies, row.reward) for row in result.players]
-    assert rows == [(False, 2, 2, 30), (False, 4, 4, 60), (True, 5, 9, 75)]
+    assert rows == [(False, 2, 2, 30), (True, 4, 4, 60), (True, 5, 9, 75)]
     fallen = result.players[0]
     assert ([piece.id for piece in fallen.lineup], fallen.activated_layers) == (["guard", "pike"], 7)
+
+
+@rule("result.rows", "result.titles")
+@pytest.mark.parametrize("phase", [Phase.FINAL_ASSAULT, Phase.PREP, Phase.HIDDEN_CORE])
+def test_a_winner_who_leaves_keeps_all_that_the_win_earned(phase):
+    def first_row(leaves):
+        pack = tiny_pack(match={"boss": {"hiddenLayers": {"coop": -1}}})
+        table = Table(pack, 2, bands=["plain", "stout"]).play_round({"leaks": 1}, {"leaks": 5})
+        table.to(Phase.FINAL_ASSAULT).end_boss_round()
+        if leaves:
+            table.to(phase).act(intents.Leave())
+        table.to(Phase.HIDDEN_CORE).end_boss_round(won=False)
+        row = result_view(table.to(Phase.RESULT).match).players[0]
+        return row.victory, row.rounds_passed, row.trophies, row.reward, row.title.id
+
+    assert first_row(leaves=True) == first_row(leaves=False)
+    assert first_row(leaves=True)[0]
+
+
+@rule("result.rows")
+def test_leaving_before_the_leader_falls_is_no_win():
+    table = at_the_boss(players=2)
+    table.act(intents.Leave())
+    table.end_boss_round()
+    assert [row.victory for row in result_view(table.to(Phase.RESULT).match).players] == [False, True]
 
 
 @rule("result.titles")

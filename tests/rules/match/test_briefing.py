@@ -1,3 +1,5 @@
+import pytest
+
 from rules.loading.load import load_pack
 from rules.match import intents
 from rules.match.inputs import Connection
@@ -91,12 +93,48 @@ def test_a_vote_holds_the_timer_until_it_is_cancelled():
         table.act(intents.InfoReady(), 1)
         table.now = 10_000
         vote = voting(table)
-        assert table.match.next_deadline is None
+        assert table.match.next_deadline == 25_000
         assert table.refusal(intents.InfoReady()) is table.refusal(intents.Reroll(0)) is Code.VOTE_PENDING
         table.now = 60_000
         cancel(table, vote)
         assert (table.state.vote, table.state.revision, table.match.next_deadline) == (None, 0, 75_000)
         assert table.players[1].ready
+
+
+@rule("reroll.deadline")
+def test_a_vote_that_nobody_answers_fails_and_the_briefing_goes_on():
+    table = Table(players=2)
+    table.now = 20_000
+    voting(table)
+    assert table.public().deadline == 35_000
+    table.time_out()
+    assert (table.state.vote, table.state.revision, table.match.next_deadline) == (None, 0, 40_000)
+    assert table.tickers() == [("Not everyone voted in time, so the opening stays.", None)]
+    table.time_out()
+    assert table.match.phase is Phase.BAND_DRAFT
+
+
+@rule("reroll.deadline")
+@pytest.mark.parametrize("answer", [None, False, True])
+def test_a_host_who_keeps_asking_cannot_hold_the_briefing(answer):
+    table = Table(players=2)
+    while table.match.phase is Phase.BRIEFING and table.now < 600_000:
+        vote = voting(table)
+        table.now += 1_000
+        if answer is None or table.match.next_deadline <= table.now:
+            table.time_out()
+        else:
+            table.act(intents.RerollVote(vote, answer), 1)
+    assert (table.match.phase, table.now) == (Phase.BAND_DRAFT, 145_000)
+
+
+@rule("flow.untimed")
+def test_with_two_humans_every_phase_but_a_battle_has_a_deadline():
+    table = Table(load_pack(), 3, bots=[2])
+    voting(table)
+    while not table.match.finished:
+        assert table.match.battles or table.match.next_deadline is not None
+        table.step() if table.match.battles else table.time_out()
 
 
 @rule("reroll.guards")

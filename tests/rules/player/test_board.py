@@ -1,3 +1,4 @@
+import msgspec
 import pytest
 
 from rules.match import intents
@@ -356,3 +357,12 @@ def test_a_skill_that_must_be_cast_does_not_widen_the_reach():
     table = Table(tiny_pack(operators=far_sighted)).to_prep()
     table.give("hunter", (10, 5))
     assert table.refusal(to_tile(stack(table), (10, 4))) is Code.BAD_TILE
+
+
+@rule("input.replay")
+def test_a_move_is_logged_without_the_keys_of_the_other_area():
+    for to, logged in (
+        ({"area": "hand", "row": 10**600, "col": 10**600, "idx": 2}, {"area": "hand", "idx": 2}),
+        ({"area": "board", "row": 9, "col": 5, "idx": 10**600}, {"area": "board", "row": 9, "col": 5}),
+    ):
+        assert msgspec.to_builtins(msgspec.convert(to, intents.Destination)) == logged

@@ -1,5 +1,6 @@
 import json
 
+import msgspec
 import pytest
 
 from rules.match import intents
@@ -237,6 +238,7 @@ def test_bad_rows_are_left_out_with_their_causes():
         ('{"guard": "\ud800"}', "not a loadout"),
         ('{"guard": ' + "[" * 50_000, "not a loadout"),
         (" " * 60_001, "60000"),
+        ({"v": 1, "notOwned": list(map(str, range(2001)))}, "2000 rows"),
     ],
     ids=lambda value: ascii(value)[:30],
 )
@@ -267,3 +269,21 @@ def test_the_order_of_a_loadouts_keys_is_no_part_of_the_state():
     assert one.match.digest() == other.match.digest()
     other.act(intents.SetLoadout(loadout(-1)))
     assert one.match.digest() == other.match.digest()
+
+
+@rule("loadout.check")
+def test_a_repeated_id_counts_once_and_is_logged_once():
+    sent = {"t": "g.loadout", "loadout": {"notOwned": ["guard"] * 8_000}}
+    intent = msgspec.convert(sent, intents.Intent)
+    assert msgspec.json.encode(intent) == b'{"t":"g.loadout","loadout":{"notOwned":["guard"]}}'
+    table = Table(PACK)
+    table.act(intent)
+    assert table.player.loadout.not_owned == ("guard",)
+
+
+@rule("file.rows")
+def test_the_answer_to_a_file_of_bad_rows_is_short():
+    rows = {f"{number}{'x' * 200}": {"y" * 300: 1} for number in range(100)}
+    dropped = imported({"guard": {}} | rows).dropped
+    assert (len(dropped), dropped[-1]) == (51, "and 50 more rows")
+    assert max(map(len, dropped)) == 200

@@ -1,0 +1,83 @@
+"""What a server needs of the rules: packs, a match with its inputs, events and views, and its battles.
+
+The message types are in `rules.match.intents`, `rules.match.views` and `rules.refusal`.
+Unlike this module, those are light to import.
+The tools have modules of their own: `rules.bots`, `simulate`, `trials`, `balance` and `importer`.
+"""
+
+from rules.effects.installed import ENTRY_POINT_GROUP
+from rules.loading.load import load_pack, pack_bytes, pack_from_bytes, pack_hash
+from rules.match.captions import caption
+from rules.match.inputs import Act, BossOutcome, Connection, Deadline, FieldOutcome, Input
+from rules.match.match import Match
+from rules.match.private_views import brief_view, may_watch, private_view, scout_view
+from rules.match.public_views import KnownBonds, boss_hit_tickers, public_view
+from rules.match.results import result_view
+from rules.match.sheets import loadout_sheets, unit_stats
+from rules.pack.problems import PackError, UnreadablePackError, printable
+from rules.pack.schema import Pack, mode_id
+from rules.player.envelopes import export_envelope, import_envelope
+from rules.rng import seed_commitment, seed_from_number
+from rules.run_battles import outcomes, run_boss_fields, run_round
+from rules.state.battles import TICKS_PER_REAL_SECOND, BattleRound, BossTerms, Field, Live
+from rules.state.events import Announce, BattlesOpened, Event, FieldCut, PauseChanged, PhaseChanged, Step
+from rules.state.loadout import check_loadout, loadout_problems
+from rules.state.setup import SeatSetup, Setup
+from rules.waves.lanes import stage_lanes
+from rules.waves.rounds import entry_totals
+
+__all__ = [
+    "ENTRY_POINT_GROUP",
+    "TICKS_PER_REAL_SECOND",
+    "Act",
+    "Announce",
+    "BattleRound",
+    "BattlesOpened",
+    "BossOutcome",
+    "BossTerms",
+    "Connection",
+    "Deadline",
+    "Event",
+    "Field",
+    "FieldCut",
+    "FieldOutcome",
+    "Input",
+    "KnownBonds",
+    "Live",
+    "Match",
+    "Pack",
+    "PackError",
+    "PauseChanged",
+    "PhaseChanged",
+    "SeatSetup",
+    "Setup",
+    "Step",
+    "UnreadablePackError",
+    "boss_hit_tickers",
+    "brief_view",
+    "caption",
+    "check_loadout",
+    "entry_totals",
+    "export_envelope",
+    "import_envelope",
+    "load_pack",
+    "loadout_problems",
+    "loadout_sheets",
+    "may_watch",
+    "mode_id",
+    "outcomes",
+    "pack_bytes",
+    "pack_from_bytes",
+    "pack_hash",
+    "printable",
+    "private_view",
+    "public_view",
+    "result_view",
+    "run_boss_fields",
+    "run_round",
+    "scout_view",
+    "seed_commitment",
+    "seed_from_number",
+    "stage_lanes",
+    "unit_stats",
+]
