@@ -3,11 +3,17 @@
 from collections.abc import Iterator
 
 from sim.abilities import Ability, Basis, Condition, DamageType, Effect, Mode, Stat, Status, Target, Trigger
+from sim.engine import FUEL
 from sim.grid import COLUMNS, RangePicture
-from sim.kernel.limits import MAX_PASSIVES
+from sim.kernel.limits import CHECKPOINT_TICKS, MAX_PASSIVES, SECOND
 from sim.kits import Attack, Kit, Skill, SkillKind, Stats
 
 LARGEST_NUMBER = 100_000_000
+SHORTEST_INTERVAL = 0.001  # seconds; no unit attacks more than once a tick in any case
+# A result with this many leaks still fits a client's frame, as JSON with spaces.
+MOST_REPORTED_LEAKS = 1200
+# Units that abilities may look at in a game second, at 250 instructions each, within an audit's fuel.
+MOST_TOUCHES = FUEL * SECOND // CHECKPOINT_TICKS // 250
 
 _NEEDS = {
     Effect.MODIFY: "stat",
@@ -125,8 +131,9 @@ def _number_problems(ability: Ability) -> Iterator[str]:
 
 
 def _stats_problems(stats: Stats) -> Iterator[str]:
+    floors = {"health": 1, "interval": SHORTEST_INTERVAL, "taunt": -100, "regeneration": -LARGEST_NUMBER}
     for name in stats.__struct_fields__:
-        lowest = {"health": 1, "taunt": -100, "regeneration": -LARGEST_NUMBER}.get(name, 0)
+        lowest = floors.get(name, 0)
         if not lowest <= getattr(stats, name) <= LARGEST_NUMBER:
             yield f"stats: {_key(name)} must be from {lowest} to {LARGEST_NUMBER}"
 

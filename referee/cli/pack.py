@@ -39,15 +39,15 @@ def open_pack(folder: Path | None) -> "Pack":
 @app.command()
 def check(folder: FolderArgument = None, pack: PackOption = None, json: JsonOption = False) -> None:
     """List every error in a pack, with its file, key and cause."""
-    from rules.loading.load import PackError, load_pack, pack_bytes, pack_hash
+    from rules.loading.load import PackError, check_folder, pack_bytes, pack_hash
     from rules.pack.problems import UnreadablePackError, printable
 
     try:
-        loaded = load_pack(folder or pack)
+        loaded, warnings = check_folder(folder or pack)
     except PackError as error:
         unreadable = isinstance(error, UnreadablePackError)
         if json:
-            print_json({"ok": False, "errors": error.problems})
+            print_json({"ok": False, "errors": error.problems, "warnings": []})
         elif unreadable:
             fail(error)
         else:
@@ -58,8 +58,11 @@ def check(folder: FolderArgument = None, pack: PackOption = None, json: JsonOpti
     tables = ("operators", "bonds", "items", "bands", "cards", "enemies", "stages", "leaders")
     counts = {table: len(getattr(loaded, table)) for table in tables}
     if json:
-        print_json({"ok": True, "errors": [], "name": loaded.name, "hash": digest, "counts": counts})
+        found = {"ok": True, "errors": [], "warnings": warnings}
+        print_json(found | {"name": loaded.name, "hash": digest, "counts": counts})
     else:
+        for warning in warnings:
+            console.out(f"warning: {warning}")
         console.out(f"{printable(loaded.name)}: no errors\n{_listed(counts)}\nhash {digest}")
 
 

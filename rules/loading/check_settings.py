@@ -8,11 +8,14 @@ from rules.pack.problems import Finding, Key
 from rules.pack.schema import mode_id
 from rules.pack.settings import GameMode, MatchRules, Mode
 from rules.pack.world import Difficulty
-from sim.grid import COLUMNS, ROWS
+from sim.grid import COLUMNS
 from sim.kernel.limits import MAX_PLACED, MAX_PLAYERS
 
 MODES = tuple(mode_id(mode, difficulty) for mode, difficulty in product(GameMode, Difficulty))
 MOST_SLOTS = 50  # of a hand, a shop, an offer or a merge
+FIELD_ROWS = range(9, 13)
+BOSS_ROWS = range(6)
+FIELDS = "rows 9 to 12, and 0 to 5 in a boss round"
 _UNSIGNED_TABLES = ("match", "modes", "rewards", "tickers", "trainings")
 _SIGNED_KEYS = ("geometry", "priority")
 
@@ -87,13 +90,14 @@ def _limit_findings(match: MatchRules) -> Iterator[Finding]:
 
 
 def geometry_findings(match: MatchRules) -> Iterator[Finding]:
-    """The board and the row of margin around it must lie on the map, wherever the board is moved."""
+    """The board must lie within a field, wherever it is moved, and the row of margin around it on the map."""
     key, geometry = ("match", "geometry"), match.geometry
     (bottom, left), (top, right) = geometry.board
-    if not (1 <= bottom <= top <= ROWS - 2 and 0 <= left <= right < COLUMNS):
-        yield (*key, "board"), f"needs its lowest corner, then its highest, within rows 1 to {ROWS - 2}"
+    if not (bottom in FIELD_ROWS and top in FIELD_ROWS and bottom <= top and 0 <= left <= right < COLUMNS):
+        rows = f"rows {FIELD_ROWS[0]} to {FIELD_ROWS[-1]}"
+        yield (*key, "board"), f"needs its lowest corner, then its highest, within the field's {rows}"
         return
-    yield from within((*key, "bossRowShift"), geometry.boss_row_shift, 1 - bottom, ROWS - 2 - top)
+    yield from within((*key, "bossRowShift"), geometry.boss_row_shift, 1 - bottom, BOSS_ROWS[-1] - top)
     yield from within((*key, "uniteColumnShift"), geometry.unite_column_shift, 0, COLUMNS - 1 - right)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
-from rules.loading.check_settings import geometry_findings
+from rules.loading.check_settings import BOSS_ROWS, FIELD_ROWS, FIELDS, geometry_findings
 from rules.loading.draft import Draft, within
 from rules.pack.problems import Finding, Key
 from rules.pack.schema import Pack
@@ -30,6 +30,8 @@ def map_findings(draft: Draft) -> Iterator[Finding]:
     for name, stage in pack.stages.items():
         misdrawn = list(_drawing_findings(("stages", name), stage))
         yield from misdrawn
+        if not misdrawn:
+            yield from _stray_footing(("stages", name), stage)
         if placed and not misdrawn and name in drawn and stage.weight:
             yield from ((("stages", name, "tiles"), cause) for cause in why_unplayable(pack, stage))
 
@@ -64,6 +66,15 @@ def _drawing_findings(key: Key, stage: Stage) -> Iterator[Finding]:
         yield (*key, "devices"), f"has more than {MAX_DEVICES} entries"
     for index, device in enumerate(stage.devices):
         yield from _off_the_map((*key, "devices", index, "tile"), device.tile)
+
+
+def _stray_footing(key: Key, stage: Stage) -> Iterator[Finding]:
+    """No player can use a tile on a row outside the fields, and a summon could land on it unseen."""
+    for row in range(BOSS_ROWS.stop, ROWS):
+        kinds = (tile_kind(stage.tiles, (row, column)) for column in range(COLUMNS))
+        if row not in FIELD_ROWS and any(kind.footing is not Footing.NONE for kind in kinds):
+            cause = f"has tiles for operators on row {row}, outside the fields ({FIELDS})"
+            yield (*key, "tiles", ROWS - 1 - row), cause
 
 
 def why_unplayable(pack: Pack, stage: Stage) -> Iterator[str]:

@@ -26,9 +26,30 @@ class Tree(msgspec.Struct):
 
 
 def pack_paths(folder: Path) -> Iterator[Path]:
-    """Relative to the folder. Names that start with a dot are editors' leavings."""
-    found = (path.relative_to(folder) for path in folder.rglob("*.toml") if path.is_file())
-    return (path for path in found if not any(part.startswith(".") for part in path.parts))
+    """Relative to the folder."""
+    return (path for path in _entries(folder) if path.suffix.lower() == ".toml")
+
+
+def passed_over(folder: Path) -> Iterator[Problem]:
+    """What looks like a part of the pack, and is not read."""
+    for path in sorted(_entries(folder)):
+        if (folder / path).is_dir():
+            yield Problem(path.as_posix(), "", "is a link to a folder, which is not followed")
+        elif path.name.lower().endswith((".toml.txt", ".tml")):
+            yield Problem(path.as_posix(), "", "is not read, as its name does not end in .toml")
+
+
+def _entries(folder: Path) -> Iterator[Path]:
+    """Files and links. Names that start with a dot are editors' leavings."""
+    waiting = [folder]
+    while waiting:
+        for path in waiting.pop().iterdir():
+            if path.name.startswith("."):
+                continue
+            if path.is_dir() and not path.is_symlink():
+                waiting.append(path)
+            elif path.is_file() or path.is_dir() or not path.exists():  # never a pipe, which would block
+                yield path.relative_to(folder)
 
 
 def read_folder(folder: Path) -> dict[str, bytes]:
@@ -58,7 +79,7 @@ def parse(data: bytes) -> dict[str, Any]:
 
 def merge_files(files: Mapping[str, bytes]) -> Tree:
     tree = Tree()
-    for name in sorted(files):
+    for name in sorted(files, key=lambda name: (name.lower(), name)):
         try:
             tables = parse(files[name])
         except (ValueError, RecursionError) as error:
@@ -86,5 +107,5 @@ def _claim(tree: Tree, file: str, key: Key, table: dict[Any, Any], value: object
 
 def _why_unreadable(error: Exception) -> str:
     if isinstance(error, UnicodeDecodeError):
-        return f"is not UTF-8 text (at byte {error.start})"
+        return f"is not UTF-8 text (at byte {error.start}); save it as UTF-8"
     return "is nested too deeply" if isinstance(error, RecursionError) else f"is not valid TOML: {error}"

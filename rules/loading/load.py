@@ -7,12 +7,20 @@ from pathlib import Path
 
 import msgspec
 
-from rules.loading.check import checked_pack
-from rules.loading.files import read_folder
+from rules.loading.check import Checked, check_files, checked_pack
+from rules.loading.files import passed_over, read_folder
 from rules.pack.problems import PackError, Problem
 from rules.pack.schema import Pack
 
-__all__ = ["PackError", "bundled_folder", "load_pack", "pack_bytes", "pack_from_bytes", "pack_hash"]
+__all__ = [
+    "PackError",
+    "bundled_folder",
+    "check_folder",
+    "load_pack",
+    "pack_bytes",
+    "pack_from_bytes",
+    "pack_hash",
+]
 
 
 def bundled_folder() -> Path:
@@ -22,6 +30,13 @@ def bundled_folder() -> Path:
 def load_pack(folder: Path | None = None) -> Pack:
     """The pack in `folder`, or the bundled one. Raises `PackError` with all that is wrong with it."""
     return _bundled_pack() if folder is None else checked_pack(read_folder(folder))
+
+
+def check_folder(folder: Path | None = None) -> Checked:
+    """As `load_pack`, and with warnings of what the pack holds but never uses."""
+    folder = folder or bundled_folder()
+    pack, warnings = check_files(read_folder(folder))
+    return Checked(pack, [*passed_over(folder), *warnings])
 
 
 @cache

@@ -72,6 +72,11 @@ def test_every_error_of_every_file_comes_at_once_with_file_key_and_cause():
             "is not valid TOML: Expected ']' at the end of a table declaration (at line 1, column 9)",
         ),
         (ENEMY.replace("5", "0"), "enemies.imp.stats: health must be from 1 to"),
+        (ENEMY.replace("5", "5, interval = 0"), "enemies.imp.stats: interval must be from 0.001"),
+        (
+            f'[stages.odd]\nname = ""\ntiles = {[WALL] * 5 + ["^" * 21] + [WALL] * 13}',
+            "tiles[5]: has tiles for operators on row 13, outside the fields",
+        ),
         (ENEMY + "effectiveness = 0", "enemies.imp.effectiveness: expected float >= 0.001"),
         (ENEMY + f'text = "{"x" * 2001}"', "enemies.imp.text: is longer than 2000 characters"),
         (ENEMY + 'abilities = [{ effect = "modify", amount = 5 }]', "abilities[0]: effect modify needs stat"),
@@ -155,13 +160,14 @@ def test_one_error_in_an_added_file(text, expected):
     ("name", "pattern", "replacement", "expected"),
     [
         ("match.toml", r"refreshPrice = \d+", "refreshPrice = -1", "match.economy.refreshPrice: is -1"),
+        ("match.toml", r"\[12, 10\]", "[13, 10]", "within the field's rows 9 to 12"),
         ("match.toml", r"mergeCount = 3", "mergeCount = 999", "mergeCount: is 999, but must be from 2 to 50"),
         ("match.toml", r"soloPoolPercent = \d+", "soloPoolPercent = 5000", "must be from 1 to 1000"),
         (
             "match.toml",
             r"bossRowShift = -7",
             "bossRowShift = -12",
-            "bossRowShift: is -12, but must be from -8 to 5",
+            "bossRowShift: is -12, but must be from -8 to -7",
         ),
         ("world/waves.toml", r"length = 15", "length = 8", "the drawn types can take 9 rounds, of 8"),
         ("world/modes.toml", r'"round_13",', '"round_13",' * 3, "rounds, but the schedule has 15"),
@@ -202,7 +208,7 @@ def test_an_unreadable_file_is_one_error_and_hides_no_other():
         "z.toml": (ENEMY + "odd = 1").encode(),
     }
     assert errors(files) == [
-        "world/enemies/special.toml: is not UTF-8 text (at byte 0)",
+        "world/enemies/special.toml: is not UTF-8 text (at byte 0); save it as UTF-8",
         "z.toml: enemies.imp.odd: is not a known key",
     ]
 

@@ -4,7 +4,15 @@ from codecs import BOM_UTF8
 import pytest
 
 from rules.loading.files import MAX_BYTES
-from rules.loading.load import PackError, bundled_folder, load_pack, pack_bytes, pack_from_bytes, pack_hash
+from rules.loading.load import (
+    PackError,
+    bundled_folder,
+    check_folder,
+    load_pack,
+    pack_bytes,
+    pack_from_bytes,
+    pack_hash,
+)
 
 
 @pytest.fixture
@@ -62,3 +70,33 @@ def test_a_folder_that_is_no_pack_is_named(tmp_path):
 def test_junk_is_no_stored_pack(data):
     with pytest.raises(PackError, match="stored pack"):
         pack_from_bytes(data)
+
+
+def test_the_letter_case_of_a_file_name_changes_nothing(folder):
+    (folder / "cards/shop.toml").rename(folder / "cards/Shop.TOML")
+    assert pack_bytes(load_pack(folder)) == pack_bytes(load_pack())
+
+
+def test_what_looks_like_a_part_of_the_pack_is_never_passed_over_in_silence(folder, tmp_path):
+    (folder / "mine.toml.txt").write_text("")
+    (folder / "more").symlink_to(tmp_path, target_is_directory=True)
+    assert [str(each) for each in check_folder(folder).warnings] == [
+        "mine.toml.txt: is not read, as its name does not end in .toml",
+        "more: is a link to a folder, which is not followed",
+    ]
+    (folder / "moved.toml").symlink_to(tmp_path / "nowhere")
+    with pytest.raises(PackError, match=r"No such file.*moved\.toml"):
+        load_pack(folder)
+
+
+def test_a_stage_that_no_mode_lists_is_named_and_the_pack_still_plays(folder):
+    assert check_folder(folder).warnings == []
+    text = (folder / "world/stages/gatehouse.toml").read_text()
+    (folder / "mine.toml").write_text(text.replace("stages.gatehouse", "stages.mine"))
+    (warning,) = check_folder(folder).warnings
+    assert str(warning).startswith("mine.toml: stages.mine: is never played")
+
+
+def test_a_stored_pack_opens_though_later_checks_would_refuse_it():
+    data = pack_bytes(load_pack()).replace(b'"interval":0.85', b'"interval":0')
+    assert pack_from_bytes(data).operators["jolt"].stats.interval == 0

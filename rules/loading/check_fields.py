@@ -1,0 +1,142 @@
+"""Checks that the largest battle of an otherwise sound pack can be started, reported and audited."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from heapq import nlargest
+from itertools import chain, islice
+
+from rules.loading.check_abilities import OWN_BONDS, all_parts
+from rules.loading.fields import WorstField, family_weights, heaviest, team_life, total, worst_fields
+from rules.loading.holders import Holders
+from rules.pack.problems import Finding, Key
+from rules.pack.roster import Receiver
+from rules.pack.schema import Pack
+from rules.waves.scaling import enemy_kits, with_offspring
+from sim.abilities import Ability, Target, Trigger
+from sim.check import MOST_REPORTED_LEAKS, MOST_TOUCHES
+from sim.kernel import limits
+from sim.kits import Attack, Rank
+from sim.rows import strip_rows
+
+LARGEST_EXACT = 2**53  # of the integers that every reader of JSON keeps whole
+_FORMS = 2  # normal and elite
+
+
+def field_findings(pack: Pack) -> Iterator[Finding]:
+    fields = list(worst_fields(pack))
+    yield from _table_findings(pack, fields)
+    yield from _first_of(_leak_findings(pack, field) for field in fields)
+    yield from islice(_work_findings(pack, fields), 1)
+    yield from _first_of(_scaling_findings(pack, mode) for mode in pack.mode_waves)
+
+
+def _first_of(groups: Iterable[Iterator[Finding]]) -> Iterator[Finding]:
+    """One cause would otherwise be named once for each round."""
+    return islice(chain.from_iterable(groups), 1)
+
+
+def _fullest(*loads: Mapping[Key, float]) -> Key:
+    return max((pair for load in loads for pair in load.items()), key=lambda pair: pair[1])[0]
+
+
+def _table_findings(pack: Pack, fields: list[WorstField]) -> Iterator[Finding]:
+    bounties = [card.bounty.enemy for card in pack.cards.values() if card.bounty]
+    kinds = {tuple(wave) for field in fields for wave in field.waves}
+    families = [with_offspring(pack, [*wave, *bounties]) for wave in sorted(kinds)]
+    operators = pack.match.limits.most_deployed
+    summons = (limits.MAX_PLACED - 1) * bool(pack.summons) + _called_kinds(pack)
+    kits = max(map(len, families)) + limits.MAX_PLAYERS * (1 + max(operators, summons + 1))
+    if kits > limits.MAX_KITS:
+        key = ("enemies", max(max(families, key=len), key=lambda name: len(with_offspring(pack, [name]))))
+        cause = f"with offspring, bounties and summons, one battle can need {kits} kinds of unit"
+        yield key, f"{cause}; the limit is {limits.MAX_KITS}"
+
+    holders = Holders(pack, _rows_of(pack))
+    tables = ((True, limits.MAX_HOLDINGS, "abilities"), (False, limits.MAX_ABILITIES, "different abilities"))
+    for granted, capacity, what in tables:
+        loads = holders.fighters(granted), holders.summons(granted), holders.enemies(granted)
+        # Equal abilities share a row, so a grant takes one for each form, and a summon's copies take none.
+        given = holders.granted[Receiver.PLAYER] if granted else _FORMS * sum(holders.granted.values())
+        called = sum(nlargest(summons, [*loads[1].values()] * (summons if granted else _FORMS)))
+        player = operators * max(loads[0].values()) + called + given
+        wave = max(sum(loads[2]["enemies", key] for key in family) for family in families)
+        if (need := limits.MAX_PLAYERS * player + wave) > capacity:
+            cause = f"with all that is given to its units, one battle can need {need:.0f} {what}"
+            yield _fullest(*loads), f"{cause}; the limit is {capacity}"
+            break
+
+    pictures = {part.range: key for key, part, _ in all_parts(pack) if isinstance(part, Attack)}
+    strips = {key: len(strip_rows(picture)) for picture, key in pictures.items()}
+    if (need := sum(nlargest(2 * kits, strips.values()))) > limits.MAX_STRIPS:
+        cause = f"the ranges of one battle can come to {need} unbroken runs of tiles"
+        yield (*_fullest(strips), "range"), f"{cause}; the limit is {limits.MAX_STRIPS}"
+
+
+def _rows_of(pack: Pack) -> Callable[[Ability], float]:
+    """An ability that feeds its holder's own bonds becomes one for each."""
+    fighters = (*pack.operators.values(), *pack.candidates.values())
+    bonds = max(len(each.bonds) for each in fighters) + pack.match.limits.equipment
+    return lambda ability: bonds if ability.bond == OWN_BONDS else 1
+
+
+def _called_kinds(pack: Pack) -> int:
+    """Of summons that one player's abilities can call into a battle."""
+    called: dict[Key, set[str]] = defaultdict(set)
+    for key, part, _ in all_parts(pack):
+        if isinstance(part, Ability) and part.kit in pack.summons:
+            is_fighter = key[0] in ("operators", "standIns", "candidates")
+            called[key[:2] if is_fighter else ()].add(part.kit)
+    by_anyone = _FORMS * len(called.pop((), ()))
+    return by_anyone + sum(nlargest(pack.match.limits.most_deployed, map(len, called.values())))
+
+
+def _leak_findings(pack: Pack, field: WorstField) -> Iterator[Finding]:
+    weights = family_weights(pack, field, {key: enemy.counted for key, enemy in pack.enemies.items()})
+    enemies = heaviest(pack, field, weights)
+    leaks = total(enemies, weights)
+    family = (pack.enemies[key] for key in with_offspring(pack, enemies))
+    if field.is_boss and all(enemy.life_cost or not enemy.counted for enemy in family):
+        leaks = min(leaks, team_life(pack) + limits.MAX_UNITS)  # then the round is lost
+    if leaks > MOST_REPORTED_LEAKS:
+        most = max(enemies, key=lambda key: enemies[key] * weights[key])
+        where = f"a field of template {field.template!r}" + " or the unite after it" * (field.boards > 1)
+        cause = f"as many as {leaks:.0f} enemies can get through {where}"
+        cause += f", and a result lists {MOST_REPORTED_LEAKS}"
+        if weights[most] > 1:
+            yield ("enemies", most, "abilities"), f"{cause}; summon fewer, or give a limit or a cooldown"
+        else:
+            yield ("templates", field.template, "actions"), cause
+
+
+def _work_findings(pack: Pack, fields: list[WorstField]) -> Iterator[Finding]:
+    """Counts how often auras and intervals look at a unit. That is the work that grows with the crowd."""
+
+    def searches(ability: Ability) -> float:
+        period = {Trigger.PASSIVE: pack.battle.aura_period, Trigger.INTERVAL: ability.period}.get(ability.on)
+        return 0 if period is None or ability.target is Target.SELF else 1 / max(period, 1 / limits.SECOND)
+
+    holders = Holders(pack, searches)
+    fighters, summons = holders.fighters(), holders.summons()
+    enemies = {str(key): count for (_, key), count in holders.enemies().items()}
+    by_defenders = limits.MAX_PLAYERS * pack.match.limits.most_deployed * max(fighters.values())
+    by_defenders += limits.MAX_DEFENDERS * max(summons.values(), default=0)
+    for field in fields:
+        sizes, weights = (family_weights(pack, field, own) for own in (dict.fromkeys(enemies, 1), enemies))
+        crowd = min(total(heaviest(pack, field, sizes), sizes), limits.MAX_UNITS)
+        wave = heaviest(pack, field, weights)
+        present: dict[Key, float] = {("enemies", key): enemies[key] for key in with_offspring(pack, wave)}
+        by_enemies = min(total(wave, weights), crowd * max(present.values(), default=0))
+        if (work := crowd * (by_enemies + by_defenders)) > MOST_TOUCHES:
+            cause = f"among {crowd:.0f} enemies, auras and intervals can reach {work:,.0f} units a second"
+            key = _fullest(present) if by_enemies > by_defenders else _fullest(fighters, summons)
+            yield key, f"{cause}; the limit is {MOST_TOUCHES:,}"
+
+
+def _scaling_findings(pack: Pack, mode: str) -> Iterator[Finding]:
+    common = {key: each.stats for key, each in pack.enemies.items() if each.rank in (Rank.NORMAL, Rank.ELITE)}
+    strongest = {max(common, key=lambda key: getattr(common[key], stat)) for stat in ("health", "attack")}
+    for number in range(1, len(pack.mode_waves[mode].templates) + 3):
+        for key, kit in enemy_kits(pack, mode, number, sorted(strongest)).items():
+            if max(kit.stats.health, kit.stats.attack) > LARGEST_EXACT:
+                cause = f"takes the health or attack of {key!r} past {LARGEST_EXACT:,} in round {number}"
+                yield ("modeWaves", mode, "scaling"), cause
