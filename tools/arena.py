@@ -53,6 +53,7 @@ class Arena:
         network: Network | None = None,
     ) -> None:
         self.now = 0.0
+        self._slept = 0.0  # by which the clients' clocks are ahead
         self.entries: list[BattleEntry] = []
         self.outcomes: list[Outcome] = []
         self.spoiled = False
@@ -93,7 +94,7 @@ class Arena:
         """To this time or, without one, until the authority is done and nothing is in flight."""
         for _ in range(MOST_EVENTS):
             clients = [] if self.authority.done else self._clients.items()
-            due = [(client.wake_at, partial(self._poll, seat)) for seat, client in clients]
+            due = [(client.wake_at - self._slept, partial(self._poll, seat)) for seat, client in clients]
             due.append((self.authority.wake_at, partial(self.tell, RoundAuthority.wake)))
             if self._events:
                 due.insert(0, (self._events[0][0], lambda: heapq.heappop(self._events)[2]()))
@@ -147,6 +148,10 @@ class Arena:
             self._paused_for += max(0, self.now - self._paused_at)
             self._paused_at = math.inf
 
+    def sleep(self, seconds: float) -> None:
+        """The server's machine sleeps: even its monotonic clock stands still, while the clients run on."""
+        self._slept += seconds
+
     def pause(self, paused: bool) -> None:
         self.stop_clock(paused)
         self.tell(RoundAuthority.set_paused, paused)
@@ -174,12 +179,12 @@ class Arena:
         self.frames[viewer].append(frame)
         of_another = isinstance(frame, Verdict) and frame.seat != viewer
         if viewer in self._clients and isinstance(frame, Cue) and not of_another:
-            evidence = self._clients[viewer].follow(frame, self.now)
+            evidence = self._clients[viewer].follow(frame, self.now + self._slept)
             if evidence:
                 self.send(viewer, evidence)
 
     def _poll(self, seat: int) -> None:
-        for claim in self._clients[seat].poll(self.now):
+        for claim in self._clients[seat].poll(self.now + self._slept + 1e-9):
             self.send(seat, claim)
 
     def _work(self, authority: RoundAuthority, job: Job[Any]) -> None:

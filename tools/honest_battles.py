@@ -20,7 +20,6 @@ from random import Random
 from referee.client import Reporter
 from referee.record.battles import Outcome, VerifyMode
 from rules.loading.load import load_pack
-from rules.match.inputs import BossOutcome
 from rules.pack.schema import Pack
 from rules.pack.settings import GameMode
 from rules.pack.world import Difficulty
@@ -79,6 +78,8 @@ def troubled(battles: BattleRound, kernel: Kernel, mode: VerifyMode, ticks: int,
     if stop := random.choice((None, None, None, arena.pause, arena.stop_clock)):
         for when, stopped in zip(spell(), (True, False), strict=True):
             arena.at(when, partial(stop, stopped))
+    if random.random() < 0.2:
+        arena.at(spell()[0], partial(arena.sleep, random.choice((1, 4, 60))))
     if random.random() < 0.2 and stop != arena.stop_clock:
         begin, _ = spell()
         arena.at(begin, partial(arena.restart, lost_seconds=min(begin, random.choice((0, 1, 5)))))
@@ -87,7 +88,7 @@ def troubled(battles: BattleRound, kernel: Kernel, mode: VerifyMode, ticks: int,
     return arena
 
 
-def faults_of(arena: Arena, mode: VerifyMode, truth: list[Outcome]) -> Iterator[str]:
+def faults_of(arena: Arena, truth: list[Outcome]) -> Iterator[str]:
     verdicts = arena.verdicts
     yield from (f"accused seat {v.seat}: {v.verdict}, {v.detail}" for v in verdicts if v.verdict.accuses)
     if len({(verdict.battle_id, verdict.seat) for verdict in verdicts}) < len(verdicts):
@@ -96,9 +97,7 @@ def faults_of(arena: Arena, mode: VerifyMode, truth: list[Outcome]) -> Iterator[
         yield "a field has no verdict"
     if not arena.authority.done:
         yield "the authority never finished"
-    # Under bounds a boss round ends when the reports say so, which is a little later.
-    exact = mode is VerifyMode.REPLAY or not isinstance(truth[0], BossOutcome)
-    if len(arena.outcomes) != len(truth) or (exact and set(arena.outcomes) != set(truth)):
+    if len(arena.outcomes) != len(truth) or set(arena.outcomes) != set(truth):
         yield "the outcome is not the battle's"
 
 
@@ -116,7 +115,7 @@ def soak(
                 arena = troubled(each, kernel, mode, ticks, Random(name)).run()
                 tally.battles += len(each.fields)
                 tally.verdicts.update(verdict.verdict.value for verdict in arena.verdicts)
-                tally.faults += [f"{name}: {f}" for f in faults_of(arena, mode, outcomes(each, timelines))]
+                tally.faults += [f"{name}: {f}" for f in faults_of(arena, outcomes(each, timelines))]
         if tallies[VerifyMode.REPLAY].battles >= battles:
             break
     return tallies

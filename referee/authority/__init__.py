@@ -1,1 +1,1 @@
-"""Field authority: who reports a battle, and whether their reports hold."""
+"""Who reports each battle, whether the reports hold, and the verdicts. It has no I/O and no clock."""

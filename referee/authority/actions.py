@@ -1,12 +1,11 @@
-"""What a round's authority is told, and what it asks its room to do."""
+"""What a round's authority is told, and what it asks the match's host to do."""
 
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from referee.protocol.battle import BattleFrame
 from referee.record.battles import BattleEntry, Outcome
-from rules.match.inputs import BossOutcome
-from rules.state.battles import Live
+from rules.api import BossOutcome, Live
 
 T = TypeVar("T")
 
@@ -31,7 +30,7 @@ class Log(NamedTuple):
 
 
 class Send(NamedTuple):
-    """`viewers` are seats, or the room's numbers for spectators. None is everyone in the room."""
+    """`viewers` are seats, or the host's numbers for spectators. None is everyone in the room."""
 
     viewers: tuple[int, ...] | None
     frame: BattleFrame
@@ -56,7 +55,7 @@ class Show(NamedTuple):
 
 
 class Job(Generic[T]):
-    """Call `run` off the event loop, then hand the job to `RoundAuthority.finished`. `run` never raises."""
+    """Slow work. Call `run` on any thread, then hand the job back to whoever gave it. `run` never raises."""
 
     def __init__(
         self, work: Callable[[], T], then: Callable[[T], None], otherwise: Callable[[], None]

@@ -1,14 +1,12 @@
-"""The first gate: what no honest run of a spec can report. It needs no simulation."""
+"""What no honest run of a spec can report. Checking it needs no simulation."""
 
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate
 
-from msgspec.structs import replace
-
 from referee.authority.checkpoints import claimed_counters
-from referee.authority.gains import brood, may_expire, most_gained
+from referee.authority.gains import may_expire, most_gained, offspring
 from referee.protocol.battle import Claim, Result
 from referee.record.battles import Fault
 from sim.abilities import Effect
@@ -30,10 +28,10 @@ class Limits:
         self._time_limit = min(spec.time_limit or LONGEST_BATTLE, LONGEST_BATTLE)
         self._may_expire = may_expire(spec)
         self._keys = list(spec.kits)
-        self._broods = {key: brood(spec, key) for key in {spawn.kit for spawn in spec.spawns}}
+        self._offspring = {key: offspring(spec, key) for key in {spawn.kit for spawn in spec.spawns}}
         spawns = sorted(spec.spawns, key=lambda spawn: spawn.tick)
         counted = [spawn for spawn in spawns if spec.kits[spawn.kit].counted]
-        sizes = [spec.kits[spawn.kit].counted + self._broods[spawn.kit].total() for spawn in spawns]
+        sizes = [spec.kits[spawn.kit].counted + self._offspring[spawn.kit].total() for spawn in spawns]
         self._due = [spawn.tick for spawn in spawns]
         self._most_out = [0, *accumulate(sizes)]
         self._least_total = len(counted)
@@ -134,7 +132,7 @@ class Limits:
                 yield Fault("leaks", "a leak names no enemy of this battle")
                 return
             spawn, key = spawns[leak.spawn], self._keys[leak.kit]
-            most = self._broods[spawn.kit][key] if leak.offspring else int(key == spawn.kit)
+            most = self._offspring[spawn.kit][key] if leak.offspring else int(key == spawn.kit)
             if count > most:
                 yield Fault("leaks", f"spawn {leak.spawn} leaks {count} of {key}, of {most} at most")
             billed[spawn.source] += count
@@ -196,14 +194,3 @@ def _unit_faults(player: PlayerSpec, claimed: PlayerResult) -> Faults:
             and 0 <= state.damage <= claimed.damage
         ):
             yield Fault("units", f"{unit.key} is in a state that it cannot reach")
-
-
-def rebuilt(result: BattleResult, credited: Counters) -> BattleResult:
-    """A plausible boss result as it counts: with the damage and life that the referee credited."""
-    counters = result.counters
-    damage, players = credited.boss_dmg, len(counters.by)
-    shares = [share * damage // max(1, counters.boss_dmg) for share in counters.by]
-    shares[max(range(players), key=counters.by.__getitem__)] += damage - sum(shares)
-    return replace(
-        result, counters=replace(counters, boss_dmg=damage, by=tuple(shares), life_lost=credited.life_lost)
-    )

@@ -83,21 +83,21 @@ def claimed_counters(claim: Claim, before: Counters) -> Counters:
     )
 
 
-def compare(claim: Claim, track: Checkpoints) -> tuple[Discrepancy, ...]:
+def compare(claim: Claim, checkpoints: Checkpoints) -> tuple[Discrepancy, ...]:
     """Where a report differs from the re-run. Nothing is said of a report past the tick of a cut."""
-    if track.result.ending is Ending.CUT and past_cut(claim, track.end):
+    if checkpoints.result.ending is Ending.CUT and past_cut(claim, checkpoints.end):
         return ()
-    return tuple(islice(_discrepancies(claim, track), MOST_DIFFERENCES))
+    return tuple(islice(_discrepancies(claim, checkpoints), MOST_DIFFERENCES))
 
 
-def _discrepancies(claim: Claim, track: Checkpoints) -> Iterator[Discrepancy]:
-    point = track.latest(track.end if isinstance(claim, Result) else claim.tick)
+def _discrepancies(claim: Claim, checkpoints: Checkpoints) -> Iterator[Discrepancy]:
+    point = checkpoints.latest(checkpoints.end if isinstance(claim, Result) else claim.tick)
     if point is None or point.tick != claim.tick:
         yield Discrepancy(field="tick", actual=point.tick if point else None, claimed=claim.tick)
     if point is None:
         return
     if isinstance(claim, Result):
-        yield from unequal("", track.result, claim.result)
+        yield from unequal("", checkpoints.result, claim.result)
     elif point.tick == claim.tick:
         yield from unequal("", point.counters, claimed_counters(claim, point.counters))
     if claim.digest != hex_digest(point.digest):

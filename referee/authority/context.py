@@ -4,16 +4,16 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from referee.authority.actions import Action, Job, Log, Moment, Send
-from referee.protocol.battle import BattleFrame
-from referee.record.battles import BattleEntry
-from rules.state.battles import TICKS_PER_REAL_SECOND, BattleRound
+from referee.protocol.battle import BattleFrame, VerdictKind
+from referee.record.battles import BattleEntry, VerifyMode
+from rules.api import TICKS_PER_REAL_SECOND, BattleRound
 from sim.build import Kernel
 from sim.spec import FieldKind
 
 T = TypeVar("T")
 
 # Real seconds, at any time scale.
-EARLY_TOLERANCE = 2.0
+EARLY_TOLERANCE = 2.0  # a client that is further ahead is given the clock again
 SILENCE = 12.0
 RESULT_WAIT = 6.0  # after a forced end
 EVIDENCE_WAIT = 3.0  # for each challenge
@@ -25,9 +25,13 @@ NEVER = float("inf")
 
 
 class RoundContext:
-    def __init__(self, battles: BattleRound, kernel: Kernel, time_scale: float, restored: bool) -> None:
+    def __init__(
+        self, battles: BattleRound, kernel: Kernel, mode: VerifyMode, time_scale: float, restored: bool
+    ) -> None:
         self.battles = battles
         self.kernel = kernel
+        self.replays = mode is VerifyMode.REPLAY or battles.boss is not None  # the referee's own runs decide
+        self.passing_verdict = VerdictKind.VERIFIED if mode is VerifyMode.REPLAY else VerdictKind.BOUNDED
         self.time_scale = time_scale
         self.restored = restored  # from the log, so clients may know of a time and an end that it does not
         self.rate = TICKS_PER_REAL_SECOND * time_scale  # ticks in a real second
@@ -35,8 +39,6 @@ class RoundContext:
         # A slowed clock spaces the checkpoints out, and with them the reports.
         self.silence = max(SILENCE, 2 * self.report_period / time_scale)
         self.now = Moment(0.0, 0)
-        self.opened = self.now
-        self.announced = self.now  # the reading from which clients count
         self.paused = False
         self.actions: list[Action] = []
 
@@ -53,13 +55,3 @@ class RoundContext:
     def when(self, tick: int) -> float:
         """The real time at which the field clock will show this tick."""
         return self.now.seconds + max(0, tick - self.now.tick) / self.rate
-
-    def lead(self, tick: int) -> float:
-        """By how many real seconds a tick is early, forgiving a stall that clients cannot know of."""
-        counted = 0 if self.paused else (self.now.seconds - self.announced.seconds) * self.rate
-        return (tick - max(self.now.tick, self.announced.tick + counted)) / self.rate
-
-    def once_reached(self, tick: int) -> bool:
-        """Whether a client that ran on through every pause, outage and restart could have come this far."""
-        seconds = self.now.seconds - self.opened.seconds + EARLY_TOLERANCE
-        return self.restored or tick <= self.opened.tick + seconds * self.rate

@@ -16,7 +16,7 @@ from sim.start import expand
 _TELLING = ("presence", "health", "stats.")  # of a unit: these come before its timers and bookkeeping
 
 
-class Finding(NamedTuple):
+class FirstDifference(NamedTuple):
     tick: int
     evidence: tuple[Discrepancy, ...] = ()
     evidence_tick: int | None = None
@@ -56,74 +56,74 @@ def _unit_names(spec: BattleSpec, kits: dict[int, int]) -> dict[int, str]:
 
 
 class EvidenceRequest:
-    """Digests are chained, so a run stays bad once it is, and a bisection finds where it went wrong."""
+    """Asks a demoted client for its states. Digests are chained, so a bisection finds the first bad one."""
 
     def __init__(
         self,
-        desk: RoundContext,
+        context: RoundContext,
         failed: LoggedReport,
         good_tick: int,
         spec: BattleSpec,
         state: bytes,
-        track: Checkpoints,
-        conclude: Callable[[Finding], None],
+        checkpoints: Checkpoints,
+        conclude: Callable[[FirstDifference], None],
     ) -> None:
         self.seat = failed.seat
         self.open = True
         self.deadline = NEVER
-        self._desk = desk
+        self._context = context
         self._claim = claim = failed.report
         self._spec = spec
         self._state = state
-        self._track = track
+        self._checkpoints = checkpoints
         self._conclude = conclude
         # Our last tick is no checkpoint of a client whose battle went on.
         self._suspects = [
             tick
-            for tick in track.ticks
-            if good_tick < tick < min(claim.tick, track.end) or tick == claim.tick
+            for tick in checkpoints.ticks
+            if good_tick < tick < min(claim.tick, checkpoints.end) or tick == claim.tick
         ]
         self._cleared = 0  # suspects before this index are good
         self._bad = len(self._suspects)  # and those from this one on are not
-        self._answers = 0
+        self._answered = 0
         self._asked: int | None = None
-        self._exhibits: list[LoggedEvidence] = []  # the earliest bad checkpoint, then the latest
+        self._bad_answers: list[LoggedEvidence] = []  # the earliest bad checkpoint, then the latest
         self._ask()
 
     def hear(self, evidence: Evidence) -> None:
         if self._asked is None or evidence.tick != self._suspects[self._asked]:
             return
-        if evidence.digest != self._track.digest_at(evidence.tick):
+        if evidence.digest != self._checkpoints.digest_at(evidence.tick):
             self._bad = self._asked
-            exhibit = LoggedEvidence(seat=self.seat, clock=self._desk.now.tick, evidence=evidence)
-            self._exhibits = [exhibit, *self._exhibits[-1:]]
+            logged = LoggedEvidence(seat=self.seat, clock=self._context.now.tick, evidence=evidence)
+            self._bad_answers = [logged, *self._bad_answers[-1:]]
         else:
             self._cleared = self._asked + 1
-        self._answers += 1
+        self._answered += 1
         self._ask()
 
     def stop_asking(self) -> None:
         self._asked, self.deadline = None, NEVER
-        if not self._exhibits:
+        if not self._bad_answers:
             self.finish()
             return
-        self._desk.run(self._examine, self.finish, self.finish)
+        self._context.run(self._examine, self.finish, self.finish)
 
     @property
     def asking(self) -> bool:
         return self._asked is not None
 
-    def finish(self, finding: Finding | None = None) -> None:
+    def finish(self, difference: FirstDifference | None = None) -> None:
         if not self.open:
             return
         self.open, self._asked = False, None
-        for exhibit in self._exhibits:
-            self._desk.log(exhibit)
-        self._conclude(finding or Finding(self._first_bad))
+        for logged in self._bad_answers:
+            self._context.log(logged)
+        self._conclude(difference or FirstDifference(self._first_bad))
 
     @property
     def _first_bad(self) -> int:
-        return self._exhibits[0].evidence.tick if self._exhibits else self._claim.tick
+        return self._bad_answers[0].evidence.tick if self._bad_answers else self._claim.tick
 
     def _ask(self) -> None:
         if self._cleared >= self._bad:
@@ -131,16 +131,16 @@ class EvidenceRequest:
             return
         # The latest first, in case it is the only answer. Then the earliest, as most cheats start there.
         order = (self._bad - 1, self._cleared, (self._cleared + self._bad) // 2)
-        self._asked = order[min(self._answers, 2)]
-        self.deadline = self._desk.now.seconds + EVIDENCE_WAIT
-        self._desk.send(
+        self._asked = order[min(self._answered, 2)]
+        self.deadline = self._context.now.seconds + EVIDENCE_WAIT
+        self._context.send(
             (self.seat,), Challenge(battle_id=self._claim.battle_id, tick=self._suspects[self._asked])
         )
 
-    def _examine(self) -> Finding:
+    def _examine(self) -> FirstDifference:
         """A change to the starting record shows in the digest before it shows in the live state."""
-        kernel = self._desk.kernel
-        for exhibit in self._exhibits:
-            if found := examine(kernel.engine, kernel.layout, self._state, exhibit.evidence, self._spec):
-                return Finding(self._first_bad, found, exhibit.evidence.tick)
-        return Finding(self._first_bad)
+        kernel = self._context.kernel
+        for logged in self._bad_answers:
+            if found := examine(kernel.engine, kernel.layout, self._state, logged.evidence, self._spec):
+                return FirstDifference(self._first_bad, found, logged.evidence.tick)
+        return FirstDifference(self._first_bad)

@@ -1,214 +1,155 @@
-"""One field's authority: who holds it, which reports count, and the verdict of each holder."""
+"""One field: which seat reports it, which reports count, and the verdict of each seat that did."""
 
-from collections import deque
-from functools import cached_property, partial
+from enum import Enum, auto
+from functools import cached_property
 from typing import Any
 
-from msgspec.structs import replace
-
 from referee.authority.bounds import Limits
-from referee.authority.checkpoints import Checkpoints, claimed_counters, opening_counters, past_cut
-from referee.authority.context import EARLY_TOLERANCE, NEVER, RESULT_WAIT, RoundContext
-from referee.authority.evidence import EvidenceRequest, Finding
-from referee.protocol.battle import Claim, Discrepancy, End, Progress, Refetch, Result, Verdict, VerdictKind
+from referee.authority.checkpoints import Checkpoints, opening_counters, past_cut
+from referee.authority.context import EARLY_TOLERANCE, RoundContext
+from referee.authority.evidence import EvidenceRequest
+from referee.authority.seat import MOST_HELD, SeatAuthority
+from referee.protocol.battle import Claim, End, Progress, Refetch, Result, Verdict, VerdictKind
 from referee.record.battles import Fault, LoggedReport
-from rules.state.battles import Field
+from rules.api import Field
 from sim.result import BattleResult, Ending
 
-MOST_HELD = 128  # reports; the rate limit lets fewer through in the two seconds that one may be early
+
+class Stage(Enum):
+    OPEN = auto()
+    AWAITS_OUTCOME = auto()  # no client will report it again
+    AWAITS_REPORT = auto()  # the match has its outcome, and a client may still earn a verdict
+    DONE = auto()
 
 
 class FieldAuthority:
-    def __init__(self, desk: RoundContext, field: Field, epoch: int) -> None:
-        self._desk = desk
-        self.field = field
-        self.opening = opening_counters(field.spec)
+    def __init__(self, context: RoundContext, battle: Field, epoch: int) -> None:
+        self.context = context
+        self.battle = battle
         self.epoch = epoch
+        self.stage = Stage.OPEN
+        self.opening = opening_counters(battle.spec)
         self.state: bytes | None = None  # the compressed starting record
-        self.track: Checkpoints | None = None
+        self.checkpoints: Checkpoints | None = None  # of the referee's run that counts
         self.result: BattleResult | None = None  # one that needs no run: a client's under bounds, or a blank
         self.end: End | None = None
-        self.settled = False  # the match has its outcome
-        self.concluded = False  # no client will hold it again
+        self.holder: SeatAuthority | None = None
         self.kept_until = 0.0  # after a restart, its players have this long to come back
         self.judged: set[int | None] = set()
-        self.inquiries: list[EvidenceRequest] = []
-
-        self.holder: int | None = None
-        self.counters = self.opening  # the holder's, as of `good_tick`
-        self.good_tick = 0
-        self._newest_tick = 0
-        self._silent_at = NEVER
-        self._result_due = NEVER
-        self._held: deque[LoggedReport] = deque()
+        self.evidence_requests: list[EvidenceRequest] = []
 
     @cached_property
     def limits(self) -> Limits:
-        return Limits(self.field.spec)
+        return Limits(self.battle.spec)
 
     @property
     def cut(self) -> int | None:
         return self.end.tick if self.end else None
 
     @property
+    def has_outcome(self) -> bool:
+        return self.stage is Stage.AWAITS_REPORT or self.stage is Stage.DONE
+
+    @property
+    def takes_reports(self) -> bool:
+        return self.stage is Stage.OPEN or self.stage is Stage.AWAITS_REPORT
+
+    @property
     def done(self) -> bool:
-        return self.concluded and not any(inquiry.open for inquiry in self.inquiries)
+        return self.stage is Stage.DONE and not any(request.open for request in self.evidence_requests)
+
+    def is_held_by(self, seat: int) -> bool:
+        return self.holder is not None and self.holder.seat == seat
+
+    def outcome_given(self) -> None:
+        self.stage = Stage.AWAITS_REPORT if self.takes_reports else Stage.DONE
+
+    def stop_reports(self) -> None:
+        self.stage = Stage.DONE if self.has_outcome else Stage.AWAITS_OUTCOME
 
     def appoint(self, seat: int) -> None:
         if self.judged:
             self.epoch += 1
-        self.holder = seat
-        self.counters, self.good_tick, self._newest_tick = self.opening, 0, 0
-        self.restart_waits()
-
-    def restart_silence(self) -> None:
-        self._silent_at = self._desk.now.seconds + self._desk.silence
-
-    def restart_waits(self) -> None:
-        self.restart_silence()
-        self._result_due = self._desk.now.seconds + RESULT_WAIT if self.end else NEVER
-
-    @property
-    def deadline(self) -> float:
-        """When the holder loses the field for saying nothing. One whose report is waiting is not silent."""
-        return NEVER if self.holder is None or self._held else min(self._silent_at, self._result_due)
-
-    @property
-    def held_tick(self) -> int | None:
-        return self._held[0].report.tick if self._held else None
-
-    @property
-    def result_held(self) -> bool:
-        return bool(self._held) and isinstance(self._held[-1].report, Result)
+        self.holder = SeatAuthority(self.context, seat, self.opening)
+        self.holder.restart_waits(self.cut)
 
     def force_end(self, end: End) -> None:
         self.end = end
-        self._result_due = self._desk.now.seconds + RESULT_WAIT
-        self._held = deque(entry for entry in self._held if not past_cut(entry.report, end.tick))
+        if self.holder:
+            self.holder.cut_at(end.tick)
 
-    def admit(self, claim: Claim) -> None:
-        """Queue the holder's report until the field clock reaches it, unless it is stale or far too early."""
-        desk, seat = self._desk, self.holder
-        if seat is None or claim.epoch != self.epoch:
+    def admit(self, holder: SeatAuthority, claim: Claim) -> None:
+        """Queues a report until the field clock reaches it, unless it is stale."""
+        context = self.context
+        if claim.epoch != self.epoch:
             return
-        if claim.sim_id != desk.kernel.sim_id:
-            desk.send((seat,), Refetch(battle_id=claim.battle_id, sim_id=desk.kernel.sim_id))
-            return
-        if self._superseded(claim):
-            return
-        entry = LoggedReport(seat=seat, clock=desk.now.tick, report=claim)
-        # A client that finished while the clock stood still may repeat its result in the new epoch.
-        excused = self.settled or (isinstance(claim, Result) and desk.once_reached(claim.tick))
-        if not excused and (lead := desk.lead(claim.tick)) > EARLY_TOLERANCE:
-            self.reject(
-                entry, Fault("clock", f"tick {claim.tick} came {lead:.1f} s ahead of the field clock")
-            )
-            return
-        self._newest_tick = claim.tick
-        self.restart_silence()
-        self._held.append(entry)
+        if claim.sim_id != context.kernel.sim_id:
+            context.send((holder.seat,), Refetch(battle_id=claim.battle_id, sim_id=context.kernel.sim_id))
+        elif not self._superseded(holder, claim):
+            entry = LoggedReport(seat=holder.seat, clock=context.now.tick, report=claim)
+            holder.newest_tick = claim.tick
+            holder.heard(context.now.seconds)
+            holder.held.append(entry)
+            if not self.has_outcome and claim.tick - entry.clock > EARLY_TOLERANCE * context.rate:
+                holder.far_ahead.append(entry)
 
-    def _superseded(self, claim: Claim) -> bool:
+    def _superseded(self, holder: SeatAuthority, claim: Claim) -> bool:
         """A result is never stale by its tick, so a false one cannot hide behind earlier progress."""
-        if self.result_held or (self.end and past_cut(claim, self.end.tick)):
+        if holder.result_held or (self.end and past_cut(claim, self.end.tick)):
             return True
         if isinstance(claim, Progress):
-            return claim.tick <= self._newest_tick or len(self._held) >= MOST_HELD
+            return claim.tick <= holder.newest_tick or len(holder.held) >= MOST_HELD
         # A forced end is not logged, so the client may be answering one that a restart has undone.
-        return self._desk.restored and claim.result.ending is Ending.CUT and claim.tick != self.cut
+        return self.context.restored and claim.result.ending is Ending.CUT and claim.tick != self.cut
 
     def next_due(self) -> LoggedReport | None:
-        if self._held and (self.settled or self._held[0].report.tick <= self._desk.now.tick):
-            return self._held.popleft()
+        held = self.holder.held if self.holder else None
+        if held and (self.has_outcome or held[0].report.tick <= self.context.now.tick):
+            return held.popleft()
         return None
 
-    def fault_of(self, claim: Claim) -> Fault | None:
-        if claim.tick < self.good_tick:
+    def broken_bound(self, holder: SeatAuthority, claim: Claim) -> Fault | None:
+        if claim.tick < holder.good_tick:
             return Fault(
-                "decrease", f"the battle ends at tick {claim.tick}, after a report of {self.good_tick}"
+                "decrease", f"the battle ends at tick {claim.tick}, after a report of {holder.good_tick}"
             )
-        return self.limits.check(claim, self.counters, self.cut)
+        return self.limits.check(claim, holder.counters, self.cut)
 
-    def accept(self, entry: LoggedReport, verdict: VerdictKind) -> None:
-        claim = entry.report
-        self.counters, self.good_tick = claimed_counters(claim, self.counters), claim.tick
-        if isinstance(claim, Result) or verdict is VerdictKind.BOUNDED:
-            self._desk.log(entry)
-        if isinstance(claim, Result):
-            self.concluded = True
-            self.release(verdict)
+    def accept(self, holder: SeatAuthority, entry: LoggedReport) -> None:
+        holder.good_tick = entry.report.tick
+        if isinstance(entry.report, Result):
+            self.context.log(entry)
+            self.stop_reports()
+            self.release(self.context.passing_verdict)
 
-    def reject(self, entry: LoggedReport, fault: Fault | None, found: tuple[Discrepancy, ...] = ()) -> None:
-        self._desk.log(replace(entry, failed=True, fault=fault))
-        self._vacate()
-        if fault or not (self.state and self.track):
-            self.convict(entry, fault, found)
-            return
-        conclude = partial(self.convict, entry, None, found)
-        self.inquiries.append(
-            EvidenceRequest(
-                self._desk, entry, self.good_tick, self.field.spec, self.state, self.track, conclude
-            )
-        )
-
-    def convict(
-        self,
-        entry: LoggedReport,
-        fault: Fault | None,
-        found: tuple[Discrepancy, ...] = (),
-        finding: Finding | None = None,
-    ) -> None:
-        tick, evidence, evidence_tick = finding or Finding(entry.report.tick)
-        shown = _describe(evidence_tick, evidence) or _describe(entry.report.tick, found)
-        self.pronounce(
-            entry.seat,
-            VerdictKind.OUT_OF_BOUNDS if fault else VerdictKind.MISMATCH,
-            detail=fault.detail if fault else shown,
-            tick=tick,
-            bound=fault.bound if fault else None,
-            differences=found,
-            evidence=evidence,
-            evidence_tick=evidence_tick,
-        )
+    def vacate(self) -> None:
+        if self.holder:
+            self.judged.add(self.holder.seat)
+            self.holder = None
 
     def release(self, verdict: VerdictKind, detail: str = "") -> None:
-        """End the tenure of the holder, if there is one."""
-        if (seat := self.holder) is not None:
-            self._vacate()
-            self.pronounce(seat, verdict, detail=detail)
+        """Takes the field from its holder, if it has one, without blame."""
+        if holder := self.holder:
+            self.vacate()
+            self.give_verdict(holder.seat, verdict, detail=detail)
 
-    def conclude(self, detail: str = "") -> None:
+    def take_over(self, detail: str = "") -> None:
         """From here on the field is the referee's."""
-        self.concluded = True
+        self.stop_reports()
         self.release(VerdictKind.UNREPORTED, detail)
         if not self.judged:
-            self.pronounce(None, VerdictKind.SERVER_RUN, detail=detail)
+            self.give_verdict(None, VerdictKind.SERVER_RUN, detail=detail)
 
-    def pronounce(self, seat: int | None, kind: VerdictKind, **grounds: Any) -> None:
+    def give_verdict(self, seat: int | None, kind: VerdictKind, **grounds: Any) -> None:
         self.judged.add(seat)
-        field, battles = self.field, self._desk.battles
         verdict = Verdict(
-            battle_id=field.battle_id,
-            field_id=field.field_id,
-            kind=battles.kind,
-            round=battles.round,
+            battle_id=self.battle.battle_id,
+            field_id=self.battle.field_id,
+            kind=self.context.battles.kind,
+            round=self.context.battles.round,
             seat=seat,
             verdict=kind,
             **grounds,
         )
-        self._desk.log(verdict)
-        self._desk.send(None, verdict)
-
-    def _vacate(self) -> None:
-        self.judged.add(self.holder)
-        self.holder = None
-        self._held.clear()
-
-
-def _describe(tick: int | None, found: tuple[Discrepancy, ...]) -> str:
-    if not found:
-        return ""
-    first = found[0]
-    subject = f"{first.unit}, {first.field}" if first.unit else first.field
-    actual, claimed = ("nothing" if value is None else value for value in (first.actual, first.claimed))
-    return f"tick {tick}, {subject}: {actual} here, {claimed} there"
+        self.context.log(verdict)
+        self.context.send(None, verdict)

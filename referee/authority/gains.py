@@ -27,7 +27,7 @@ def _most(ability: Ability, spec: BattleSpec, *, dies_once: bool = False) -> int
     return min(UNLIMITED, times * max(1, math.ceil(ability.amount)))
 
 
-def brood(spec: BattleSpec, key: str) -> Counter[str]:
+def offspring(spec: BattleSpec, key: str) -> Counter[str]:
     """How many of each kit one enemy can give rise to, over all generations."""
     family = _family(spec, [key])
     born: Counter[str] = Counter()

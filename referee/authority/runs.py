@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from referee.authority.bounds import FULL_HEALTH
 from referee.authority.checkpoints import Checkpoints
-from rules.run_battles import run_boss_fields
-from rules.state.battles import BattleRound, BossTerms, Field
+from rules.api import BattleRound, BossTerms, Field, run_boss_fields
 from sim.battle import run
 from sim.engine import Engine
 from sim.result import BattleResult, Counters, Ending, PlayerResult, UnitResult
@@ -19,7 +18,7 @@ log = logging.getLogger(__name__)
 
 class Prepared(NamedTuple):
     state: bytes | None  # none if the field cannot be fought
-    track: Checkpoints | None
+    checkpoints: Checkpoints | None
 
 
 def prepare(
@@ -27,18 +26,18 @@ def prepare(
 ) -> list[Prepared]:
     """`fixed` has, by battle id, the starting records that are not to be built from the spec."""
     records = [fixed[f.battle_id] if f.battle_id in fixed else _record(f) for f in battles.fields]
-    tracks: Sequence[Checkpoints | None] = [None] * len(records)
+    runs: Sequence[Checkpoints | None] = [None] * len(records)
     if replay and battles.boss:
-        tracks = _boss_tracks(engine, battles.boss, records)
+        runs = _boss_runs(engine, battles.boss, records)
     elif replay:
-        tracks = [_track(engine, record) for record in records]
+        runs = [_try_run(engine, record) for record in records]
     return [
-        Prepared(compress(record) if record and (track or not replay) else None, track)
-        for record, track in zip(records, tracks, strict=True)
+        Prepared(compress(record) if record and (checkpoints or not replay) else None, checkpoints)
+        for record, checkpoints in zip(records, runs, strict=True)
     ]
 
 
-def track_of(engine: Engine, state: bytes, until: int | None) -> Checkpoints:
+def run_field(engine: Engine, state: bytes, until: int | None) -> Checkpoints:
     return Checkpoints(run(engine, expand(state), until))
 
 
@@ -58,7 +57,7 @@ def _record(field: Field) -> bytes | None:
         return None
 
 
-def _track(engine: Engine, record: bytes | None, until: int | None = None) -> Checkpoints | None:
+def _try_run(engine: Engine, record: bytes | None, until: int | None = None) -> Checkpoints | None:
     try:
         return Checkpoints(run(engine, record, until)) if record else None
     except Exception:
@@ -66,13 +65,11 @@ def _track(engine: Engine, record: bytes | None, until: int | None = None) -> Ch
         return None
 
 
-def _boss_tracks(
-    engine: Engine, terms: BossTerms, records: Sequence[bytes | None]
-) -> list[Checkpoints | None]:
+def _boss_runs(engine: Engine, terms: BossTerms, records: Sequence[bytes | None]) -> list[Checkpoints | None]:
     try:
         return _together(engine, terms, records)
     except Exception:
-        sound = [record if _track(engine, record, terms.last_tick) else None for record in records]
+        sound = [record if _try_run(engine, record, terms.last_tick) else None for record in records]
         return _together(engine, terms, sound)
 
 

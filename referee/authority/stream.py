@@ -41,46 +41,46 @@ class Stream:
 class Streams:
     """A field is run only while such a viewer sees it."""
 
-    def __init__(self, desk: RoundContext, audience: FieldViewers) -> None:
-        self._desk = desk
-        self._audience = audience
+    def __init__(self, context: RoundContext, viewers: FieldViewers) -> None:
+        self._context = context
+        self._viewers = viewers
         self._streams: dict[FieldAuthority, Stream] = {}
         self.wake_at = NEVER
 
     def follow_clock(self, *, stop: bool) -> None:
-        now = self._desk.now.seconds
-        if stop or all(self._audience.simulates.values()):
+        now = self._context.now.seconds
+        if stop or all(self._viewers.simulates.values()):
             self._streams.clear()
             self.wake_at = NEVER
         elif self.wake_at == NEVER or now >= self.wake_at:
             self.wake_at = now + FRAME_PERIOD
-            seen = [self._audience.seen_by(v) for v, able in self._audience.simulates.items() if not able]
+            seen = [self._viewers.seen_by(v) for v, able in self._viewers.simulates.items() if not able]
             self._streams = {
-                station: self._streams.get(station)
-                or Stream(self._desk.kernel.engine, station.field.battle_id, station.state)
-                for station in seen
-                if station.state
+                field: self._streams.get(field)
+                or Stream(self._context.kernel.engine, field.battle.battle_id, field.state)
+                for field in seen
+                if field.state
             }
-            for station, stream in self._streams.items():
-                self._draw(station, stream)
+            for field, stream in self._streams.items():
+                self._draw(field, stream)
 
-    def _viewers(self, station: FieldAuthority) -> tuple[int, ...]:
-        return tuple(v for v in self._audience.following(station) if not self._audience.simulates[v])
+    def _streamed_to(self, field: FieldAuthority) -> tuple[int, ...]:
+        return tuple(v for v in self._viewers.following(field) if not self._viewers.simulates[v])
 
-    def _draw(self, station: FieldAuthority, stream: Stream) -> None:
-        ends = [station.cut, station.track and station.track.end, station.result and station.result.tick]
-        tick = min([self._desk.now.tick, *(end for end in ends if isinstance(end, int))])
-        wanted = (tick, self._viewers(station))
+    def _draw(self, field: FieldAuthority, stream: Stream) -> None:
+        ends = [field.cut, field.checkpoints and field.checkpoints.end, field.result and field.result.tick]
+        tick = min([self._context.now.tick, *(end for end in ends if isinstance(end, int))])
+        wanted = (tick, self._streamed_to(field))
         if stream.busy or wanted == stream.shown:
             return
 
         def send(frames: Frames) -> None:
             stream.busy = False
             snapshot, events = frames
-            self._desk.send(self._viewers(station), snapshot)
+            self._context.send(self._streamed_to(field), snapshot)
             if events.events:
-                self._desk.send(self._viewers(station), events)
+                self._context.send(self._streamed_to(field), events)
 
         stream.busy, stream.shown = True, wanted
         # A stream that failed stays busy, and so is not tried again.
-        self._desk.run(partial(stream.frames_at, tick), send, lambda: None)
+        self._context.run(partial(stream.frames_at, tick), send, lambda: None)

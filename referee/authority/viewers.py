@@ -9,56 +9,52 @@ from sim.spec import PLAY_SPEED, TICKS_PER_SECOND
 
 
 class FieldViewers:
-    def __init__(self, desk: RoundContext, stations: Sequence[FieldAuthority]) -> None:
-        self._desk = desk
-        self._stations = stations
-        self._chosen: dict[int, FieldAuthority] = {}  # outlasts a disconnection
+    def __init__(self, context: RoundContext, fields: Sequence[FieldAuthority]) -> None:
+        self._context = context
+        self._fields = fields
+        self.chosen: dict[int, FieldAuthority] = {}  # outlasts a disconnection
         self.simulates: dict[int, bool] = {}  # of those who are connected
-
-    def choose(self, viewer: int, station: FieldAuthority) -> None:
-        self._chosen[viewer] = station
 
     def seen_by(self, viewer: int) -> FieldAuthority:
         """The field that they chose, or their own, or the first."""
-        own = (station for station in self._stations if viewer in station.field.seats)
-        return self._chosen.get(viewer) or next(own, self._stations[0])
+        own = (field for field in self._fields if viewer in field.battle.seats)
+        return self.chosen.get(viewer) or next(own, self._fields[0])
 
-    def following(self, station: FieldAuthority) -> tuple[int, ...]:
-        return tuple(v for v in self.simulates if v == station.holder or self.seen_by(v) is station)
+    def following(self, field: FieldAuthority) -> tuple[int, ...]:
+        return tuple(v for v in self.simulates if field.is_held_by(v) or self.seen_by(v) is field)
 
-    def candidate(self, station: FieldAuthority) -> int | None:
-        """The lowest seat of a field that could be its authority."""
-        able = (
-            seat for seat in station.field.seats if self.simulates.get(seat) and seat not in station.judged
-        )
+    def candidate(self, field: FieldAuthority) -> int | None:
+        """The lowest seat of a field that could report it."""
+        able = (seat for seat in field.battle.seats if self.simulates.get(seat) and seat not in field.judged)
         return min(able, default=None)
 
-    def show(self, station: FieldAuthority, viewers: Iterable[int]) -> None:
+    def show(self, field: FieldAuthority, viewers: Iterable[int]) -> None:
         roles: dict[tuple[bool, bool], tuple[int, ...]] = {}
         for viewer in viewers:
-            role = (viewer == station.holder, viewer not in station.field.seats)
+            role = (field.is_held_by(viewer), viewer not in field.battle.seats)
             roles[role] = (*roles.get(role, ()), viewer)
         for (authoritative, watch), group in roles.items():
-            if station.state is not None:
-                self._desk.send(group, self._start(station, station.state, authoritative, watch))
-                if station.end:
-                    self._desk.send(group, station.end)
+            if field.state is not None:
+                self._context.send(group, self._start(field, field.state, authoritative, watch))
+                if field.end:
+                    self._context.send(group, field.end)
 
-    def _start(self, station: FieldAuthority, state: bytes, authoritative: bool, watch: bool) -> Start:
-        desk, field = self._desk, station.field
-        tick = max(desk.now.tick, station.track.end) if station.settled and station.track else desk.now.tick
+    def _start(self, field: FieldAuthority, state: bytes, authoritative: bool, watch: bool) -> Start:
+        context, tick = self._context, self._context.now.tick
+        if field.has_outcome and field.checkpoints:
+            tick = max(tick, field.checkpoints.end)
         return Start(
-            battle_id=field.battle_id,
-            epoch=station.epoch,
-            sim_id=desk.kernel.sim_id,
-            field_id=field.field_id,
-            kind=desk.battles.kind,
-            round=desk.battles.round,
-            spec=field.spec,
+            battle_id=field.battle.battle_id,
+            epoch=field.epoch,
+            sim_id=context.kernel.sim_id,
+            field_id=field.battle.field_id,
+            kind=context.battles.kind,
+            round=context.battles.round,
+            spec=field.battle.spec,
             state=state,
             authoritative=authoritative,
             watch=watch,
             elapsed=tick / TICKS_PER_SECOND,
-            speed=0.0 if desk.paused else PLAY_SPEED * desk.time_scale,
-            report_every=desk.report_period,
+            speed=0.0 if context.paused else PLAY_SPEED * context.time_scale,
+            report_every=context.report_period,
         )

@@ -87,10 +87,12 @@ class Battles:
             self._perform(authority, authority.watch(self._now(), viewer.number, field_id))
 
     def receive(self, seat: int, report: Report) -> None:
-        self._tell_all(lambda each, now: each.receive(now, seat, report) if report.battle_id in each else ())
+        self._tell_all(
+            lambda each, now: each.receive(now, seat, report) if report.battle_id in each.by_id else ()
+        )
 
     def cut(self, battle_id: str, tick: int) -> None:
-        self._tell_all(lambda each, now: each.cut(now, battle_id, tick) if battle_id in each else ())
+        self._tell_all(lambda each, now: each.cut(now, battle_id, tick) if battle_id in each.by_id else ())
 
     def set_paused(self, paused: bool) -> None:
         if paused != self._paused:

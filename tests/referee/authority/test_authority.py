@@ -73,16 +73,33 @@ def test_a_field_without_clients_is_run_by_the_referee(kernel, mode):
 
 @BOTH
 @pytest.mark.parametrize("scale", [1, 3])
-@pytest.mark.parametrize(("early", "is_fault"), [(1.9, False), (2.1, True)])
-def test_an_early_result_is_held_and_is_a_fault_only_beyond_two_real_seconds(
-    kernel, mode, scale, early, is_fault
-):
+@pytest.mark.parametrize("early", [1.9, 2.1, 3.5])
+def test_a_true_result_is_held_for_the_clock_however_early(kernel, mode, scale, early):
     played, claims = by_hand(kernel, normal([0]), mode, time_scale=scale)
     played.run(11 / scale - early).send(0, claims[660])
-    assert verdicts(played.run(11 / scale - 0.1)) == ({0: "out_of_bounds"} if is_fault else {})
-    assert not played.outcomes
-    assert verdicts(played.run()) == {0: "out_of_bounds" if is_fault else honest(mode)}
+    assert not verdicts(played.run(11 / scale - 0.1)) and not played.outcomes
+    assert len(frames(played, 0, Start)) == (2 if early > 2 else 1)
+    assert verdicts(played.run()) == {0: honest(mode)}
     assert played.outcomes == truth(kernel, normal([0]))
+
+
+@BOTH
+@pytest.mark.parametrize("kind", ROUNDS)
+def test_a_false_report_far_ahead_is_accused_at_once(kernel, mode, kind):
+    played, claims = by_hand(kernel, ROUNDS[kind](), mode)
+    played.run(1).send(0, replace(claims[420], digest="0" * 16))
+    (verdict,) = played.run(1.1).verdicts
+    assert (verdict.seat, verdict.verdict, verdict.bound) == (0, "out_of_bounds", "clock")
+
+
+@BOTH
+@pytest.mark.parametrize("kind", ROUNDS)
+@pytest.mark.parametrize("slept", [4, 30])
+def test_a_server_whose_machine_slept_accuses_nobody(kernel, mode, kind, slept):
+    played = arena(kernel, ROUNDS[kind](), mode)
+    played.run(2).sleep(slept)
+    assert set(verdicts(played.run()).values()) == {honest(mode)}
+    assert played.outcomes == truth(kernel, ROUNDS[kind]())
 
 
 def test_a_held_lie_is_not_washed_out_by_the_truth_after_it(kernel):

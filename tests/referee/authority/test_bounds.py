@@ -3,9 +3,9 @@ import os
 import pytest
 from msgspec.structs import replace
 
-from referee.authority.bounds import Limits, rebuilt
+from referee.authority.bounds import Limits
 from referee.authority.checkpoints import Checkpoints, compare, opening_counters
-from referee.authority.gains import UNLIMITED, brood, most_gained
+from referee.authority.gains import UNLIMITED, most_gained, offspring
 from referee.protocol.battle import Progress, Result, hex_digest
 from sim.abilities import Effect
 from sim.battle import run
@@ -123,17 +123,10 @@ def summoning(child, amount, on="death", **fields):
     ],
 )
 def test_the_most_offspring(parent, kits, expected):
-    assert brood(spec(foes=[foe(parent)], kits=kits), "foe0") == expected
+    assert offspring(spec(foes=[foe(parent)], kits=kits), "foe0") == expected
 
 
 def test_coins_from_abilities_are_allowed_for():
     purse = ability("coins", on="kill", amount=2, limit=3)
     battle = spec([unit(kit(purse))], own=[ability("coins", on="battle_start", amount=1)])
     assert most_gained(battle, battle.players[0], Effect.COINS) == 7
-
-
-def test_a_boss_result_is_rebuilt_on_what_was_credited(kernel):
-    result = run(kernel.engine, starting_record(boss().fields[0].spec), 300).result
-    claimed = counting(result, boss_dmg=3000, by=(1000, 2000), life_lost=9)
-    counters = rebuilt(claimed, replace(result.counters, boss_dmg=100, life_lost=2)).counters
-    assert (counters.boss_dmg, counters.by, counters.life_lost) == (100, (33, 67), 2)

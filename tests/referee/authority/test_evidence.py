@@ -52,7 +52,7 @@ def test_a_late_report_is_traced_to_the_first_bad_checkpoint_and_the_unit(kernel
     assert (verdict.verdict, verdict.tick, verdict.evidence_tick) == ("mismatch", 540, 540)
     (only,) = verdict.evidence
     assert only.unit.startswith("foe") and (only.field, only.actual - only.claimed) == ("health", 7)
-    assert verdict.detail == f"tick 540, {only.unit}, health: {only.actual} here, {only.claimed} there"
+    assert verdict.detail == f"tick 540, {only.unit}, health: referee {only.actual}, client {only.claimed}"
     assert len(frames(played, 0, Challenge)) <= 2 + 4  # the two ends, then a bisection of nine
     exhibits = [entry.evidence.tick for entry in played.entries if isinstance(entry, LoggedEvidence)]
     assert exhibits == [540, 660]

@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from referee.authority.round import RoundAuthority
 from referee.client.cheating import boosted, doctoring
-from referee.protocol.battle import End, Pool, Start
+from referee.protocol.battle import Pool, Start
 from referee.record.battles import LoggedStart
 from sim.result import Ending
 from tests.referee.authority.cheats import on_progress
@@ -123,15 +123,6 @@ def test_a_result_repeated_on_a_clock_that_went_back_is_held(kernel, mode):
     played.send(0, replace(claims[660], epoch=frames(played, 0, Start)[-1].epoch))
     assert verdicts(played.run()) == {0: honest(mode)}
     assert played.settled_at == pytest.approx(16, abs=0.1)
-
-
-def test_an_end_that_a_restart_undid_is_forgotten_by_the_sdk(kernel):
-    played = arena(kernel, boss([(0,)], pool=4000), BOUNDS)
-    played.run(5.1).authority._judge.end_boss(306, won=True)  # as if on credit that the log does not give
-    played.tell(RoundAuthority.wake)
-    restarted(played, 5.115, back=[0]).run()
-    assert [end.tick for end in frames(played, 0, End)] == [306, played.outcomes[0].tick]
-    assert played.outcomes[0].tick > 571 and verdicts(played) == {0: "bounded"}
 
 
 def test_the_answer_to_an_end_that_a_restart_undid_is_no_fault(kernel):
