@@ -59,6 +59,7 @@ def _bond_findings(draft: Draft) -> Iterator[Finding]:
         key, thresholds = ("bonds", name), list(bond.thresholds)
         if not thresholds or thresholds != sorted(set(thresholds)) or thresholds[0] < 1:
             yield (*key, "thresholds"), "needs rising numbers of members, from 1 up"
+        yield from within((*key, "harmony"), bond.harmony, 0)
         yield from _effect_findings(draft, (*key, "effects"), bond.effects)
         for index, grant in enumerate(bond.grants):
             yield from within((*key, "grants", index, "tier"), grant.tier, 0, len(thresholds) or None)

@@ -172,6 +172,13 @@ class PreviewRules(Model, frozen=True, kw_only=True):
     boss_row_shift: int
 
 
+class BountyHost(StrEnum):
+    """The action that a bounty joins in a template with no normal slot of its movement class."""
+
+    FOLLOWABLE = auto()  # the first whose route suits it: any for a flyer, a walker's for a walker
+    FIRST = auto()
+
+
 class WaveRules(Model, frozen=True, kw_only=True):
     schedule: Schedule
     counts: CountRule
@@ -180,6 +187,7 @@ class WaveRules(Model, frozen=True, kw_only=True):
     health_step_percent: Percent
     unite: UniteRules
     preview: PreviewRules
+    bounty_host: BountyHost = BountyHost.FOLLOWABLE
 
 
 class Scaling(Model, frozen=True, kw_only=True):

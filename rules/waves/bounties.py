@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from rules.pack.schema import Pack
-from rules.pack.world import Slot
+from rules.pack.world import BountyHost, Slot
 from rules.waves.wave import Arrival, Group, Wave, spread_ticks
 from sim.grid import COLUMNS, Tile
 from sim.spec import FieldKind, Route
@@ -29,7 +29,7 @@ def with_bounties(pack: Pack, wave: Wave, bounties: Sequence[BountyEnemies]) -> 
     for bounty in bounties:
         flying = pack.enemies[bounty.enemy].flying
         right_half = bounty.right_half if wave.kind is FieldKind.BOSS else None
-        host = _find_host(groups, flying, right_half)
+        host = _find_host(pack.waves.bounty_host, groups, flying, right_half)
         if host is None:
             host = len(groups)
             groups.append(_improvised_host(groups, flying, right_half))
@@ -40,13 +40,13 @@ def with_bounties(pack: Pack, wave: Wave, bounties: Sequence[BountyEnemies]) -> 
     return Wave.of(wave.kind, groups)
 
 
-def _find_host(groups: list[Group], flying: bool, right_half: bool | None) -> int | None:
-    """The first normal slot of the enemy's movement class, or else the first action that it can follow."""
+def _find_host(rule: BountyHost, groups: list[Group], flying: bool, right_half: bool | None) -> int | None:
+    """The first normal slot of the enemy's movement class, or else the first action that the rule allows."""
     usable = [
         index
         for index, group in enumerate(groups)
         if not group.leads
-        and (flying or not group.flying)
+        and (rule is BountyHost.FIRST or flying or not group.flying)
         and right_half in (None, _ends_on_the_right(group.route))
     ]
     normal = Slot.NORMAL.moving(flying)

@@ -113,6 +113,7 @@ def test_every_error_of_every_file_comes_at_once_with_file_key_and_cause():
             '[bonds.odd]\nname = ""\ntext = ""\nthresholds = [3, 2]',
             "bonds.odd.thresholds: needs rising numbers",
         ),
+        ('[bonds.odd]\nname = ""\ntext = ""\nthresholds = [1]\nharmony = -9', "harmony: is -9, but must be"),
         ('[cards.odd]\nname = ""\ntext = ""\nfamily = "bounty"', "cards.odd.bounty: is missing"),
         ("[routes.odd]\nstart = [19, 0]\nend = [9, 2]", "routes.odd.start: [19, 0] is off the map"),
         (

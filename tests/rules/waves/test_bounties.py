@@ -1,3 +1,6 @@
+from msgspec.structs import replace
+
+from rules.pack.world import BountyHost
 from rules.waves import BountyEnemies, with_bounties
 from sim.spec import Route
 from tests.rules.waves.world import FLYERS, ROUTES, action, pack_with, routes_taken, timetable, wave_of
@@ -54,3 +57,11 @@ def test_a_half_that_no_escort_walks_gets_a_mirrored_route():
     pack = pack_with(*BOSS_ROUND[:2])
     wave = with_bounties(pack, wave_of(pack, round=14), [BountyEnemies("prize", 1, 1, 1, right_half=True)])
     assert routes_taken(wave, "prize") == {Route(start=(2, 10), end=(2, 18))}
+
+
+def test_a_pack_can_have_the_very_first_action_host_whatever_its_route():
+    pack = pack_with(action("flying_elite", route="air"), action("elite", route="upper"))
+    official = replace(pack, waves=replace(pack.waves, bounty_host=BountyHost.FIRST))
+    for rules, route in ((pack, "upper"), (official, "air")):
+        wave = with_bounties(rules, wave_of(rules), [BountyEnemies("prize", 1, 1, seat=0)])
+        assert routes_taken(wave, "prize") == {ROUTES[route]}
