@@ -15,11 +15,12 @@ if (!code) {
   process.exit(2);
 }
 
+const site = url.replace(/^ws/, "http").replace(/(\/ws)?\/*$/, ""); // it may have a sub-path
 const hasher = await createXXHash3();
 const xxh3 = (bytes) => hasher.init().update(bytes).digest("hex");
 
 async function fetchKernel(simId) {
-  const get = (extension) => fetch(new URL(`/sim/${simId}.${extension}`, url));
+  const get = (extension) => fetch(`${site}/sim/${simId}.${extension}`);
   return { module: await WebAssembly.compileStreaming(get("wasm")), layout: await (await get("json")).json() };
 }
 
@@ -71,7 +72,7 @@ function simulate({ module, layout }, record, until = 2 ** 31 - 1) {
   return [...checkpoints.slice(0, -1), { ...checkpoints.at(-1), digest, report: report() }];
 }
 
-const socket = new WebSocket(new URL("/ws", url));
+const socket = new WebSocket(`${site}/ws`);
 const send = (t, fields) => socket.send(JSON.stringify({ t, ...fields }));
 const kernels = new Map(); // by simId
 const battles = new Map(); // by battleId: those that await our verdict

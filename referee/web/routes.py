@@ -48,7 +48,7 @@ class Pages:
         links = [("icon", "shared/icon.svg")]
         links += [("stylesheet", name) for name in names if name.endswith(".css")]
         links += [("modulepreload", name) for name in names if name.endswith(".js")]
-        head = [f'<link rel="{relation}" href="{self._base}/{name}">' for relation, name in links]
-        head.append(f'<script type="module" src="{self._base}/{folder}/main.js"></script>')
+        head = [f'<link rel="{relation}" href=".{self._base}/{name}">' for relation, name in links]
+        head.append(f'<script type="module" src=".{self._base}/{folder}/main.js"></script>')
         page = (STATIC / folder / "index.html").read_text("utf-8").replace("<!-- assets -->", "\n".join(head))
         return FixedFile(page.encode(), "text/html", "no-cache", GUARDS)

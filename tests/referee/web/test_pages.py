@@ -41,7 +41,7 @@ async def test_the_page_is_revalidated_and_its_assets_are_kept(server):
     async with httpx.AsyncClient(base_url=server.url, trust_env=False) as http:
         page = await http.get("/")
         again = await http.get("/", headers={"if-none-match": page.headers["etag"]})
-        assets = [await http.get(path) for path in re.findall(r'(?:href|src)="(/static/[^"]+)"', page.text)]
+        assets = [await http.get(path) for path in re.findall(r'(?:href|src)="\.(/static/[^"]+)"', page.text)]
         base = assets[0].url.path.rsplit("/", 2)[0]
         licences = await http.get(f"{base}/vendor/LICENSES.txt")
         outside = await http.get(f"{base}/%2e%2e/routes.py")

@@ -1,4 +1,5 @@
 // The socket: it says hello, numbers requests, finds dead connections, and resumes by itself.
+import { addressOf } from "../shared/api.js";
 
 const PING_MS = 5000;
 const RETRY_MS = { first: 250, longest: 5000 };
@@ -25,7 +26,7 @@ export class Link {
 
   open() {
     this.#drop();
-    const socket = (this.#socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws`));
+    const socket = (this.#socket = new WebSocket(addressOf("/ws").replace("http", "ws")));
     socket.onopen = () => socket.send(JSON.stringify(this.owner.hello()));
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     socket.onclose = ({ code }) => this.#lose(code);

@@ -1,4 +1,5 @@
 // A room between matches.
+import { addressOf } from "../shared/api.js";
 import { Icon } from "../shared/ui.js";
 import { html } from "../vendor/preact.js";
 import { DifficultyPicker } from "./home.js";
@@ -55,7 +56,7 @@ export function Spectators({ game, room }) {
 
 /** @param {Props} props */
 function Invitation({ game, room }) {
-  const link = `${location.origin}/#room=${room.code}`;
+  const link = addressOf(`/#room=${room.code}`);
   async function copy() {
     await navigator.clipboard.writeText(link);
     game.notify({ kind: "toast", tone: "good", text: "The link is copied." });

@@ -1,5 +1,8 @@
 // The server's HTTP API.
 
+/** Where a path of the server is for this browser: a proxy may have put the site under a sub-path. @param {string} path */
+export const addressOf = (path) => new URL(`../../..${path}`, import.meta.url).href;
+
 export class ApiError extends Error {
   /** @param {number} status @param {string} message */
   constructor(status, message) {
@@ -10,7 +13,7 @@ export class ApiError extends Error {
 
 /** A GET, or with a body a POST. @param {string} path @param {string} [token] @param {object} [body] */
 export async function call(path, token, body) {
-  const response = await fetch(path, {
+  const response = await fetch(addressOf(path), {
     method: body ? "POST" : "GET",
     headers: token ? { authorization: `Bearer ${token}` } : {},
     body: body && JSON.stringify(body),
