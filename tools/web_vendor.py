@@ -9,15 +9,28 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 MODULES = ROOT / "node_modules"
-VENDOR = ROOT / "referee" / "web" / "static" / "vendor"
+STATIC = ROOT / "referee" / "web" / "static"
 
 PREACT = """export { Component, render } from "preact";
 export { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 export { html } from "htm/preact";
 """
 XXHASH = 'export { createXXHash3 } from "hash-wasm";\n'
-BUNDLES = {"preact": PREACT, "xxhash": XXHASH}
-PACKAGES = ("preact", "htm", "hash-wasm")
+NOBLE = """export { ed25519 } from "@noble/curves/ed25519.js";
+export { blake2b } from "@noble/hashes/blake2.js";
+export { sha256 } from "@noble/hashes/sha2.js";
+export { bytesToHex, concatBytes, hexToBytes, randomBytes } from "@noble/hashes/utils.js";
+"""
+CBOR = 'export { decode, encode } from "cborg";\n'
+
+# By folder: its bundles, and the packages in them. The client package carries its own.
+FOLDERS = {
+    "vendor": ({"preact": PREACT}, ("preact", "htm")),
+    "client/vendor": (
+        {"xxhash": XXHASH, "noble": NOBLE, "cbor": CBOR},
+        ("hash-wasm", "@noble/curves", "@noble/hashes", "cborg"),
+    ),
+}
 
 
 def bundle(source: str) -> str:
@@ -34,10 +47,12 @@ def licence(package: str) -> str:
 
 
 def main() -> None:
-    for name, source in BUNDLES.items():
-        (VENDOR / f"{name}.js").write_text(bundle(source))
-        (VENDOR / f"{name}.d.ts").write_text(source)  # the type checker reads this in the bundle's place
-    (VENDOR / "LICENSES.txt").write_text("\n".join(map(licence, PACKAGES)))
+    for path, (bundles, packages) in FOLDERS.items():
+        folder = STATIC / path
+        for name, source in bundles.items():
+            (folder / f"{name}.js").write_text(bundle(source))
+            (folder / f"{name}.d.ts").write_text(source)  # the type checker reads this in the bundle's place
+        (folder / "LICENSES.txt").write_text("\n".join(map(licence, packages)))
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from referee.web.files import FixedFile
 
 STATIC = Path(__file__).parent / "static"
 PAGES = {"/": "play", "/audit": "audit"}
-COMMON = ("vendor", "shared", "battle")  # folders that every page loads
+COMMON = ("vendor", "client", "shared", "battle")  # folders that every page loads
 
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".txt": "text/plain"}
 POLICY = (

@@ -26,7 +26,7 @@ ROOT = Path(__file__).parents[3]
 EXAMPLES = ROOT / "examples"
 
 needs_node = pytest.mark.skipif(
-    not (shutil.which("node") and (EXAMPLES / "node_modules").is_dir()),
+    not (shutil.which("node") and (EXAMPLES / "node_modules" / "stronghold-referee-client").is_dir()),
     reason="needs Node 20, and `npm install` in examples/",
 )
 

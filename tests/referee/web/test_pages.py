@@ -14,9 +14,9 @@ from sim.start import compress, starting_record
 from tests.sim.random_boards import Boards
 
 RUN_IN_PAGE = """async ([simId, state, cut]) => {
-    const address = document.querySelector("link[href$='battle/kernel.js']").href;
-    const { Battle, ServedKernels, expand } = await import(address);
-    const battle = new Battle(await new ServedKernels().get(simId), await expand(state));
+    const address = document.querySelector("link[href$='client/index.js']").href;
+    const { Api, Battle, ServedKernels, expand } = await import(address);
+    const battle = new Battle(await new ServedKernels(new Api(location)).get(simId), await expand(state));
     const digests = new Map();
     const note = () => digests.set(battle.checkpoint.report.tick, battle.checkpoint.digest);
     while (!battle.finished && battle.tick < cut) {
@@ -52,7 +52,7 @@ async def test_the_page_is_revalidated_and_its_assets_are_kept(server):
     assert re.findall(r"[\w-]*unsafe[\w-]*", policy) == ["wasm-unsafe-eval"]
     assert {(each.status_code, each.headers["content-encoding"]) for each in assets} == {(200, "gzip")}
     assert all("immutable" in each.headers["cache-control"] for each in assets)
-    assert re.findall(r"===== (\S+)", licences.text) == ["preact", "htm", "hash-wasm"]
+    assert re.findall(r"===== (\S+)", licences.text) == ["preact", "htm"]
 
 
 async def test_chromium_gives_the_native_digests(visitors, server, kernel):

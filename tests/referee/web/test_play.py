@@ -165,15 +165,17 @@ async def test_a_spectator_chooses_the_field_to_watch(visitors, serve):
 
 
 CUT_SHORT = """async ([start, end]) => {
-    const address = new URL("reporter.js", document.querySelector("script").src);
-    const reporter = new Worker(address, { type: "module" });
-    reporter.postMessage(start);
-    reporter.postMessage(end);
-    const result = await new Promise((done) => {
-        reporter.onmessage = ({ data }) => data.t === "b.result" && done(data);
+    const address = new URL("../client/index.js", document.querySelector("script").src);
+    const { Api, Reporter } = await import(address);
+    return new Promise((done) => {
+        const reporter = new Reporter(new Api(location), ({ message }) => {
+            if (message.t !== "b.result") return;
+            reporter.follow({ t: "offline" });
+            done(message);
+        });
+        reporter.follow(start);
+        reporter.follow(end);
     });
-    reporter.terminate();
-    return result;
 }"""
 
 

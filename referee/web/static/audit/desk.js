@@ -1,7 +1,7 @@
 // The audit API, under one auditor's token.
-import { loadKernel } from "../battle/kernel.js";
+import { loadKernel } from "../client/kernel.js";
 import { Playback } from "../battle/playback.js";
-import { ApiError, download, json } from "../shared/api.js";
+import { ApiError, api, download, json } from "../shared/api.js";
 import { queryOf } from "./place.js";
 
 const UNAUTHORIZED = 401;
@@ -56,7 +56,7 @@ export class Desk {
     const view = await this.#ask(pathOf("matches", match, "battles", id));
     const [module, layout] = [pathOf("files", view.module), pathOf("files", view.layout)];
     const [kernel, pack] = await Promise.all([
-      this.#keep("kernel", module + layout, () => this.#watch(loadKernel(module, layout, this.#token))),
+      this.#keep("kernel", module + layout, () => this.#watch(loadKernel(api, module, layout, this.#token))),
       this.#keep("pack", view.pack, () => this.#ask(pathOf("files", view.pack))),
     ]);
     const playback = await Playback.open(kernel, view.state, view.spec, pack);

@@ -1,5 +1,5 @@
 // A replay's clock, and the controls that move it.
-import { TICKS_PER_SECOND } from "../battle/kernel.js";
+import { TICKS_PER_SECOND } from "../client/kernel.js";
 import { minutes } from "../shared/format.js";
 import { Icon, useTicking } from "../shared/ui.js";
 import { html, useLayoutEffect } from "../vendor/preact.js";

@@ -42,7 +42,7 @@ export function groundOfSpec(spec) {
 
 const MAP_COLUMNS = 21;
 
-/** From the starting record, which knows only where one can walk and stand. @param {import("./kernel.js").Battle} battle */
+/** From the starting record, which knows only where one can walk and stand. @param {import("../client/kernel.js").Battle} battle */
 export function groundOfRecord(battle) {
   /** @type {{ walkable: number, footing: number }[]} */
   const grounds = battle.fixed("grounds");

@@ -1,6 +1,6 @@
 // A battle as a viewer sees it, at any moment between its ticks.
+import { Battle, expand } from "../client/kernel.js";
 import { groundOfRecord, groundOfSpec, identify } from "./cast.js";
-import { Battle, expand } from "./kernel.js";
 
 export const MILLI = 1000;
 const EVENT_TICKS = 60; // for which an event is shown
@@ -22,7 +22,7 @@ export class Playback {
   /** @type {Map<number, Actor>} */
   #actorsBefore = new Map();
 
-  /** @param {import("./kernel.js").Kernel} kernel @param {string} state as in `b.start`
+  /** @param {import("../client/kernel.js").Kernel} kernel @param {string} state as in `b.start`
    * @param {Wire.BattleSpec | null} spec @param {Wire.Pack} [pack] */
   static async open(kernel, state, spec, pack) {
     return new Playback(new Battle(kernel, await expand(state)), spec, pack);

@@ -44,7 +44,7 @@ export function DisputeDialog({ game, matchId, rounds, onClose }) {
       claims.filter(([fact]) => fields[fact]).map(([fact]) => [fact, Number(fields[fact])]),
     );
     setOutcome({ sending: true, error: "", summary: "" });
-    const refusal = await game.link.request({
+    const refusal = await game.client.request({
       t: "g.dispute",
       matchId,
       subject,

@@ -1,5 +1,5 @@
 // A running battle, with its counters and the other fields.
-import { TICKS_PER_SECOND } from "../battle/kernel.js";
+import { TICKS_PER_SECOND } from "../client/kernel.js";
 import { Playback } from "../battle/playback.js";
 import { BattleView, UnitInspector } from "../battle/view.js";
 import { compact } from "../shared/format.js";

@@ -1,14 +1,13 @@
 // The page's one live object: its state, the link, the reporter, and what the browser remembers.
 import { sentence } from "../shared/format.js";
-import { ServedKernels } from "../battle/kernel.js";
-import { json, save } from "../shared/api.js";
-import { Link } from "./link.js";
+import { Client, ServedKernels, WorkerReporter } from "../client/index.js";
+import { addressOf, api, json, save } from "../shared/api.js";
+import { store } from "./store.js";
 import { changesFrom, initialState } from "./state.js";
 
 const NOTICE_MS = 4500;
 const MOST_NOTICES = 12;
 const PACK_RETRY_MS = 2000;
-const ENTRY_REFUSALS = ["BAD_NAME", "BAD_TOKEN", "BAD_VERSION", "BANNED", "INVITE_REQUIRED"];
 /** @type {Partial<Record<Wire.Departure, string>>} */
 const DEPARTURES = {
   kicked: "The host removed you from the room.",
@@ -21,10 +20,7 @@ const DEPARTURES = {
 
 export class Game {
   state = initialState();
-  kernels = new ServedKernels();
-  /** @type {{ name?: string, invite?: string }} */
-  #introduction = {};
-  #reporter = new Worker(new URL("./reporter.js", import.meta.url), { type: "module" });
+  kernels = new ServedKernels(api);
   #packHash = "";
   #notices = 0;
   #changed;
@@ -32,16 +28,17 @@ export class Game {
   /** @param {() => void} changed */
   constructor(changed) {
     this.#changed = changed;
-    this.link = new Link({
-      hello: () => ({ t: "hello", version: 1, token: this.token || undefined, ...this.#introduction }),
-      frame: (frame) => this.#receive(frame),
-      status: (link) => this.set({ link }),
+    this.client = new Client({
+      url: addressOf("/"),
+      store,
+      Reporter: WorkerReporter,
+      onFrame: (frame) => this.#receive(frame),
+      onStatus: (link) => this.set({ link, refusal: this.client.refusal }),
     });
-    this.#reporter.onmessage = ({ data }) => this.link.send(data);
   }
 
   get token() {
-    return this.state.welcome?.token ?? localStorage.getItem("token") ?? "";
+    return this.client.token ?? "";
   }
 
   get playerId() {
@@ -67,14 +64,12 @@ export class Game {
 
   /** @param {{ name?: string, invite?: string }} introduction */
   connect(introduction = {}) {
-    this.#introduction = introduction;
-    this.set({ link: "connecting", refusal: null });
-    this.link.open();
+    this.client.connect(introduction);
   }
 
   /** Shows the refusal, if there is one. @param {Wire.ClientMessage} message @returns whether it was done */
   async ask(message) {
-    const refusal = await this.link.request(message);
+    const refusal = await this.client.request(message);
     if (refusal && refusal.code !== "STALE") this.notify({ kind: "toast", tone: "bad", text: sentence(refusal.msg) });
     return !refusal;
   }
@@ -84,9 +79,9 @@ export class Game {
     /** @type {Wire.Loadout} */
     const { entries, ops, notOwned, picks } = JSON.parse(localStorage.getItem("loadout") ?? "{}");
     if (!(await this.ask(message))) return;
-    if (entries || ops) this.link.request({ t: "room.loadout", entries, ops });
-    if (notOwned) this.link.request({ t: "room.ownership", notOwned });
-    if (picks) this.link.request({ t: "room.diy", picks });
+    if (entries || ops) this.client.request({ t: "room.loadout", entries, ops });
+    if (notOwned) this.client.request({ t: "room.ownership", notOwned });
+    if (picks) this.client.request({ t: "room.diy", picks });
   }
 
   /** @param {Omit<import("./state.js").Notice, "id">} notice */
@@ -106,9 +101,6 @@ export class Game {
     if (frame.t === "m.private" && me?.bandId && frame.alive && frame.lp < me.lp && !this.state.match?.bossHp) {
       this.notify({ kind: "toast", tone: "bad", text: `You lose ${me.lp - frame.lp} life.` });
     }
-    const isOwnVerdict = frame.t === "b.verdict" && frame.seat === this.state.me?.seat;
-    if (isOwnVerdict || ["welcome", "b.start", "b.end", "b.challenge"].includes(frame.t))
-      this.#reporter.postMessage(frame);
     this.#react(frame);
     this.#loadPack();
   }
@@ -117,16 +109,10 @@ export class Game {
   #react(frame) {
     switch (frame.t) {
       case "welcome":
-        this.#introduction = {};
-        localStorage.setItem("token", frame.token);
         localStorage.setItem("name", frame.name);
         return void this.kernels.get(frame.simId);
       case "error":
-        if (!ENTRY_REFUSALS.includes(frame.code) && this.state.link === "online") return;
-        if (frame.code === "BAD_TOKEN") localStorage.removeItem("token");
-        if (!ENTRY_REFUSALS.includes(frame.code)) return this.set({ refusal: frame });
-        this.set({ refusal: frame, welcome: null, room: null });
-        return this.link.close();
+        return this.set({ refusal: this.client.refusal, ...(this.client.welcome ? {} : { welcome: null, room: null }) });
       case "room.closed": {
         const text = DEPARTURES[frame.reason];
         return text && this.notify({ kind: "toast", tone: "bad", text });

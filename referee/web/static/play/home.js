@@ -82,7 +82,7 @@ export function Home({ game }) {
       : game.sit({ t: "room.join", code: code.trim() }),
   );
   function rename() {
-    game.link.close();
+    game.client.close();
     game.set({ welcome: null });
   }
   return html`<main class="centred">

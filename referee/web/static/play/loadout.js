@@ -97,7 +97,7 @@ function Editor(props) {
   const { notOwned = [], picks = {} } = loadout;
   const look = ownLook(game, { kind: "operator", id });
   const operator = pack.operators[id];
-  useEffect(() => void (look.fighter && game.link.send({ t: "room.sheet", operator: id })), [id, loadout]);
+  useEffect(() => void (look.fighter && game.client.send({ t: "room.sheet", operator: id })), [id, loadout]);
   const forms = look.fighter && sheets?.operator === id ? sheets.forms : [];
   const isStoodIn = notOwned.includes(id);
   const isFixed = isStoodIn || pack.candidates?.[picks[id]?.candidate]?.prototype;
@@ -132,7 +132,7 @@ export function LoadoutDialog({ game, onClose }) {
   const [search, setSearch] = useState("");
   const [error, setError] = useState("");
   const edit = async (/** @type {Wire.ClientMessage} */ message) =>
-    setError((await game.link.request(message))?.msg ?? "");
+    setError((await game.client.request(message))?.msg ?? "");
   const found = roster.filter(({ look }) =>
     [look.name, look.role, ...look.bonds.map(words)].some((text) =>
       text.toLowerCase().includes(search.trim().toLowerCase()),

@@ -19,7 +19,7 @@ function useLookups(game, playerId) {
   const { me, scouted, selected, hovered } = game.state;
   useEffect(() => {
     if (!playerId) return;
-    const scout = () => game.link.send({ t: "g.watch", fieldId: `n:${playerId}` });
+    const scout = () => game.client.send({ t: "g.watch", fieldId: `n:${playerId}` });
     scout();
     const timer = setInterval(scout, SCOUT_MS);
     return () => clearInterval(timer);
@@ -27,7 +27,7 @@ function useLookups(game, playerId) {
   const isLooking = !!(selected ?? hovered);
   useEffect(() => {
     if (!isLooking) return;
-    const timer = setTimeout(() => game.link.send({ t: "g.unitStats", playerId }), STATS_DELAY_MS);
+    const timer = setTimeout(() => game.client.send({ t: "g.unitStats", playerId }), STATS_DELAY_MS);
     return () => clearTimeout(timer);
   }, [playerId ? scouted : me, isLooking]);
 }

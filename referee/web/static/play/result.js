@@ -8,7 +8,7 @@ import { Token, lookOf } from "./pieces.js";
 
 /** @import { Game } from "./game.js" */
 
-/** @type {Record<Wire.ViewsEndReason, string>} */
+/** @type {Record<Wire.PhasesEndReason, string>} */
 const HEADLINES = {
   victory: "Victory",
   defeat: "Defeat",

@@ -32,8 +32,8 @@ export const emptyHanded = () => ({
 });
 
 export const initialState = () => ({
-  /** @type {import("./link.js").LinkStatus} */ link: "closed",
-  /** @type {import("./link.js").Refusal | null} of our hello */ refusal: none(),
+  /** @type {import("../client/link.js").LinkStatus} */ link: "closed",
+  /** @type {import("../client/link.js").Refusal | null} of our hello */ refusal: none(),
   /** @type {Wire.Welcome | null} */ welcome: none(),
   /** @type {Wire.Pack | null} */ pack: none(),
   /** @type {Wire.RoomState | null} */ room: none(),

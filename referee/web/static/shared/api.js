@@ -1,30 +1,13 @@
-// The server's HTTP API.
+// The API of the server that this page came from, and saving files.
+import { Api } from "../client/http.js";
 
-/** Where a path of the server is for this browser: a proxy may have put the site under a sub-path. @param {string} path */
-export const addressOf = (path) => new URL(`../../..${path}`, import.meta.url).href;
+export { ApiError } from "../client/http.js";
 
-export class ApiError extends Error {
-  /** @param {number} status @param {string} message */
-  constructor(status, message) {
-    super(message);
-    this.status = status;
-  }
-}
-
-/** A GET, or with a body a POST. @param {string} path @param {string} [token] @param {object} [body] */
-export async function call(path, token, body) {
-  const response = await fetch(addressOf(path), {
-    method: body ? "POST" : "GET",
-    headers: token ? { authorization: `Bearer ${token}` } : {},
-    body: body && JSON.stringify(body),
-  });
-  if (response.ok) return response;
-  const refusal = await response.json().catch(() => ({}));
-  throw new ApiError(response.status, refusal.msg ?? `the server answered ${response.status}`);
-}
-
-/** @param {string} path @param {string} [token] @param {object} [body] @returns {Promise<any>} */
-export const json = async (path, token, body) => (await call(path, token, body)).json();
+/** A proxy may have put the site under a sub-path. */
+export const api = new Api(new URL("../../..", import.meta.url));
+export const addressOf = api.addressOf.bind(api);
+export const call = api.call.bind(api);
+export const json = api.json.bind(api);
 
 /** Hands the user a file. @param {Blob | string} content @param {string} name */
 export function save(content, name) {

@@ -1,31 +1,46 @@
 // Runs battles on a served kernel, by its layout alone. See docs/kernel-module.md.
-import { call, json } from "../shared/api.js";
-import { createXXHash3 } from "../vendor/xxhash.js";
+import { bytesToHex, sha256 } from "./vendor/noble.js";
+import { createXXHash3 } from "./vendor/xxhash.js";
 
 export const TICKS_PER_SECOND = 30;
 const AT_CHECKPOINT = 1;
 const WORD = 8;
 
-/** @typedef {{ module: WebAssembly.Module, layout: Wire.Layout, hash: (bytes: Uint8Array) => string }} Kernel */
+/** @typedef {object} Kernel
+ * @property {WebAssembly.Module} module
+ * @property {Wire.Layout} layout
+ * @property {[module: string, layout: string]} files the SHA-256 of each
+ * @property {(bytes: Uint8Array) => string} hash */
 
-/** @param {string} modulePath @param {string} layoutPath @param {string} [token] @returns {Promise<Kernel>} */
-export async function loadKernel(modulePath, layoutPath, token) {
-  const [module, layout, hasher] = await Promise.all([
-    call(modulePath, token).then(async (response) => WebAssembly.compile(await response.arrayBuffer())),
-    json(layoutPath, token),
-    createXXHash3(),
-  ]);
-  return { module, layout, hash: (bytes) => hasher.init().update(bytes).digest("hex") };
+/** @param {Uint8Array<ArrayBuffer>} module @param {Uint8Array} layout the two files @returns {Promise<Kernel>} */
+export async function kernelFrom(module, layout) {
+  const hasher = await createXXHash3();
+  return {
+    module: await WebAssembly.compile(module),
+    layout: JSON.parse(new TextDecoder().decode(layout)),
+    files: [bytesToHex(sha256(module)), bytesToHex(sha256(layout))],
+    hash: (bytes) => hasher.init().update(bytes).digest("hex"),
+  };
 }
+
+/** @param {import("./http.js").Api} api @param {string} modulePath @param {string} layoutPath @param {string} [token] */
+export const loadKernel = async (api, modulePath, layoutPath, token) =>
+  kernelFrom(...(await Promise.all([api.bytes(modulePath, token), api.bytes(layoutPath, token)])));
 
 /** The server's own kernels, each fetched once. A failed fetch is tried again. */
 export class ServedKernels {
   /** @type {Map<string, Promise<Kernel>>} */
   #loading = new Map();
+  #api;
+
+  /** @param {import("./http.js").Api} api */
+  constructor(api) {
+    this.#api = api;
+  }
 
   /** @param {string} simId */
   get(simId) {
-    const kernel = this.#loading.get(simId) ?? loadKernel(`/sim/${simId}.wasm`, `/sim/${simId}.json`);
+    const kernel = this.#loading.get(simId) ?? loadKernel(this.#api, `/sim/${simId}.wasm`, `/sim/${simId}.json`);
     this.#loading.set(simId, kernel);
     kernel.catch(() => this.#loading.delete(simId));
     return kernel;
@@ -36,12 +51,11 @@ export class ServedKernels {
 const through = async (bytes, stream) =>
   new Uint8Array(await new Response(new Blob([bytes]).stream().pipeThrough(stream)).arrayBuffer());
 
+/** Bytes travel so in JSON. @param {string} text */
+export const fromBase64 = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+
 /** From base64 of a zlib stream. @param {string} state */
-export const expand = (state) =>
-  through(
-    Uint8Array.from(atob(state), (letter) => letter.charCodeAt(0)),
-    new DecompressionStream("deflate"),
-  );
+export const expand = (state) => through(fromBase64(state), new DecompressionStream("deflate"));
 
 /** To base64 of a zlib stream. @param {Uint8Array<ArrayBuffer>} bytes */
 export const compress = async (bytes) =>
