@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from rules.bots import Bot, Thought
+from rules.bots import BotTurns, Thought
 from rules.match.inputs import Act, Deadline, Input
 from rules.match.match import Match
 from rules.pack.schema import Pack
@@ -45,9 +45,9 @@ class Table:
 
     def __init__(self, pack: Pack, setup: Setup, seed: bytes, engine: Engine) -> None:
         self.match = Match(pack, setup, seed)
-        self.bots = [Bot(seat, seed) for seat in range(len(setup.seats))]
+        self._turns = BotTurns(len(setup.seats), seed)
+        self.bots = self._turns.bots
         self._engine = engine
-        self._turn = 0
         self._outcomes: tuple[BattleRound, list[tuple[int, Input]]] | None = None
         self.match.start()
 
@@ -76,10 +76,7 @@ class Table:
         return match.next_deadline, Deadline()
 
     def _next_act(self) -> Act | None:
-        """The seats take turns, so that none has first call on the shared pool."""
-        for _ in self.bots:
-            bot = self.bots[self._turn]
-            self._turn = (self._turn + 1) % len(self.bots)
+        for bot in self._turns.one_each():
             move = bot.next_move(self.match)
             if isinstance(move, Thought):
                 move.run(self._engine)

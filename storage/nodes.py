@@ -105,8 +105,9 @@ def evict(connection: Connection, by: str) -> list[str]:
 
 
 def orphans(connection: Connection) -> list[str]:
-    """The codes of rooms whose owner is no node."""
-    return list(connection.scalars(select(rooms.c.code).where(rooms.c.owner.not_in(select(nodes.c.id)))))
+    """The codes of rooms whose owner is no node, and that are not parked."""
+    ownerless = rooms.c.owner.not_in(select(nodes.c.id)), rooms.c.parked_until.is_(None)
+    return list(connection.scalars(select(rooms.c.code).where(*ownerless)))
 
 
 def take_room(connection: Connection, held: Lease, node: str) -> StoredRoom | None:

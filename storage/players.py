@@ -17,6 +17,8 @@ class Player(Row, frozen=True):
     room: str | None  # where they last sat or watched
     profile: bytes  # the server's own notes
     node: str | None = None
+    refused_rid: int | None = None
+    refusal: bytes | None = None
 
 
 class Ban(Row, frozen=True):

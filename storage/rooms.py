@@ -19,10 +19,15 @@ class StoredRoom(Row, frozen=True):
     owner: str
     epoch: int
     state: bytes  # the server's own encoding
+    creator: str | None = None
+    parked_until: int | None = None
 
     @property
     def lease(self) -> Lease:
         return Lease(self.code, self.owner, self.epoch)
+
+    def is_expired(self, now: int) -> bool:
+        return self.parked_until is not None and self.parked_until <= now
 
 
 def list_rooms(connection: Connection) -> list[StoredRoom]:
@@ -30,7 +35,17 @@ def list_rooms(connection: Connection) -> list[StoredRoom]:
 
 
 def count_rooms(connection: Connection) -> int:
-    return connection.execute(select(func.count()).select_from(rooms)).scalar_one()
+    """Those that need a server's memory."""
+    return connection.execute(select(func.count()).where(rooms.c.parked_until.is_(None))).scalar_one()
+
+
+def count_parked(connection: Connection, creator: str) -> int:
+    parked = rooms.c.creator == creator, rooms.c.parked_until.is_not(None)
+    return connection.execute(select(func.count()).where(*parked)).scalar_one()
+
+
+def expired_rooms(connection: Connection, now: int) -> list[str]:
+    return list(connection.scalars(select(rooms.c.code).where(rooms.c.parked_until <= now)))
 
 
 def find_room(connection: Connection, code: str) -> StoredRoom | None:
@@ -50,6 +65,6 @@ def claim_room(connection: Connection, held: Lease, node: str) -> StoredRoom | N
 
 
 def claim_all_rooms(connection: Connection, node: str) -> list[StoredRoom]:
-    """For a server that knows it is the only one."""
+    """For a server that knows it is the only one. Returns the rooms that are not parked."""
     connection.execute(update(rooms).values(owner=node, epoch=rooms.c.epoch + 1))
-    return list_rooms(connection)
+    return fetch(connection, StoredRoom, select_as(StoredRoom, rooms, rooms.c.parked_until.is_(None)))

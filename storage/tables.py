@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text
 
-REVISION = "0003"  # the newest migration
+REVISION = "0004"  # the newest migration
 
 metadata = MetaData()
 
@@ -28,6 +28,8 @@ players = Table(
     Column("room", Text),
     required("profile", LargeBinary),
     Column("node", Text),  # in a cluster, the one at which their token is in use
+    Column("refused_rid", BigInteger),  # their last request that was refused, and its answer
+    Column("refusal", LargeBinary),
     Index("players_by_token", "token_hash", unique=True),
 )
 
@@ -81,6 +83,10 @@ rooms = Table(
     required("owner"),
     required("epoch", Integer),
     required("state", LargeBinary),
+    Column("creator", Text),  # a keyed hash of the address that opened it
+    Column("parked_until", BigInteger),  # set while no server has it in memory, on purpose
+    Index("rooms_by_creator", "creator"),
+    Index("rooms_by_parking", "parked_until"),
 )
 
 nodes = Table(

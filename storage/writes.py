@@ -57,6 +57,14 @@ class SaveRid(Row, frozen=True):
     last_rid: int
 
 
+class SaveRefusal(Row, frozen=True):
+    """So that a request which is sent again after a restart gets its first answer."""
+
+    player: str
+    refused_rid: int
+    refusal: bytes
+
+
 class HoldPlayer(Row, frozen=True):
     """Notes that a node serves a player, or no longer does. The latter leaves another node's note alone."""
 
@@ -72,11 +80,13 @@ class OpenRoom(Row, frozen=True):
     owner: str
     state: bytes
     epoch: int = 1
+    creator: str | None = None
 
 
 class SaveRoom(Row, frozen=True):
     room: str
     state: bytes
+    parked_until: int | None = None
 
 
 class CloseRoom(Row, frozen=True):
@@ -97,6 +107,7 @@ Write = (
     AddPlayer
     | SavePlayer
     | SaveRid
+    | SaveRefusal
     | HoldPlayer
     | OpenRoom
     | SaveRoom
@@ -164,6 +175,7 @@ class Statements:
             AddPlayer: inserting(AddPlayer, tables.players),
             SavePlayer: updating(SavePlayer, tables.players),
             SaveRid: Bulk(SaveRid, _raise_rids, dialect, ROWS_AT_ONCE),
+            SaveRefusal: updating(SaveRefusal, tables.players),
             HoldPlayer: Bulk(HoldPlayer, _hold_player, dialect),
             SaveRoom: updating(SaveRoom, tables.rooms),
             MatchRow: inserting(MatchRow, tables.matches),

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from referee.record import index
 from referee.record.chain import Chain
-from referee.record.entries import FIELD_KINDS, Kind, read_entry, read_header
+from referee.record.entries import Kind, read_entry, read_header
 from referee.rooms.state import Member, StoredState
 from rules.pack.settings import GameMode
 from rules.pack.world import Difficulty
@@ -54,8 +54,6 @@ def _copy(log: list[Record], at: int, room: str, tokens: list[str]) -> list[Writ
     # Each new id is as long as the old one, so the CBOR around it stays valid.
     renamed = {log[0].match: chain.match} | {player_id(seat): each for seat, each in enumerate(players)}
     kept = [record for record in log if record.at <= at]
-    while kept[-1].kind in FIELD_KINDS:  # a recording logs a round's reports as the round opens
-        kept.pop()
     records = []
     for record in kept:
         body = record.body

@@ -1,34 +1,47 @@
-"""Records whole matches in virtual time, with the real rules, authority, reporters and tables."""
+"""Records whole matches in virtual time, with the real host, reporters and tables."""
 
+from collections import deque
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
+from msgspec import Struct
 from sqlalchemy import URL
 
 from referee.client import Reporter
-from referee.client.battles import ReporterFactory
+from referee.client.battles import Cue, ReporterFactory, Reporters
+from referee.host.config import HostConfig
+from referee.host.events import Attend, Greeting, Now, Reported, Request, Stop
+from referee.host.host import MatchHost
+from referee.host.virtual import VirtualDriver
+from referee.protocol.battle import Verdict
+from referee.protocol.session import Hello
 from referee.record.battles import VerifyMode
 from referee.record.content import store_content
+from referee.record.entries import Kind
 from referee.record.keys import Keyring
 from referee.record.logged import LoggedMatch
+from referee.record.recovery import Resumed
 from rules.bots import Bot, Thought
 from rules.loading.load import load_pack
-from rules.match.inputs import Act, Deadline, Input
+from rules.match.inputs import Act
 from rules.match.match import Match
 from rules.pack.schema import Pack
 from rules.pack.settings import GameMode
+from rules.refusal import RefusedError
 from rules.rng import seed_from_number
 from rules.state.setup import SeatSetup, Setup
 from sim.build import Kernel
 from storage.clock import now_ms
 from storage.database import Database, database_url
+from storage.logs import Record
 from storage.matches import new_match_id
 from storage.tokens import token_hash
 from storage.writes import AddPlayer, CloseRoom, OpenRoom, Write, write_now
-from tools.arena import Arena
 
 MOST_STEPS = 100_000
 THINKING_MS = 400
+LATENCY = 0.01  # seconds
 
 
 def player_id(seat: int) -> str:
@@ -79,16 +92,18 @@ class Recording:
         self.studio = studio
         self.started = started or now_ms()
         self.id = new_match_id(self.started)
-        self.at = 0
         self._room = self.id[-6:]
-        self._verify = verify
-        self._reporters = dict.fromkeys(range(len(names)), Reporter) | dict(cheats or {})
+        self._clients = [
+            Reporters(lambda _: studio.kernel.engine, (cheats or {}).get(seat, Reporter))
+            for seat in range(len(names))
+        ]
+        self._answers: deque[Reported] = deque()
         seats = tuple(SeatSetup(player_id=player_id(seat), name=name) for seat, name in enumerate(names))
         mode = GameMode.COOP if len(names) > 1 else GameMode.SOLO
         setup = Setup(match_id=self.id, mode=mode, difficulty=difficulty, seats=seats)
         self.seed = seed_from_number(seed)
         self._bots = [Bot(seat, self.seed) for seat in range(len(names))]
-        self.logged, _ = LoggedMatch.begin(
+        self.logged = LoggedMatch.begin(
             studio.content, setup, self.seed, room=self._room, verify=verify, started=self.started
         )
         players = (
@@ -96,33 +111,57 @@ class Recording:
             for seat, name in enumerate(names)
         )
         studio.store([*players, OpenRoom(self._room, "recording", b"")])
+        self._config = HostConfig(kernel=studio.kernel, content=studio.content, keyring=studio.keyring)
+        self._run(MatchHost(self._config, self.logged, Now(0, self.started)))
+
+    def resume(self, resumed: Resumed) -> "Recording":
+        """Goes on from what a recovery found."""
+        self.logged = resumed.logged
+        self._run(MatchHost.resume(self._config, resumed, Now(0, self.started), 0, owner_epoch=2))
+        return self
+
+    def _run(self, host: MatchHost) -> None:
+        self._driver = VirtualDriver(host, self.started, self._deliver)
+        for seat, client in enumerate(self._clients):
+            client.suspend()
+            self._driver.tell(Attend(player_id(seat), seat, Greeting(Hello(), self.studio.content.pack_hash)))
+
+    @property
+    def at(self) -> int:
+        return self._driver.host.time_at(self._driver.seconds)
 
     def play(self, until: Callable[[Match], bool] = lambda _: False) -> "Recording":
         """Stores what was played, and leaves the match live."""
+        match = self.logged.match
         for _ in range(MOST_STEPS):
-            match = self.logged.match
             if match.finished or until(match):
-                self.studio.store(self.logged.take_writes())
+                self._store()
                 return self
-            if match.battles is not None:
-                self._fight()
-            elif not any([self._move(bot) for bot in self._bots]):  # noqa: C419 - each gets its turn
-                assert match.next_deadline is not None, "nobody has a move, and no deadline is set"
-                self.at = max(self.at, match.next_deadline)
-                self.apply(Deadline())
+            if match.battles is not None or not any([self._move(bot) for bot in self._bots]):  # noqa: C419
+                self._wait()
         raise RuntimeError("the match does not come to an end")
 
     def rounds(self, count: int) -> "Recording":
         return self.play(lambda match: match.round > count)
 
     def seal(self) -> "Recording":
-        closed = None if self.logged.match.finished else "the recording ends here"
-        self.logged.seal(self.at, self.studio.keyring, self.started + self.at, closed)
-        self.studio.store([*self.logged.take_writes(), CloseRoom(self._room)])
+        while self.logged.match.finished and not self._driver.sealed:
+            self._wait()
+        self._driver.tell(Stop("the recording ends here"))
+        self._store(CloseRoom(self._room), sealed=True)
         return self
 
-    def apply(self, given: Input) -> None:
-        self.logged.apply(self.at, given)
+    def apply(self, act: Act) -> None:
+        with suppress(RefusedError):
+            self._driver.tell(Request(act.seat, act.intent))
+
+    def _store(self, *more: Write, sealed: bool = False) -> None:
+        """A match that has ended by itself stays live until `seal`."""
+        writes = self._driver.writes
+        ends = (n for n, each in enumerate(writes) if isinstance(each, Record) and each.kind == Kind.RESULT)
+        count = len(writes) if sealed else next(ends, len(writes))
+        self.studio.store([*writes[:count], *more])
+        del writes[:count]
 
     def _move(self, bot: Bot) -> bool:
         move = bot.next_move(self.logged.match)
@@ -130,16 +169,26 @@ class Recording:
             move.run(self.studio.kernel.engine)
         elif move is not None:
             deadline = self.logged.match.next_deadline
-            self.at = min(self.at + THINKING_MS, deadline or self.at + THINKING_MS)
+            if deadline is None or self.at + THINKING_MS + 1 < deadline:
+                self._driver.seconds += THINKING_MS / 1000
             self.apply(Act(bot.seat, move))
         return move is not None
 
-    def _fight(self) -> None:
-        battles = self.logged.match.battles
-        assert battles is not None
-        arena = Arena(battles, self.studio.kernel, self._verify, self._reporters).run()
-        for entry in arena.entries:
-            self.logged.note(self.at, entry)
-        self.at += int(1000 * (arena.settled_at or 0))
-        for outcome in arena.outcomes:
-            self.apply(outcome)
+    def _wait(self) -> None:
+        """Until the host or a reporter has something to do."""
+        driver = self._driver
+        seat, client = min(enumerate(self._clients), key=lambda each: each[1].wake_at)
+        if self._answers:
+            driver.tell(self._answers.popleft())
+        elif client.wake_at < driver.wake_at:
+            driver.seconds = max(driver.seconds, client.wake_at)
+            for claim in client.poll(driver.seconds):
+                driver.tell(Reported(seat, claim))
+        else:
+            driver.wake()
+
+    def _deliver(self, player: str, frame: Struct) -> None:
+        seat = int(player.removeprefix("player"))
+        own = isinstance(frame, Cue) and not (isinstance(frame, Verdict) and frame.seat != seat)
+        if own and (evidence := self._clients[seat].follow(frame, self._driver.seconds + LATENCY)):
+            self._answers.append(Reported(seat, evidence))

@@ -11,14 +11,15 @@ from referee.audit.batch import audit_target
 from referee.audit.resources import AuditResources
 from referee.audit.trust import Trust
 from referee.bench.base import FOUR_BOTS, Bench, Figure
-from referee.record.battles import LoggedStart, VerifyMode
-from referee.record.content import Content, store_content
+from referee.host.config import HostConfig
+from referee.host.events import Now
+from referee.host.host import MatchHost
+from referee.host.virtual import VirtualDriver
+from referee.record.battles import VerifyMode
+from referee.record.content import store_content
 from referee.record.keys import Keyring
 from referee.record.logged import LoggedMatch
 from rules.rng import seed_from_number
-from rules.simulate import Table
-from rules.state.events import BattlesOpened
-from sim.start import compress, starting_record
 from storage.clock import now_ms
 from storage.database import Database, database_url
 from storage.matches import new_match_id
@@ -35,18 +36,19 @@ class AuditFigure(Figure, frozen=True, kw_only=True):
 
 
 def measure(bench: Bench) -> AuditFigure:
-    workshop = AuditResources(lambda: bench.kernel)
+    resources = AuditResources(lambda: bench.kernel)
     with TemporaryDirectory() as home, Database(database_url(Path(home)), write=True) as database:
         keyring = Keyring(Path(home))
         with database.write() as connection:
             keyring.open(connection)
             content = store_content(connection, bench.pack, bench.kernel)
-            sealed = [_record(bench, content, keyring, seed) for seed in map(seed_from_number, bench.seeds)]
-            write_now(connection, [write for logged in sealed for write in logged.take_writes()])
-        ids = [logged.match.setup.match_id for logged in sealed]
-        audit_target(ids[0], database, workshop, Trust())
+            config = HostConfig(kernel=bench.kernel, content=content, keyring=keyring)
+            sealed = [_record(config, seed) for seed in map(seed_from_number, bench.seeds)]
+            write_now(connection, [write for each in sealed for write in each.writes])
+        ids = [each.host.match.setup.match_id for each in sealed]
+        audit_target(ids[0], database, resources, Trust())
         started = process_time()
-        reports = [audit_target(match, database, workshop, Trust()) for match in ids]
+        reports = [audit_target(match, database, resources, Trust()) for match in ids]
         seconds = process_time() - started
     if faults := [finding.message for report in reports for finding in report.findings]:
         raise RuntimeError(f"a match recorded for the benchmark fails its audit: {faults[0]}")
@@ -57,20 +59,13 @@ def measure(bench: Bench) -> AuditFigure:
     )
 
 
-def _record(bench: Bench, content: Content, keyring: Keyring, seed: bytes) -> LoggedMatch:
+def _record(config: HostConfig, seed: bytes) -> VirtualDriver:
     started = now_ms()
     setup = replace(FOUR_BOTS, match_id=new_match_id(started))
-    logged, _ = LoggedMatch.begin(
-        content, setup, seed, room="bench", verify=VerifyMode.REPLAY, started=started
+    logged = LoggedMatch.begin(
+        config.content, setup, seed, room="bench", verify=VerifyMode.REPLAY, started=started
     )
-    table = Table(bench.pack, setup, seed, bench.kernel.engine)
-    for given, _ in table.steps():
-        at = table.match.now
-        for event in logged.apply(at, given).events:
-            for field in event.battles.fields if isinstance(event, BattlesOpened) else ():
-                state = compress(starting_record(field.spec))
-                logged.note(
-                    at, LoggedStart(battle_id=field.battle_id, sim_id=bench.kernel.sim_id, state=state)
-                )
-    logged.seal(table.match.now, keyring, now_ms())
-    return logged
+    driver = VirtualDriver(MatchHost(config, logged, Now(0, started)), started)
+    while not driver.sealed:
+        driver.wake()
+    return driver

@@ -16,11 +16,11 @@ from referee.bench.child import Child, child_server
 from referee.client import Client, connect
 from referee.client.errors import RefusedError
 from referee.client.testing import start_match
+from referee.host.views import PUBLIC_GAP_SECONDS
 from referee.load import strategy
 from referee.load.team import together
 from referee.process import run_busy
 from referee.protocol.codec import Encoding
-from referee.rooms.screens import PUBLIC_GAP_SECONDS
 from rules.match import intents
 from rules.pack.schema import Pack
 from sim.spec import MAX_SEATS

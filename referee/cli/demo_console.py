@@ -18,7 +18,7 @@ async def show_console(settings: Settings, kernel: Kernel, report: Report) -> No
     stop = stop_signal()
     auditor = f"Demo {report.match[-6:]}"
     async with running(settings, kernel) as server:
-        token = await AddAuditor(auditor).run(server.node.office)
+        token = await AddAuditor(auditor).run(server.node.admin)
         try:
             place = {"match": report.match}
             if report.accusations:
@@ -32,4 +32,4 @@ async def show_console(settings: Settings, kernel: Kernel, report: Report) -> No
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
             await stop.wait()
         finally:
-            await RevokeAuditor(auditor).run(server.node.office)
+            await RevokeAuditor(auditor).run(server.node.admin)

@@ -13,6 +13,9 @@ from referee.client.reporter import Reporter
 from referee.protocol.battle import Verdict
 from referee.protocol.catalogue import ClientMessage, ServerMessage
 from referee.protocol.codec import Encoding
+from referee.protocol.dispute import Dispute
+from referee.protocol.loadout import RoomExport, RoomSheet
+from referee.protocol.match import UnitStats, Watch
 from referee.protocol.room import RoomClosed, RoomState
 from referee.protocol.session import Hello, Welcome
 from rules.match.views import BriefView, PrivateView, PublicView, ResultView
@@ -22,6 +25,7 @@ T = TypeVar("T")
 Listener = Callable[[ServerMessage], None]
 
 RESUME_SECONDS = 10 * 60.0
+QUESTIONS = (UnitStats, Watch, RoomSheet, RoomExport, Dispute)
 
 
 class Client:
@@ -63,7 +67,11 @@ class Client:
     async def ask(self, message: ClientMessage, reply: type[M]) -> M:
         """A request that is answered with a frame, such as `g.unitStats`."""
         with self.expecting(reply) as coming:
+            resumes = self.resumes
             await self.request(message)
+            while isinstance(message, QUESTIONS) and not coming.done() and self.resumes != resumes:
+                resumes = self.resumes  # the reply went with the old socket, and asking again changes nothing
+                await self.request(message)
             return await self._unless_ended(coming)
 
     async def next(self, kind: type[M], where: Callable[[M], object] = lambda _: True) -> M:
@@ -137,6 +145,8 @@ class Client:
                 self.brief = message
             case ResultView():
                 self.result = message
+            case Verdict() if message in self.verdicts:  # sent again on resuming
+                return
             case Verdict():
                 self.verdicts.append(message)
         for listener in tuple(self._listeners):

@@ -4,19 +4,17 @@ import asyncio
 import logging
 import time
 from collections import deque
-from typing import TYPE_CHECKING
 
+from referee.cluster.cluster import Cluster
 from referee.cluster.relay import Relay, UnreachableError
 from referee.cluster.served import ServedClient
 from referee.protocol.codec import Frame
 from referee.protocol.errors import Close
+from referee.record.keys import Keyring
 from referee.rooms.player import Link
-from referee.sessions.placement import ElsewhereError, Greeted
+from referee.sessions.placement import ElsewhereError, Welcomed
 from referee.sessions.throttle import Bucket
 from storage.errors import StorageError
-
-if TYPE_CHECKING:
-    from referee.cluster.cluster import Cluster
 
 log = logging.getLogger(__name__)
 
@@ -26,12 +24,13 @@ MOVE_RATE, MOVE_BURST = 2, 20  # between nodes, of one client
 
 
 class Gateway:
-    def __init__(self, cluster: "Cluster", link: Link, address: str) -> None:
+    def __init__(self, cluster: Cluster, keyring: Keyring, link: Link, address: str) -> None:
         self._cluster = cluster
+        self._keyring = keyring
         self._link = link
         self._address = address
-        self._greeted: Greeted | None = None  # as of the last move
-        self._visit: ServedClient | None = ServedClient(cluster, link, address, None)
+        self._welcomed: Welcomed | None = None  # as of the last move
+        self._served: ServedClient | None = ServedClient(cluster.clients, link, address, None)
         self._relay: Relay | None = None
         self._listener: asyncio.Task[None] | None = None
         self._turn = asyncio.Lock()  # frames keep their order through a move
@@ -45,18 +44,18 @@ class Gateway:
                 await self._deliver(deque([frame]), None)
 
     def end(self) -> None:
-        if self._visit is not None:
-            self._visit.end()
+        if self._served is not None:
+            self._served.end()
         if self._listener is not None:
             self._listener.cancel()
         self._drop_relay()
 
     async def _deliver(self, frames: deque[Frame], node: str | None) -> None:
         """`node` is where the first frame belongs, if that is known."""
-        give_up_at = time.monotonic() + PATIENCE_LEASES * self._cluster.node.settings.lease_seconds
+        give_up_at = time.monotonic() + PATIENCE_LEASES * self._cluster.clients.config.settings.lease_seconds
         while frames:
             try:
-                if node is None or node == self._cluster.node.id:
+                if node is None or node == self._cluster.clients.config.directory.node_id:
                     await self._serve_here(frames)
                 else:
                     await self._relay_to(node, frames)
@@ -71,22 +70,24 @@ class Gateway:
                 await asyncio.sleep(RETRY_SECONDS)
 
     async def _serve_here(self, frames: deque[Frame]) -> None:
-        self._visit = self._visit or ServedClient(self._cluster, self._link, self._address, self._greeted)
+        self._served = self._served or ServedClient(
+            self._cluster.clients, self._link, self._address, self._welcomed
+        )
         while frames:
-            await self._visit.receive(frames[0])
+            await self._served.receive(frames[0])
             frames.popleft()
 
     async def _relay_to(self, node: str, frames: deque[Frame]) -> None:
         cluster = self._cluster
-        relay = await Relay.open(cluster.node.services.keyring, await cluster.peer(node), self._address)
+        relay = await Relay.open(self._keyring, await cluster.peer(node), self._address)
         self._relay = relay
         cluster.relays.add(relay)
-        if self._visit is not None:
-            self._greeted = self._visit.greeted
-            await self._visit.leave()
-            self._visit = None
+        if self._served is not None:
+            self._welcomed = self._served.welcomed
+            await self._served.leave()
+            self._served = None
         if self._moves.take(time.monotonic()):
-            await relay.introduce(self._greeted)
+            await relay.introduce(self._welcomed)
             for frame in frames:
                 await relay.send(frame)
         else:
@@ -100,7 +101,7 @@ class Gateway:
                 relay.cut()
                 async with self._turn:
                     self._drop_relay()
-                    self._greeted = handback.greeted
+                    self._welcomed = handback.welcomed
                     if frames := relay.after(handback.taken):
                         await self._deliver(deque(frames), handback.node)
                     else:

@@ -8,18 +8,21 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from sqlalchemy import Connection
 
+from referee.record.content import Content
+from referee.record.keys import Keyring
+from referee.rooms.commits import Commits
+from referee.rooms.directory import Directory
+from referee.sessions.admission import Admission
+from referee.settings import Settings
 from storage import nodes
 from storage.database import Database
 from storage.errors import StorageError
 from storage.keys import current_key
 from storage.nodes import NodeRow
-
-if TYPE_CHECKING:
-    from referee.server.node import Node
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -28,20 +31,35 @@ log = logging.getLogger(__name__)
 class NodeLease:
     """It has a connection and a thread of its own, so that a busy node does not pass for a dead one."""
 
-    def __init__(self, node: "Node", url: str) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        commits: Commits,
+        directory: Directory,
+        admission: Admission,
+        content: Content,
+        keyring: Keyring,
+        url: str,
+    ) -> None:
         self.peers: dict[str, NodeRow] = {}  # as of the last renewal, this node included
-        self._node = node
+        self.evicted = False
+        self.recovers = settings.recover
+        self._commits = commits
+        self._directory = directory
+        self._admission = admission
+        self._content = content
+        self._keyring = keyring
         self._url = url
-        self._seconds = node.settings.lease_seconds
-        self._database = Database(node.ledger.database.url, write=True)
+        self._seconds = settings.lease_seconds
+        self._database = Database(commits.database.url, write=True)
         self._thread = ThreadPoolExecutor(1, "lease")
         self._evicts_from = -math.inf
 
     @property
     def row(self) -> NodeRow:
-        node, content = self._node, self._node.services.content
+        content = self._content
         return NodeRow(
-            id=node.id,
+            id=self._directory.node_id,
             url=self._url,
             machine=socket.gethostname(),
             rules=content.release.rules,
@@ -49,15 +67,15 @@ class NodeLease:
             module=content.release.module,
             layout=content.release.layout,
             pack=content.pack_hash,
-            adopts=node.settings.recover and not (node.admission.draining or node.stopping),
+            adopts=self.recovers and not (self._admission.draining or self._admission.stopping),
         )
 
     async def take(self, *, first: bool) -> None:
         """From here on the node's writes are stored only while it has this lease."""
-        row, ledger = self.row, self._node.ledger
+        row, ledger = self.row, self._commits
 
         def join(db: Connection) -> None:
-            if current_key(db) != self._node.services.keyring.public:
+            if current_key(db) != self._keyring.public:
                 raise StorageError("the signing key was replaced; copy the new one here, and restart")
             nodes.join(db, row, round(self._seconds * 1000))
             if first:
@@ -68,7 +86,7 @@ class NodeLease:
 
     async def renew(self) -> bool:
         """False if the node was evicted."""
-        row, ledger, began = self.row, self._node.ledger, time.monotonic()
+        row, ledger, began = self.row, self._commits, time.monotonic()
 
         def extend(db: Connection) -> bool:
             return nodes.pin(db, row.id) and nodes.renew(db, row, round(self._seconds * 1000))
@@ -90,7 +108,7 @@ class NodeLease:
         return True
 
     async def give_back(self) -> None:
-        await self._write(partial(nodes.leave, node=self._node.id))
+        await self._write(partial(nodes.leave, node=self._directory.node_id))
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from sqlalchemy import Connection
@@ -15,10 +15,14 @@ from sqlalchemy import Connection
 from referee.cluster.lease import NodeLease
 from referee.record.bundle import releases_of
 from referee.record.errors import RecordError
+from referee.rooms.commits import Commits
+from referee.rooms.directory import Directory
 from referee.rooms.state import StoredState
+from referee.sessions.admission import Admission
 from referee.sessions.placement import ElsewhereError
 from rules.refusal import Code, RefusedError, require
 from storage import nodes
+from storage.clock import now_ms
 from storage.errors import DamagedError, StorageError
 from storage.logs import read_log
 from storage.nodes import NodeRow
@@ -26,16 +30,13 @@ from storage.players import Player, player_by_id
 from storage.rooms import StoredRoom, find_room
 from storage.writes import HoldPlayer
 
-if TYPE_CHECKING:
-    from referee.server.node import Node
-
 log = logging.getLogger(__name__)
 
 ATTEMPTS = 40  # each one that fails was beaten by another node
 RETRY_SECONDS = 0.05
 
 
-class Sighting(NamedTuple):
+class RoomLocation(NamedTuple):
     room: StoredRoom | None
     node: str  # its owner, or one that should adopt it
 
@@ -43,8 +44,12 @@ class Sighting(NamedTuple):
 class Locator:
     """A player is served by the owner of their room, or else by the node that `players.node` names."""
 
-    def __init__(self, node: "Node", lease: NodeLease) -> None:
-        self._node = node
+    def __init__(
+        self, commits: Commits, directory: Directory, admission: Admission, lease: NodeLease
+    ) -> None:
+        self._commits = commits
+        self._directory = directory
+        self._admission = admission
         self._lease = lease
         self._holds: Counter[str] = Counter()  # sessions here, by player
         self._adopting: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -52,37 +57,38 @@ class Locator:
         self._unfinished: set[str] = set()  # rooms that may have been claimed, and are not running
         self._unreadable: set[str] = set()
 
-    async def sweep(self, *, reachable: bool = True) -> None:
+    async def sweep(self) -> None:
         """Adopts the rooms that have no owner, one at a time, so that the nodes share them out."""
         if not self._lease.row.adopts:
             return
-        orphans = [] if self._node.admission.full else await self._node.ledger.read(nodes.orphans)
+        orphans = await self._commits.read(nodes.orphans)
         codes = [*orphans, *self._unfinished]
         for code in random.sample(codes, len(codes)):
+            if not self._directory.has_place() and code not in self._unfinished:
+                continue
             with suppress(ElsewhereError, RefusedError):
-                await self.find_room(code, reachable=reachable)
+                await self.find_room(code)
 
-    async def find_room(self, code: str, *, reachable: bool = True) -> None:
+    async def find_room(self, code: str) -> None:
         """Afterwards the room is in this node's directory, unless there is no such room."""
-        node = self._node
         if not code.isalnum():  # PostgreSQL takes no null character
             return
         async with self._adopting.setdefault(code, asyncio.Lock()):
             for _ in range(ATTEMPTS):
-                if node.directory.find(code) or code in self._unreadable:
+                if self._directory.find(code) or code in self._unreadable:
                     return
                 me = self._lease.row
-                stored, where = await node.ledger.read(partial(_sight, code, me))
+                stored, where = await self._commits.read(partial(_locate, code, me))
                 if stored is not None and where != me.id:
                     self._unfinished.discard(code)
                     raise ElsewhereError(where)
                 if stored is None or not self._lease.row.adopts:
                     self._unfinished.discard(code)
-                    if stored is None or not node.settings.recover:
+                    if stored is None or not self._lease.recovers:
                         return
                     break
                 async with self._replaying:
-                    if await self._adopt(stored, reachable):
+                    if await self._adopt(stored):
                         return
                 await asyncio.sleep(RETRY_SECONDS)
         raise RefusedError(Code.BUSY, "no server can take this room now; try again shortly")
@@ -95,12 +101,12 @@ class Locator:
         self._holds[player] -= 1
         if not self._holds[player]:
             del self._holds[player]
-            if not self._node.stopping:  # leaving the cluster frees them all
-                self._node.ledger.submit([HoldPlayer(player, self._node.id, held=False)])
+            if not self._admission.stopping:  # leaving the cluster frees them all
+                self._commits.submit([HoldPlayer(player, self._directory.node_id, held=False)])
 
     def keep(self, player: str) -> None:
         """For a player whom no other node can want: a new one, or one in a room of ours."""
-        self._node.ledger.submit([HoldPlayer(player, self._node.id, held=True)])
+        self._commits.submit([HoldPlayer(player, self._directory.node_id, held=True)])
 
     async def claim(self, player: str) -> None:
         """Afterwards no other node serves the player, until every hold is released."""
@@ -108,7 +114,7 @@ class Locator:
             if self._seated(player):
                 self.keep(player)
                 return
-            seen, alive = await self._node.ledger.read(partial(_look_up, player))
+            seen, alive = await self._commits.read(partial(_look_up, player))
             if seen.room is not None:
                 await self.find_room(seen.room)
             if not self._seated(player):
@@ -119,35 +125,40 @@ class Locator:
 
     def pass_on(self, alive: Iterable[NodeRow]) -> None:
         """A draining node serves no player whom another could."""
-        others = [each.id for each in alive if each.adopts and each.id != self._node.id]
-        if self._node.admission.draining and others:
+        others = [each.id for each in alive if each.adopts and each.id != self._directory.node_id]
+        if self._admission.draining and others:
             raise ElsewhereError(random.choice(others))
 
     def _seated(self, player: str) -> bool:
-        known = self._node.directory.known_player(player)
-        return known is not None and known.room is not None and not known.room.closed
+        known = self._directory.known_player(player)
+        return known is not None and known.room_code is not None
 
     async def _take(self, seen: Player, alive: list[NodeRow]) -> bool:
-        me = self._node.id
+        me = self._directory.node_id
         if seen.node is not None and seen.node != me and any(each.id == seen.node for each in alive):
             raise ElsewhereError(seen.node)
         if seen.node != me:
             self.pass_on(alive)
-        return await self._node.ledger.write(partial(nodes.take_player, seen=seen, node=me))
+        return await self._commits.write(partial(nodes.take_player, seen=seen, node=me))
 
-    async def _adopt(self, stored: StoredRoom, reachable: bool) -> bool:
-        node = self._node
+    async def _adopt(self, stored: StoredRoom) -> bool:
         # With no owner its clock stands still. One room too many would slow every running match.
-        fits = stored.owner == node.id or not node.admission.full
+        fits = (
+            (stored.owner == self._directory.node_id and stored.parked_until is None)
+            or stored.is_expired(now_ms())
+            or self._directory.has_place()
+        )
         require(fits, Code.BUSY, "this room is waiting for a server with space; try again shortly")
         self._unfinished.add(stored.code)
-        claimed = await node.ledger.write(partial(nodes.take_room, held=stored.lease, node=node.id))
+        claimed = await self._commits.write(
+            partial(nodes.take_room, held=stored.lease, node=self._directory.node_id)
+        )
         if claimed is None:
             self._unfinished.discard(stored.code)
             return False
         try:
-            room = await node.directory.adopt(claimed, reachable=reachable)
-        except StorageError:
+            room = await self._directory.adopt(claimed)
+        except (StorageError, RefusedError):
             raise
         except Exception:  # it stays in the database, for a release that can read it
             log.exception("a room could not be recovered")
@@ -155,9 +166,11 @@ class Locator:
             self._unfinished.discard(stored.code)
             return True
         self._unfinished.discard(stored.code)
-        if claimed.owner != node.id or not self._lease.row.adopts:  # evicted, or told to go, meanwhile
-            node.directory.drop(claimed.lease)
-            await node.ledger.write(lambda db: nodes.take_room(db, claimed.lease, nodes.NOBODY))
+        if (
+            claimed.owner != self._directory.node_id or not self._lease.row.adopts
+        ):  # evicted, or told to go, meanwhile
+            self._directory.drop(claimed.lease)
+            await self._commits.write(lambda db: nodes.take_room(db, claimed.lease, nodes.NOBODY))
             return False
         log.info("room adopted", extra={"match": room.state.match})
         return True
@@ -170,19 +183,19 @@ def _look_up(player: str, db: Connection) -> tuple[Player, list[NodeRow]]:
     return found, nodes.list_nodes(db)
 
 
-def _sight(code: str, me: NodeRow, db: Connection) -> Sighting:
+def _locate(code: str, me: NodeRow, db: Connection) -> RoomLocation:
     stored = find_room(db, code)
     if stored is None:
-        return Sighting(None, me.id)
+        return RoomLocation(None, me.id)
     others = [each for each in nodes.list_nodes(db) if each.id != me.id]
     if any(each.id == stored.owner for each in others):
-        return Sighting(stored, stored.owner)
+        return RoomLocation(stored, stored.owner)
     willing = [each for each in (me, *others) if each.adopts]
     if len({(each.rules, each.sim_id) for each in willing}) > 1:
         # Other rules might fail to replay the match, and would then have to end it.
         release = _release_of(db, stored)
         willing = [each for each in willing if (each.rules, each.sim_id) == release] or willing
-    return Sighting(stored, me.id if me in willing or not willing else random.choice(willing).id)
+    return RoomLocation(stored, me.id if me in willing or not willing else random.choice(willing).id)
 
 
 def _release_of(db: Connection, stored: StoredRoom) -> tuple[str, str] | None:

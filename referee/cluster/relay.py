@@ -1,6 +1,6 @@
 """One client's frames on their way through the node that it reached, to the node that serves it.
 
-The relay sends a `Greeted`, or null, and then the client's frames as they are. The frames that come back
+The relay sends a `Welcomed`, or null, and then the client's frames as they are. The frames that come back
 are the client's too, except that the last may be a `Handback`.
 """
 
@@ -17,7 +17,7 @@ from referee.protocol.codec import Frame
 from referee.protocol.errors import Close
 from referee.record.keys import Keyring
 from referee.rooms.player import Link
-from referee.sessions.placement import Greeted
+from referee.sessions.placement import Welcomed
 from referee.sessions.sockets import MAX_QUEUED_BYTES
 from storage.nodes import NodeRow
 
@@ -31,7 +31,7 @@ class Handback(msgspec.Struct, frozen=True, kw_only=True):
 
     node: str
     taken: int
-    greeted: Greeted | None
+    welcomed: Welcomed | None
 
     def to_frame(self) -> bytes:
         return HANDBACK_MARK + msgspec.json.encode(self)
@@ -66,9 +66,9 @@ class Relay:
             raise UnreachableError(f"{node.url}: {error!r}") from None
         return cls(node.id, socket)
 
-    async def introduce(self, greeted: Greeted | None) -> None:
+    async def introduce(self, welcomed: Welcomed | None) -> None:
         with suppress(ConnectionClosed):
-            await self._socket.send(msgspec.json.encode(greeted))
+            await self._socket.send(msgspec.json.encode(welcomed))
 
     async def send(self, frame: Frame) -> None:
         self._sent += 1

@@ -9,6 +9,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.types import Receive, Scope, Send
 
+from referee.admin.context import AdminContext
 from referee.admin.live_operations import CloseRoom, Drain, ListOwnRooms
 from referee.admin.operator import Operation
 from referee.admin.peers import require_peer
@@ -16,7 +17,9 @@ from referee.api.http import body, route
 from referee.cluster.cluster import Cluster
 from referee.cluster.gateway import Gateway
 from referee.cluster.relay import ADDRESS_HEADER
-from referee.cluster.served import Relayed
+from referee.cluster.served import Relayed, ServedClients
+from referee.record.keys import Keyring
+from referee.rooms.commits import Commits
 from referee.sessions.sockets import Sockets
 from referee.web.files import JSON, FixedFile
 from rules.refusal import Code, RefusedError
@@ -29,20 +32,21 @@ BETWEEN_NODES: dict[str, type[Operation[Any]]] = {
 }
 
 
-def cluster_routes(cluster: Cluster) -> list[BaseRoute]:
-    node, kernels = cluster.node, PeerKernels(cluster)
-    sockets = Sockets(node, partial(Gateway, cluster))
+def cluster_routes(cluster: Cluster, admin: AdminContext) -> list[BaseRoute]:
+    config = cluster.clients.config
+    kernels = PeerKernels(config.commits)
+    sockets = Sockets(config.settings, config.metrics, partial(Gateway, cluster, admin.keyring))
 
     async def operate(request: Request) -> object:
-        require_peer(node.services.keyring, node.id, request.headers.get("authorization"))
+        require_peer(admin.keyring, config.directory.node_id, request.headers.get("authorization"))
         kind = BETWEEN_NODES.get(request.path_params["name"])
         if kind is None:
             raise RefusedError(Code.NOT_FOUND, "this node does not know this command")
-        return await (await body(request, kind)).run(node.office)
+        return await (await body(request, kind)).run(admin)
 
     return [
         WebSocketRoute("/ws", sockets),
-        WebSocketRoute("/node/ws", RelaySockets(cluster, sockets)),
+        WebSocketRoute("/node/ws", RelaySockets(cluster.clients, admin.keyring, sockets)),
         route("POST", "/node/{name}", operate),
         Route("/sim/{sim_id}.wasm", partial(kernels.serve, wasm=True)),
         Route("/sim/{sim_id}.json", partial(kernels.serve, wasm=False)),
@@ -52,29 +56,30 @@ def cluster_routes(cluster: Cluster) -> list[BaseRoute]:
 class RelaySockets:
     """An ASGI application. A relayed client counts against the limits here too, under its own address."""
 
-    def __init__(self, cluster: Cluster, sockets: Sockets) -> None:
-        self._cluster = cluster
+    def __init__(self, clients: ServedClients, keyring: Keyring, sockets: Sockets) -> None:
+        self._clients = clients
+        self._keyring = keyring
         self._sockets = sockets
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await receive()
-        headers, node = Headers(scope=scope), self._cluster.node
+        headers, config = Headers(scope=scope), self._clients.config
         try:
-            require_peer(node.services.keyring, node.id, headers.get("authorization"))
+            require_peer(self._keyring, config.directory.node_id, headers.get("authorization"))
         except RefusedError as refusal:
-            node.metrics.refuse(refusal.code)
+            config.metrics.refuse(refusal.code)
             await PlainTextResponse(refusal.message + "\n", 403)(scope, receive, send)
             return
         await self._sockets.carry(
-            headers[ADDRESS_HEADER], partial(Relayed, self._cluster), scope, receive, send
+            headers[ADDRESS_HEADER], partial(Relayed, self._clients), scope, receive, send
         )
 
 
 class PeerKernels:
     """A client may fetch its kernel from another node than the one that runs its match."""
 
-    def __init__(self, cluster: Cluster) -> None:
-        self._ledger = cluster.node.ledger
+    def __init__(self, commits: Commits) -> None:
+        self._commits = commits
         self._files: dict[tuple[str, bool], FixedFile] = {}
 
     async def serve(self, request: Request, *, wasm: bool) -> Response:
@@ -90,7 +95,7 @@ class PeerKernels:
         return await self._files[sim_id, wasm].serve(request)
 
     async def _load(self, sim_id: str, wasm: bool) -> bytes | None:
-        for each in await self._ledger.read(list_nodes):
+        for each in await self._commits.read(list_nodes):
             if each.sim_id == sim_id:
-                return await self._ledger.read(partial(get_blob, name=each.module if wasm else each.layout))
+                return await self._commits.read(partial(get_blob, name=each.module if wasm else each.layout))
         return None

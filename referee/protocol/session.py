@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from referee.protocol.base import VERSION, Message
+from rules.refusal import RefusedError
 
 MAX_NAME_LENGTH = 24
 
@@ -61,3 +62,7 @@ class Error(Message, frozen=True, kw_only=True, tag="error", omit_defaults=True)
     code: str
     msg: str
     rid: int | None = None
+
+
+def error_frame(refusal: RefusedError, rid: int | None = None) -> Error:
+    return Error(code=refusal.code, msg=refusal.message, rid=rid)

@@ -22,6 +22,7 @@ class Purpose(StrEnum):
     EXPORT = auto()
     NODE = auto()
     HANDOVER = auto()
+    ADDRESS = auto()
 
 
 class Signature(Model, frozen=True, kw_only=True):

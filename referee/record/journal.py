@@ -8,6 +8,7 @@ from referee.record import index
 from referee.record.chain import Chain
 from referee.record.entries import Header, kind_of
 from referee.record.keys import Keyring
+from referee.record.limits import SeatShares
 from storage.writes import Write
 
 
@@ -16,6 +17,7 @@ class Journal:
         self.header = header
         self.chain = chain
         self.receipt: Receipt | None = None
+        self.shares = SeatShares()
         self._writes: list[Write] = []
 
     @classmethod
@@ -30,6 +32,7 @@ class Journal:
             raise RuntimeError(f"match {self.chain.match} is sealed")
         record = self.chain.append(at, kind_of(entry), canonical.encode(entry))
         self._writes.append(record)
+        self.shares.count(record, entry)
         if isinstance(entry, Verdict):
             self._writes.append(index.verdict_row(record, self.header, entry))
 

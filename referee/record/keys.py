@@ -72,6 +72,10 @@ class Keyring:
     def sign(self, purpose: Purpose, statement: object) -> Signature:
         return sign(self._loaded(), purpose, statement)
 
+    def pseudonym(self, address: str) -> str:
+        """Stands for an address in the database. Without the key, nobody can tell which."""
+        return self.sign(Purpose.ADDRESS, address).value[:32]
+
     def _take_up(self, published: str) -> Ed25519PrivateKey:
         """A failure leaves the key in memory alone, for a running server still has matches to seal."""
         if self._staged.exists() and public_hex(staged := _read(self._staged)) == published:

@@ -26,7 +26,7 @@ class LoggedMatch:
     @classmethod
     def begin(
         cls, content: Content, setup: Setup, seed: bytes, *, room: str, verify: VerifyMode, started: int
-    ) -> tuple["LoggedMatch", Step]:
+    ) -> "LoggedMatch":
         """Starts at match time 0. `setup.match_id` must come from `new_match_id(started)`."""
         header = Header(
             format=FORMAT,
@@ -40,9 +40,8 @@ class LoggedMatch:
             seats=seats_of(setup),
         )
         logged = cls(Match(content.pack, setup, seed), Journal.begin(setup.match_id, header))
-        step = logged.match.start()
-        logged._log(0, Opening(seed=seed, setup=setup), step)
-        return logged, step
+        logged._log(0, Opening(seed=seed, setup=setup), logged.match.start())
+        return logged
 
     @property
     def header(self) -> Header:
@@ -51,6 +50,9 @@ class LoggedMatch:
     @property
     def receipt(self) -> Receipt | None:
         return self._journal.receipt
+
+    def has_room_for(self, seat: int) -> bool:
+        return self._journal.shares.has_room_for(seat)
 
     def apply(self, at: int, given: Input) -> Step:
         step = self.match.apply(at, given)

@@ -1,5 +1,7 @@
 """Brings an unfinished match back after a restart, or seals it if today's rules cannot."""
 
+from typing import Any
+
 import msgspec
 from sqlalchemy import Connection
 
@@ -46,6 +48,7 @@ class Resumed(msgspec.Struct, kw_only=True):
     logged: LoggedMatch
     at: int  # match time of the last record
     rounds: list[OpenRound]  # those that are open or owe a verdict, oldest first
+    verdicts: list[Verdict]
 
 
 class Abandoned(msgspec.Struct, frozen=True):
@@ -94,14 +97,20 @@ class Recovery:
         replay, release = Replay(pack, journal.header, log[1]), journal.header.release
         rounds: list[OpenRound] = []
         for record in log[2:]:
-            _gather(rounds, record, replay.feed(record))
+            step = replay.feed(record)
+            entry = read_entry(record) if record.kind in (Kind.INPUT, Kind.OUTCOME, *FIELD_KINDS) else None
+            _gather(rounds, record, entry, step)
+            journal.shares.count(record, entry)
             if record.kind == Kind.UPGRADE:
                 release = read_entry(record)
         replay.finish(len(log))
         if release != self._content.release:
             journal.append(log[-1].at, self._content.release)
         pending = [each for each in rounds if each.battles is replay.match.battles or each.owes_verdicts]
-        return Resumed(logged=LoggedMatch(replay.match, journal), at=log[-1].at, rounds=pending)
+        verdicts = [entry for each in rounds for entry in each.entries if isinstance(entry, Verdict)]
+        return Resumed(
+            logged=LoggedMatch(replay.match, journal), at=log[-1].at, rounds=pending, verdicts=verdicts
+        )
 
     def _abandon(self, journal: Journal, log: list[Record], reason: str) -> Abandoned:
         last_state = next((record for record in reversed(log) if record.kind == Kind.STATE), None)
@@ -112,11 +121,10 @@ class Recovery:
         return Abandoned(reason, journal.take_writes(), receipt)
 
 
-def _gather(rounds: list[OpenRound], record: Record, step: Step) -> None:
+def _gather(rounds: list[OpenRound], record: Record, entry: Any, step: Step) -> None:
     if record.kind == Kind.OUTCOME:
-        rounds[-1].outcomes.append(read_entry(record))
+        rounds[-1].outcomes.append(entry)
     elif record.kind in FIELD_KINDS:
-        entry = read_entry(record)
         battle = battle_of(entry)
         # A verdict may come after the next round has opened.
         for each in reversed(rounds):

@@ -6,11 +6,12 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 from sqlalchemy import Connection
 
 from storage.database import SQLITE_BUSY_SECONDS, Database
+from storage.errors import StorageError
 from storage.rooms import Lease
 from storage.writer import Committed, Writer
 from storage.writes import Write
@@ -19,22 +20,21 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
-class CommitWatcher(Protocol):
-    def lease_lost(self, lease: Lease, cause: str) -> None: ...
-
-    def outage_changed(self) -> None: ...
-
-
 class Commits:
-    def __init__(self, database: Database, watcher: CommitWatcher) -> None:
+    """Set `on_lease_lost` and `on_outage` before submitting anything."""
+
+    on_lease_lost: Callable[[Lease, str], None]  # with the cause
+    on_outage: Callable[[], None]  # one has begun or ended
+
+    def __init__(self, database: Database) -> None:
         post = asyncio.get_running_loop().call_soon_threadsafe
         self.database = database
         self.outage: str | None = None
         self.submitted = 0  # tickets, which the writer commits in order
         self.durable = 0
         self.owned_until = math.inf  # monotonic seconds; in a cluster, the earliest end of the node's lease
-        self._watcher = watcher
         self._waiting: dict[int, list[Callable[[], object]]] = {}
+        self._awaited: dict[int, asyncio.Future[None]] = {}
         self.writer = Writer(
             database,
             on_commit=lambda committed: post(self._committed, committed),
@@ -63,6 +63,11 @@ class Commits:
         self.after(self.submitted, done.set)
         await done.wait()
 
+    async def store(self, writes: Sequence[Write]) -> None:
+        """Returns once they are durable. Raises `StorageError` if the database refused them."""
+        stored = self._awaited[self.submit(writes)] = asyncio.get_running_loop().create_future()
+        await stored
+
     async def probe(self) -> None:
         """An idle server would not notice a locked file. On PostgreSQL, renewing the lease does this."""
         if self.database.file is not None and self.durable == self.submitted:
@@ -85,11 +90,15 @@ class Commits:
         for refusal in committed.refused:
             if refusal.lease is None:
                 log.error("write refused", extra={"cause": refusal.cause})
+                if (awaited := self._awaited.pop(refusal.ticket, None)) and not awaited.done():
+                    awaited.set_exception(StorageError(refusal.cause))
                 self._waiting.pop(refusal.ticket, None)
             else:
-                self._watcher.lease_lost(refusal.lease, refusal.cause)
+                self.on_lease_lost(refusal.lease, refusal.cause)
         while self.durable < committed.through:
             self.durable += 1
+            if (awaited := self._awaited.pop(self.durable, None)) and not awaited.done():
+                awaited.set_result(None)
             for then in self._waiting.pop(self.durable, ()):
                 then()
 
@@ -99,4 +108,4 @@ class Commits:
         else:
             log.error("storage is out", extra={"cause": cause})
         self.outage = cause
-        self._watcher.outage_changed()
+        self.on_outage()

@@ -10,9 +10,8 @@ from referee.protocol.loadout import (
     RoomLoadout,
     RoomOwnership,
 )
-from rules.pack.schema import Pack
-from rules.player.envelopes import import_envelope
-from rules.state.loadout import Loadout, check_loadout, loadout_problems
+from rules.api import Pack, check_loadout, import_envelope, loadout_problems
+from rules.match.intents import Loadout
 
 
 def edited(pack: Pack, current: Loadout, edit: LoadoutEdit) -> LoadoutState:

@@ -5,9 +5,9 @@ from collections.abc import Container
 
 from referee.protocol import room as wire
 from referee.rooms.state import Member, StoredState
-from rules.pack.settings import GameMode
+from rules.api import SeatSetup, Setup
+from rules.match.views import GameMode
 from rules.refusal import Code, RefusedError, require
-from rules.state.setup import SeatSetup, Setup
 from sim.spec import MAX_SEATS
 
 MAX_SPECTATORS = 8

@@ -3,23 +3,24 @@
 from collections.abc import Iterable
 from functools import partial
 
+import msgspec
 from msgspec import Struct
 
 from referee.protocol.codec import Encoding, Frame, encode
 from referee.protocol.errors import Close
-from referee.protocol.session import Error, Ok
+from referee.protocol.session import Ok, error_frame
 from referee.rooms.commits import Commits
-from referee.rooms.player import Link, Player
+from referee.rooms.player import Link, LivePlayer
 from rules.refusal import RefusedError
 from storage.rooms import Lease
-from storage.writes import SaveRid, Write
+from storage.writes import SaveRefusal, SaveRid, Write
 
 MAX_WAITING_BYTES = 4 << 20
 
 
 class Outbox:
-    def __init__(self, ledger: Commits, lease: Lease | None = None) -> None:
-        self._ledger = ledger
+    def __init__(self, commits: Commits, lease: Lease | None = None) -> None:
+        self._commits = commits
         self._lease = lease
         self._writes: list[Write] = []
         self._frames: list[tuple[Link, Frame]] = []
@@ -30,7 +31,7 @@ class Outbox:
     @property
     def clogged(self) -> bool:
         """Storage has fallen so far behind that no more requests may be taken."""
-        return self._waiting_bytes > MAX_WAITING_BYTES or self._ledger.writer.overloaded
+        return self._waiting_bytes > MAX_WAITING_BYTES or self._commits.writer.overloaded
 
     def store(self, *writes: Write) -> None:
         self._writes += writes
@@ -47,35 +48,35 @@ class Outbox:
                     frames[link.encoding] = encode(message, link.encoding)
                 self._queue(link, frames[link.encoding])
 
-    def send_at_once(self, links: Iterable[Link], message: Struct) -> None:
+    def send_at_once(self, links: Iterable[Link | None], message: Struct) -> None:
         """Only for a frame that shows nothing of what is stored."""
-        for link in links:
+        for link in filter(None, links):
             link.send(encode(message, link.encoding))
 
-    def answer(self, player: Player, rid: int | None, refusal: RefusedError | None = None) -> None:
+    def answer(self, player: LivePlayer, rid: int | None, refusal: RefusedError | None = None) -> None:
         """The rid is used up in the same commit as the request's effect, whatever the answer."""
+        error = None if refusal is None else error_frame(refusal, rid)
         if rid is not None:
-            answer = (
-                Ok(rid=rid) if refusal is None else Error(rid=rid, code=refusal.code, msg=refusal.message)
-            )
-            player.consume(rid, answer)
+            player.consume(rid, error or Ok(rid=rid))
             self.store(SaveRid(player.id, rid))
-            self.send(player.link, answer)
-        elif refusal is not None:
-            self.send(player.link, Error(code=refusal.code, msg=refusal.message))
+            if error is not None:
+                self.store(SaveRefusal(player.id, rid, msgspec.json.encode(error)))
+            self.send(player.link, player.answers[rid])
+        elif error is not None:
+            self.send(player.link, error)
 
     def follow_everything(self) -> None:
         """Makes the next frames wait for other outboxes' writes too."""
-        self._ticket = self._ledger.submitted
+        self._ticket = self._commits.submitted
 
     def flush(self) -> None:
         # An empty commit shows whether the room is still ours.
-        if (self._writes or (self._frames and self._ledger.in_doubt)) and not self._void:
-            self._ticket = self._ledger.submit(self._writes, self._lease)
+        if (self._writes or (self._frames and self._commits.in_doubt)) and not self._void:
+            self._ticket = self._commits.submit(self._writes, self._lease)
         self._writes = []
         if self._frames:
             frames, self._frames = self._frames, []
-            self._ledger.after(self._ticket, partial(self._deliver, frames))
+            self._commits.after(self._ticket, partial(self._deliver, frames))
 
     def void(self) -> None:
         """The lease is lost. What waits here was never stored, and must never be shown."""

@@ -1,14 +1,15 @@
 """A player as a server holds them: an identity, their rids, and the link to their client."""
 
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
+import msgspec
+
+from referee.host.events import Greeting
 from referee.protocol.codec import Encoding, Frame
 from referee.protocol.errors import Close
 from referee.protocol.session import Error, Ok
+from storage import players
 from storage.writes import SavePlayer
-
-if TYPE_CHECKING:
-    from referee.rooms.room import Room
 
 REMEMBERED_ANSWERS = 64
 
@@ -17,15 +18,15 @@ class Link(Protocol):
     """The way to one client. Neither method blocks, and both do nothing once it is closed."""
 
     encoding: Encoding
-    simulates: bool
-    pack_hash: str  # of its welcome
 
     def send(self, frame: Frame) -> None: ...
 
     def close(self, code: Close, reason: str) -> None: ...
 
 
-class Player:
+class LivePlayer:
+    greeting: Greeting  # of the last client that was welcomed
+
     def __init__(self, player_id: str, name: str) -> None:
         self.id = player_id
         self.name = name
@@ -33,7 +34,7 @@ class Player:
         self.answers: dict[int, Ok | Error] = {}
         self.holder: Link | None = None  # the one client that may use the token
         self.link: Link | None = None  # the holder, once it has been welcomed
-        self.room: Room | None = None
+        self.room_code: str | None = None  # of a room that this server runs
 
     def consume(self, rid: int, answer: Ok | Error) -> None:
         self.last_rid = max(self.last_rid, rid)
@@ -41,10 +42,14 @@ class Player:
         if len(self.answers) > REMEMBERED_ANSWERS:
             del self.answers[next(iter(self.answers))]
 
-    def reconcile(self, stored_rid: int) -> None:
+    def reconcile(self, stored: players.Player) -> None:
         """The database has the last word: a commit may have been refused, or made by another server."""
-        self.last_rid = stored_rid
-        self.answers = {rid: answer for rid, answer in self.answers.items() if rid <= stored_rid}
+        last = self.last_rid = stored.last_rid
+        self.answers = {rid: answer for rid, answer in self.answers.items() if rid < last}
+        if stored.refused_rid != last:
+            self.answers[last] = Ok(rid=last)
+        elif stored.refusal is not None:
+            self.answers[last] = msgspec.json.decode(stored.refusal, type=Error)
 
     def saved(self) -> SavePlayer:
-        return SavePlayer(self.id, self.name, self.room.code if self.room else None)
+        return SavePlayer(self.id, self.name, self.room_code)

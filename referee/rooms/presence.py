@@ -5,7 +5,7 @@ import time
 
 from referee.rooms.state import StoredState
 from referee.settings import Settings
-from rules.pack.settings import GameMode
+from rules.match.views import GameMode
 
 
 class Presence:
@@ -47,6 +47,20 @@ class Presence:
         if not self._away:
             return self._idle_at
         return min(self._idle_at, self._host_passes_at, min(self._away.values()) + self._window)
+
+    @property
+    def abandoned(self) -> bool:
+        """A solo room that nobody is connected to."""
+        return self._state.mode is GameMode.SOLO and bool(self._away) and not (self.connected or self._frozen)
+
+    @property
+    def last_left(self) -> float:
+        return max(self._away.values())
+
+    @property
+    def seconds_left(self) -> float:
+        """Of the place that is kept longest."""
+        return self.last_left + self._window - time.monotonic()
 
     def expired(self, now: float) -> list[str]:
         return [player_id for player_id, since in self._away.items() if now >= since + self._window]

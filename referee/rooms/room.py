@@ -1,34 +1,39 @@
-"""A room: its people, its match, and the turns in which either changes."""
+"""A room: its people, and the asynchronous shell around the host of its match."""
 
 import logging
 import math
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import Protocol
+from typing import Any
 
 from msgspec import Struct
 
+from referee.authority.actions import Job
+from referee.host import events
+from referee.host.config import HostConfig
+from referee.host.host import MatchHost
+from referee.protocol.battle import Report, Verdict
 from referee.protocol.errors import Close
 from referee.protocol.loadout import LoadoutState
 from referee.protocol.room import Departure, RoomClosed, RoomState
 from referee.record.logged import LoggedMatch
-from referee.rooms import endings
-from referee.rooms.game import Game
+from referee.rooms.alarm import Alarm
+from referee.rooms.commits import Commits
+from referee.rooms.jobs import JobThreads
+from referee.rooms.last_match import addressed, last_match, stored_frames
 from referee.rooms.loadouts import fitted
 from referee.rooms.lobby import Lobby
 from referee.rooms.outbox import Outbox
-from referee.rooms.player import Player
+from referee.rooms.player import LivePlayer
 from referee.rooms.presence import Presence
-from referee.rooms.services import Services
 from referee.rooms.state import Member, StoredState
-from referee.rooms.turns import Alarm
-from rules.match.intents import Leave
-from rules.match.results import result_view
+from referee.settings import Settings
+from rules.api import seed_from_number
+from rules.match.intents import Loadout
 from rules.refusal import Code, RefusedError
-from rules.rng import seed_from_number
-from rules.state.loadout import Loadout
 from storage.clock import now_ms
 from storage.matches import new_match_id
 from storage.rooms import Lease
@@ -37,208 +42,249 @@ from storage.writes import CloseRoom, SaveRoom
 log = logging.getLogger(__name__)
 
 CLOCK_SAVE_SECONDS = 5  # the most that a crash can turn a match's clock back
+WAKE = events.Wake()
 
 
-class Keeper(Protocol):
-    def room_closed(self, room: "Room") -> None: ...
+@dataclass(frozen=True, kw_only=True)
+class RoomConfig:
+    """What all the rooms of one server have in common."""
+
+    settings: Settings
+    hosts: HostConfig
+    commits: Commits
+    jobs: JobThreads
+    on_verdict: Callable[[str | None, Verdict], None]  # with the id of the player whom it is about
+
+
+def read_clock() -> events.Now:
+    return events.Now(time.monotonic(), now_ms())
 
 
 class Room:
-    """Call the methods that change it only within `turn` or `request`."""
+    """It changes in turns of the event loop, so it needs no lock. Change it only within `turn` or `apply`."""
 
-    def __init__(self, services: Services, keeper: Keeper, lease: Lease, state: StoredState) -> None:
-        self.services = services
+    def __init__(
+        self, config: RoomConfig, lease: Lease, state: StoredState, on_closed: Callable[["Room"], None]
+    ) -> None:
+        self.config = config
         self.lease = lease
         self.code = lease.code
         self.state = state
         self.lobby = Lobby(state)
-        self.presence = Presence(services.settings, state)
-        self.outbox = Outbox(services.ledger, lease)
-        self.players: dict[str, Player] = {}
-        self.game: Game | None = None
+        self.presence = Presence(config.settings, state)
+        self.outbox = Outbox(config.commits, lease)
+        self.players: dict[str, LivePlayer] = {}
+        self.host: MatchHost | None = None
         self.closed = False
-        self._keeper = keeper
+        self._on_closed = on_closed
         self._alarm = Alarm(partial(self.turn, self._wake))
         self._changed = False
         self._shown: RoomState | None = None
+        self._host_wakes_at = math.inf
         self._save_clock_at = 0.0
 
     def turn(self, work: Callable[[], object]) -> None:
-        """All that a turn stores is one commit, and all that it sends waits for that."""
         if not self.closed:
-            self._guarded(work)
-            self._end_turn()
-
-    def request(self, player: Player, rid: int | None, work: Callable[[], object]) -> RefusedError | None:
-        """A turn that answers its player, after the frames that show what it did."""
-        refusals = [RefusedError(Code.INTERNAL, "the server failed at this request")]
-
-        def attempt() -> None:
             try:
-                work()
-                self.presence.stirred()
-                refusals.clear()
+                self.apply(work)
             except RefusedError as refusal:
-                refusals[0] = refusal
+                log.debug("a room's own work was refused: %s", refusal)
+            self.commit()
 
-        self._guarded(attempt)
-        refusal = refusals[0] if refusals else None
-        self.outbox.answer(player, rid, refusal)
-        self._end_turn()
-        return refusal
+    def apply(self, work: Callable[[], object]) -> None:
+        """Raises only `RefusedError`. Call `commit` next, whatever happens."""
+        try:
+            refusal = self._attempt(work)
+            self._store_changes()
+        except Exception:
+            self._close_after_failure()
+            refusal = RefusedError(Code.INTERNAL, "the server failed at this request")
+        if refusal is not None:
+            raise refusal
+
+    def commit(self) -> None:
+        """All that a turn stores is one commit, and all that it sends waits for that."""
+        self.outbox.flush()
+        if self.closed:
+            self._alarm.cancel()
+            self._on_closed(self)
+        elif self.host is None:
+            self._alarm.ring_by(self.presence.wake_at)
+        else:
+            save_at = self._save_clock_at if self.host.timed else math.inf
+            self._alarm.ring_by(min(self.presence.wake_at, self._host_wakes_at, save_at))
+
+    def tell(self, event: events.Event) -> None:
+        """Gives the match's host, if there is one, an event, and carries out its effects."""
+        if self.host is not None:
+            self._carry_out(self.host, self.host.handle(read_clock(), event))
+
+    def take_report(self, player: LivePlayer, report: Report) -> None:
+        """One that asks for no answer. Most have no effects, and so need no turn."""
+        host, seat = self.host, self.state.members[player.id].seat
+        if host is None or seat is None:
+            return
+        try:
+            effects = host.handle(read_clock(), events.Reported(seat, report))
+        except Exception:
+            self._close_after_failure()
+            self.commit()
+            return
+        if effects is not events.NO_EFFECTS:
+            self.turn(partial(self._carry_out, host, effects))
 
     def changed(self) -> None:
         """The state must be stored, and perhaps shown."""
         self._changed = True
 
-    def broadcast(self, message: Struct) -> None:
-        self.outbox.broadcast((self.players[each].link for each in self.presence.connected), message)
-
-    def admit(self, player: Player) -> None:
+    def admit(self, player: LivePlayer) -> None:
         """For one whom the lobby has just seated, or let watch."""
         self.changed()
-        if player.room is not self:
-            player.room = self
+        if player.id not in self.players:
+            player.room_code = self.code
             self.players[player.id] = player
             self.outbox.store(player.saved())
             self.attend(player)
 
-    def attend(self, player: Player) -> None:
+    def attend(self, player: LivePlayer) -> None:
         """Shows a client that has just joined or resumed the whole of its room."""
-        assert player.link is not None
         member = self.state.members[player.id]
         self.presence.arrived(player.id)
         if not self._show_lobby():
             self.outbox.send(player.link, self.lobby.view(self.code, self.presence.connected))
         if member.loadout != Loadout():
             self.outbox.send(player.link, LoadoutState(loadout=member.loadout))
-        if self.game is not None:
-            self.game.attend(player.id, member.seat, player.link)
-        elif self.state.ending is not None:
-            endings.show(self.outbox, self.state.ending, player)
+        for frame in stored_frames(self.state.ending, player.id) if self.state.ending else ():
+            self.outbox.send(player.link, frame)
+        self.tell(events.Attend(player.id, member.seat, player.greeting))
 
-    def detach(self, player: Player) -> None:
+    def detach(self, player: LivePlayer) -> None:
         """The player's connection is gone. Their place is kept."""
         if player.id in self.presence.connected:
             self.presence.dropped(player.id)
             self._show_lobby()
-            if self.game is not None:
-                self.game.depart(player.id, self.state.members[player.id].seat)
+            self.tell(events.Depart(player.id, self.state.members[player.id].seat))
 
     def dismiss(self, member: Member, reason: Departure) -> None:
-        if self.game is not None and member.seat is not None:
-            self.game.act(member.seat, Leave())
-        if self.game is not None:
-            self.game.depart(member.id, member.seat)
-            self._settle_game(self.game)
-        if self.game is not None and self.game.match.finished and (player := self.players.get(member.id)):
-            # They will be gone before the last verdicts let it be sealed.
-            self.outbox.send(player.link, result_view(self.game.match, member.seat))
+        self.tell(events.Depart(member.id, member.seat, for_good=True))
         self._remove(member, reason)
         if self.state.host == member.id:
             self.lobby.pass_host(self.presence.connected)
         self.changed()
 
     def start_match(self) -> None:
-        settings, started = self.services.settings, now_ms()
+        settings, content, now = self.config.settings, self.config.hosts.content, read_clock()
         for member in self.state.members.values():
-            member.loadout = fitted(self.services.content.pack, member.loadout)
-        setup = self.lobby.setup(new_match_id(started), settings.time_scale)
+            member.loadout = fitted(content.pack, member.loadout)
+        setup = self.lobby.setup(new_match_id(now.date), settings.time_scale)
         seed = secrets.token_bytes(32) if settings.seed is None else seed_from_number(settings.seed)
-        logged, step = LoggedMatch.begin(
-            self.services.content, setup, seed, room=self.code, verify=settings.verify, started=started
+        logged = LoggedMatch.begin(
+            content, setup, seed, room=self.code, verify=settings.verify, started=now.date
         )
         self.lobby.begin(setup)
         self.changed()
         self._show_lobby()
-        self.game = Game(self.services, self.outbox, self.turn, logged, 0, self.lease.epoch)
-        self.game.begin(step)
+        self.run(MatchHost(self.config.hosts, logged, now, owner_epoch=self.lease.epoch))
         for player in self.players.values():
             if player.link is not None:
-                self.game.attend(player.id, self.state.members[player.id].seat, player.link)
+                self.tell(events.Attend(player.id, self.state.members[player.id].seat, player.greeting))
         log.info("match started", extra={"match": setup.match_id, "players": list(self.players)})
 
+    def run(self, host: MatchHost) -> None:
+        self.host = host
+        self.tell(events.Outage(self.config.commits.outage is not None))
+
     def close(self, reason: Departure) -> None:
-        if self.game is not None:
-            self._end_match(self.game, f"the room was closed: {reason}")
+        self.tell(events.Stop(f"the room was closed: {reason}"))
         for member in list(self.state.members.values()):
             self._remove(member, reason)
         self.outbox.store(CloseRoom(self.code))
         self.closed = True
         log.info("room closed", extra={"reason": reason})
 
-    def suspend(self) -> None:
-        """Stops here as it stands, for the next owner to recover. Nobody is taken to have disconnected."""
-        self.turn(self.changed)
+    @property
+    def can_park(self) -> bool:
+        """A solo run that waits for its absent player needs only its row."""
+        unheld = all(player.holder is None for player in self.players.values())
+        return self.presence.abandoned and unheld and (self.host is None or self.host.idle)
+
+    def suspend(self, *, parked: bool = False) -> None:
+        """Stops here as it stands, to be loaded again. Nobody is taken to have disconnected."""
+        self._save(now_ms() + round(1000 * self.presence.seconds_left) if parked else None)
         self.closed = True
-        self._alarm.cancel()
         for player in self.players.values():
-            player.room = None
+            player.room_code = None
 
     def drop(self) -> None:
         """The lease is lost, so nothing more may be stored or shown. The clients will find the new owner."""
         self.outbox.void()
+        self._alarm.cancel()
+        self.closed = True
         for player in self.players.values():
+            player.room_code = None
             if player.holder is not None:
                 player.holder.close(Close.RESTARTING, "the room has moved")
-        self.suspend()
 
-    def sync_clocks(self) -> None:
-        """A storage outage has begun or ended."""
-        self.presence.set_frozen(self.services.ledger.outage is not None)
-        if self.game is not None:
-            self.game.sync_clock()
+    def outage_changed(self) -> None:
+        outage = self.config.commits.outage is not None
+        self.presence.set_frozen(outage)
+        self.tell(events.Outage(outage))
 
-    def _guarded(self, work: Callable[[], object]) -> None:
+    def _attempt(self, work: Callable[[], object]) -> RefusedError | None:
         try:
             work()
-            self._settle()
-        except Exception:
-            # The match may be half changed. Its log is whole, and is sealed as it stands.
-            log.exception("room failed", extra={"match": self.state.match})
-            self._close_after_failure()
+        except RefusedError as refusal:
+            self.tell(WAKE)  # for what fell due before it
+            return refusal
+        return None
 
     def _close_after_failure(self) -> None:
+        """The match may be half changed. Its log is whole, and is sealed as it stands."""
+        log.exception("room failed", extra={"match": self.state.match})
         try:
             if not self.closed:
                 self.close(Departure.ERROR)
         except Exception:
             log.exception("room could not be closed, and is left as it was last stored")
-            self._changed, self.game = False, None
             self.drop()
 
-    def _settle(self) -> None:
-        if self.game is not None:
-            self._settle_game(self.game)
+    def _store_changes(self) -> None:
         if self._changed and not self.closed:
-            if self.game is None and not self.lobby.people:
+            if self.host is None and not self.lobby.people:
                 self.close(Departure.EMPTY)
             else:
                 self._show_lobby()
                 self._save()
 
-    def _settle_game(self, game: Game) -> None:
-        game.settle()
-        if game.over:
-            self._end_match(game, game.failure)
+    def _carry_out(self, host: MatchHost, effects: events.Effects) -> None:
+        if effects is events.NO_EFFECTS:
+            return
+        players, outbox = self.players, self.outbox
+        self._host_wakes_at = effects.wake_at
+        if effects.writes:
+            outbox.store(*effects.writes)
+            self._save_clock_at = time.monotonic() + CLOCK_SAVE_SECONDS  # a record holds the time too
+        for to, message in effects.frames:
+            outbox.broadcast([players[each].link for each in to if each in players], message)
+        for to, message in effects.unstored_frames:
+            outbox.send_at_once([players[each].link for each in to if each in players], message)
+        for player, verdict in effects.verdicts:
+            self.config.on_verdict(player, verdict)
+        if effects.last_frames:
+            self._end_match(host, effects.last_frames)
+        elif effects.battle_jobs or effects.bot_jobs:
+            self.config.jobs.start(effects, partial(self._job_done, host))
 
-    def _end_turn(self) -> None:
-        self.outbox.flush()
-        if self.closed:
-            self._alarm.cancel()
-            self._keeper.room_closed(self)
-        elif self.game is None:
-            self._alarm.ring_by(self.presence.wake_at)
-        else:
-            save_at = self._save_clock_at if self.game.timed else math.inf
-            self._alarm.ring_by(min(self.presence.wake_at, self.game.wake_at, save_at))
+    def _job_done(self, host: MatchHost, job: Job[Any]) -> None:
+        if host is self.host:
+            self.turn(partial(self.tell, events.JobDone(job)))
 
     def _wake(self) -> None:
         now = time.monotonic()
-        if self.game is not None:
-            self.game.wake(now)
-            if now >= self._save_clock_at and self.game.timed:
-                self._save()
+        if now >= self._host_wakes_at:
+            self.tell(WAKE)
+        if self.host is not None and now >= self._save_clock_at and self.host.timed:
+            self._save()
         if now < self.presence.wake_at:
             return
         for player_id in self.presence.expired(now):
@@ -249,21 +295,22 @@ class Room:
         if self.presence.idle(now):
             self.close(Departure.IDLE)
 
-    def _end_match(self, game: Game, cause: str | None) -> None:
-        self.game = None
-        self.state.ending = endings.seal(self.services, self.outbox, game, cause, self.state.members)
-        self.state.match = None
+    def _end_match(self, host: MatchHost, frames: Sequence[Struct]) -> None:
+        seated = [seat.player_id for seat in host.match.setup.seats]
+        last = self.state.ending = last_match(seated, self.state.members, [*host.verdicts, *frames])
+        self.host, self.state.match, self._host_wakes_at = None, None, math.inf
         self.lobby.unready()
         self.presence.stirred()
         self.changed()
-        for player_id in self.presence.connected:
-            endings.show(self.outbox, self.state.ending, self.players[player_id])
+        for player in map(self.players.__getitem__, self.presence.connected):
+            for frame in frames:
+                self.outbox.send(player.link, addressed(frame, last, player.id))
 
     def _remove(self, member: Member, reason: Departure) -> None:
         self.lobby.remove(member.id)
         self.presence.forget(member.id)
         if player := self.players.pop(member.id, None):
-            player.room = None
+            player.room_code = None
             self.outbox.store(player.saved())
             self.outbox.send(player.link, RoomClosed(code=self.code, reason=reason))
 
@@ -272,10 +319,11 @@ class Room:
         if view == self._shown:
             return False
         self._shown = view
-        self.broadcast(view)
+        self.outbox.broadcast([self.players[each].link for each in self.presence.connected], view)
         return True
 
-    def _save(self) -> None:
-        self.state.at = self.game.at if self.game else 0
-        self.outbox.store(SaveRoom(self.code, self.state.to_bytes()))
-        self._changed, self._save_clock_at = False, time.monotonic() + CLOCK_SAVE_SECONDS
+    def _save(self, parked_until: int | None = None) -> None:
+        now = time.monotonic()
+        self.state.at = self.host.time_at(now) if self.host else 0
+        self.outbox.store(SaveRoom(self.code, self.state.to_bytes(), parked_until))
+        self._changed, self._save_clock_at = False, now + CLOCK_SAVE_SECONDS

@@ -2,9 +2,8 @@
 
 import msgspec
 
-from rules.pack.settings import GameMode
-from rules.pack.world import Difficulty
-from rules.state.loadout import Loadout
+from rules.match.intents import Loadout
+from rules.match.views import Difficulty, GameMode
 
 
 class Member(msgspec.Struct, kw_only=True, omit_defaults=True, eq=False):
@@ -16,7 +15,7 @@ class Member(msgspec.Struct, kw_only=True, omit_defaults=True, eq=False):
     loadout: Loadout = Loadout()
 
 
-class Ending(msgspec.Struct, frozen=True, kw_only=True):
+class LastMatch(msgspec.Struct, frozen=True, kw_only=True):
     """The last match's final frames, for a player who was away. A later release may not read them."""
 
     players: tuple[str, ...]
@@ -34,7 +33,7 @@ class StoredState(msgspec.Struct, kw_only=True, omit_defaults=True):
     kicked: list[str] = []
     match: str | None = None
     at: int = 0  # match time when this was stored; the log may be later
-    ending: Ending | None = None
+    ending: LastMatch | None = None
 
     def to_bytes(self) -> bytes:
         return msgspec.json.encode(self)

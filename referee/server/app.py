@@ -34,11 +34,11 @@ class Health(Model, frozen=True, kw_only=True):
 def health_of(node: Node) -> Health:
     """An overloaded server is still healthy: it refuses new rooms, and restarting it would help nobody."""
     status, reason = "ok", None
-    if node.ledger.outage is not None:
-        status, reason = "storage", f"the database takes no writes: {node.ledger.outage}"
-    elif node.ledger.in_doubt:
+    if node.commits.outage is not None:
+        status, reason = "storage", f"the database takes no writes: {node.commits.outage}"
+    elif node.commits.in_doubt:
         status, reason = "lease", "this node's lease has run out, so others may have taken its rooms"
-    elif node.stopping:
+    elif node.admission.stopping:
         status, reason = "stopping", "the server is shutting down"
     elif node.admission.draining:
         status, reason = "draining", "the operator has told the server to start nothing new"
@@ -48,19 +48,19 @@ def health_of(node: Node) -> Health:
         ok=status in ("ok", "busy"),
         status=status,
         reason=reason,
-        rooms=len(node.directory.rooms),
-        matches=node.running_matches,
-        sim_id=node.services.kernel.sim_id,
-        pack_hash=node.services.content.pack_hash,
+        rooms=node.directory.size,
+        matches=node.directory.running_matches,
+        sim_id=node.hosts.kernel.sim_id,
+        pack_hash=node.hosts.content.pack_hash,
     )
 
 
 def build_app(node: Node, operator_token: str) -> Starlette:
-    kernel = node.services.kernel
+    kernel = node.hosts.kernel
     schema = FixedFile(protocol_schema(), "application/schema+json", "no-cache")
 
     async def healthz(_: Request) -> Response:
-        await node.ledger.probe()
+        await node.commits.probe()
         health = health_of(node)
         return Response(msgspec.json.encode(health), 200 if health.ok else 503, media_type=JSON)
 
@@ -72,14 +72,19 @@ def build_app(node: Node, operator_token: str) -> Starlette:
         Route("/metrics", metrics),
         Route(f"/sim/{kernel.sim_id}.wasm", FixedFile(kernel.wasm, "application/wasm").serve),
         Route(f"/sim/{kernel.sim_id}.json", FixedFile(kernel.layout, JSON).serve),
-        Route("/pack/{hash}.json", PackFiles(node).serve),
+        Route("/pack/{hash}.json", PackFiles(node.hosts.content, node.commits).serve),
         Route("/protocol.schema.json", schema.serve),
         *(
-            cluster_routes(node.cluster)
+            cluster_routes(node.cluster, node.admin)
             if node.cluster
-            else [WebSocketRoute("/ws", Sockets(node, partial(Session, node)))]
+            else [
+                WebSocketRoute(
+                    "/ws",
+                    Sockets(node.settings, node.metrics, partial(Session, node.sessions, node.placement)),
+                )
+            ]
         ),
-        *api_routes(node.office, operator_token, OPERATIONS),
+        *api_routes(node.admin, operator_token, OPERATIONS),
         *Pages().routes(),
     ]
     return Starlette(routes=routes)

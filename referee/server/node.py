@@ -1,180 +1,192 @@
-"""One running server's parts, and what concerns all of its rooms at once."""
+"""Assembles one running server's parts, and does what concerns all of its rooms at once."""
 
 import asyncio
 import logging
-import secrets
 from collections.abc import Coroutine
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from referee.admin.bans import ban_for_faults, ban_notice
+from referee.admin.bans import ban_for_faults
 from referee.admin.context import AdminContext
+from referee.admin.disputes import file_dispute
+from referee.admin.expulsion import expel
 from referee.admin.live import Drained, RoomSummary
+from referee.cluster.cluster import Cluster
+from referee.host.config import HostConfig
 from referee.metrics import Metrics
 from referee.protocol.battle import Verdict
-from referee.protocol.catalogue import client_decoder
-from referee.protocol.codec import encode
-from referee.protocol.errors import Close
 from referee.protocol.room import Departure
-from referee.protocol.session import Error
 from referee.record.content import Content
 from referee.record.keys import Keyring
-from referee.record.recovery import Recovery
 from referee.rooms.commits import Commits
-from referee.rooms.directory import Directory
-from referee.rooms.recovery import expect_players
-from referee.rooms.room import Room
-from referee.rooms.services import Services
+from referee.rooms.directory import Directory, plain_code
+from referee.rooms.jobs import JobThreads
+from referee.rooms.loader import RoomLoader
+from referee.rooms.room import Room, RoomConfig
 from referee.sessions.admission import Admission
-from referee.sessions.throttle import Buckets
+from referee.sessions.hello import Greeter
+from referee.sessions.placement import ElsewhereError, LonePlacement, Placement
+from referee.sessions.session import SessionConfig
 from referee.settings import Settings
-from rules.refusal import Code
 from sim.build import Kernel
+from storage.clock import now_ms
 from storage.database import Database
 from storage.errors import StorageError
 from storage.players import Ban
-from storage.rooms import Lease, claim_all_rooms
-
-if TYPE_CHECKING:
-    from referee.cluster.cluster import Cluster
+from storage.rooms import Lease, expired_rooms
 
 log = logging.getLogger(__name__)
 
 LAST_COMMIT_SECONDS = 3
+PARK_SECONDS = 30  # after which an abandoned solo run leaves memory
+UPKEEP_SECONDS = 10
 
 
 class Node:
+    """`url` is where other nodes reach it, if its database is one that several can share."""
+
     def __init__(
-        self, settings: Settings, database: Database, kernel: Kernel, content: Content, keyring: Keyring
+        self,
+        settings: Settings,
+        database: Database,
+        kernel: Kernel,
+        content: Content,
+        keyring: Keyring,
+        url: str,
     ) -> None:
-        self.id = secrets.token_hex(8)
         self.settings = settings
-        self.stopping = False
-        self.cluster: Cluster | None = None  # on PostgreSQL
-        self.ledger = Commits(database, self)
-        self.services = Services(
-            settings=settings,
-            ledger=self.ledger,
+        self.metrics = Metrics()
+        self.commits = Commits(database)
+        self.hosts = HostConfig(
             kernel=kernel,
             content=content,
             keyring=keyring,
-            recovery=Recovery(content, keyring),
-            battle_pool=ThreadPoolExecutor(1, "battle"),  # a second would only fight the loop for the GIL
-            thought_pool=ThreadPoolExecutor(1, "thought"),
-            on_verdict=self._verdict_given,
+            time_scale=settings.time_scale,
+            bot_emotes=settings.bot_emotes,
+            recovery_seconds=settings.recovery_seconds,
         )
-        self.office = AdminContext(
+        self._jobs = JobThreads()
+        self.directory = Directory(
+            RoomConfig(
+                settings=settings,
+                hosts=self.hosts,
+                commits=self.commits,
+                jobs=self._jobs,
+                on_verdict=self._verdict_given,
+            )
+        )
+        self.admin = AdminContext(
             settings.home,
             database,
             keyring,
-            self.ledger.writer,
+            self.commits.writer,
             live=self,
             kernel=kernel,
             replay_process=settings.replay_process,
         )
-        self.directory = Directory(self.services, self.id)
-        self.admission = Admission(settings, self.directory)
-        self.decoder = client_decoder()
-        self.new_players = Buckets(rate=settings.max_per_address / 10, burst=settings.max_per_address * 10)
-        self.resumes = Buckets(rate=settings.max_rate / 40, burst=settings.max_rate * 5)
-        self.metrics = Metrics()
-        self.metrics.rooms.set_function(lambda: len(self.directory.rooms))
-        self.metrics.matches.set_function(lambda: self.running_matches)
-        self.metrics.storage_up.set_function(lambda: self.ledger.outage is None)
-        self.metrics.storage_backlog.set_function(lambda: self.ledger.submitted - self.ledger.durable)
+        self.admission = Admission(settings, self.directory, self.commits, keyring)
+        self.sessions = SessionConfig(
+            settings=settings,
+            metrics=self.metrics,
+            commits=self.commits,
+            directory=self.directory,
+            greeter=Greeter(settings, self.commits, self.directory, content),
+            admission=self.admission,
+            file_dispute=partial(file_dispute, self.admin),
+        )
+        self.cluster = None if database.file else Cluster(self.sessions, content, keyring, url)
+        self._loader = RoomLoader(self.directory, self.commits)
+        self.placement = LonePlacement(self._loader) if settings.recover else Placement()
         self._tasks: set[asyncio.Task[None]] = set()
+        self.commits.on_lease_lost = self._lease_lost
+        self.commits.on_outage = partial(self.directory.each_room, Room.outage_changed)
+        self.metrics.rooms.set_function(lambda: self.directory.size)
+        self.metrics.matches.set_function(lambda: self.directory.running_matches)
+        self.metrics.storage_up.set_function(lambda: self.commits.outage is None)
+        self.metrics.storage_backlog.set_function(lambda: self.commits.submitted - self.commits.durable)
 
     @property
-    def running_matches(self) -> int:
-        return sum(room.game is not None for room in self.directory.rooms.values())
+    def id(self) -> str:
+        return self.directory.node_id
 
     async def start(self) -> None:
-        await (self.cluster.start() if self.cluster else self._recover_alone())
-        self.directory.each_room(expect_players)
-        self.spawn(self.admission.watch_lag(self.metrics, self.ledger))
-
-    async def _recover_alone(self) -> None:
-        claim = partial(claim_all_rooms, node=self.id)
-        for stored in await self.ledger.write(claim) if self.settings.recover else ():
-            try:
-                await self.directory.adopt(stored, reachable=False)
-            except StorageError:
-                raise
-            except Exception:  # it stays in the database, for a release that can read it
-                log.exception("a room could not be recovered")
+        """Stored rooms come back in the background, and at once for a player who returns."""
+        if self.cluster:
+            await self.cluster.start()
+        elif self.settings.recover:
+            await self._loader.claim_all()
+        self._spawn(self._keep_up())
+        self._spawn(self.admission.watch_lag(self.metrics))
 
     async def stop_rooms(self) -> None:
         """Before the sockets close, so that their closing is nobody's disconnect."""
-        self.stopping = True
-        for room in list(self.directory.rooms.values()):
-            self.directory.release(room)
+        self.admission.stopping = True
+        for task in self._tasks:
+            task.cancel()
+        self.directory.stop()
         with suppress(TimeoutError):
-            await asyncio.wait_for(self.ledger.settled(), LAST_COMMIT_SECONDS)
+            await asyncio.wait_for(self.commits.settled(), LAST_COMMIT_SECONDS)
         if self.cluster:
-            await self.cluster.leave()
+            with suppress(StorageError, TimeoutError):
+                await asyncio.wait_for(self.cluster.leave(), LAST_COMMIT_SECONDS)
 
     async def close(self) -> None:
         for task in self._tasks:
             task.cancel()
-        for pool in (self.services.battle_pool, self.services.thought_pool):
-            await asyncio.to_thread(pool.shutdown, cancel_futures=True)
-        await self.office.replays.close()
-        await asyncio.to_thread(self.ledger.writer.close)
+        await asyncio.to_thread(self._jobs.close)
+        await self.admin.replays.close()
+        await asyncio.to_thread(self.commits.writer.close)
         if self.cluster:
-            await asyncio.to_thread(self.cluster.lease.close)
-
-    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-        return task
+            await self.cluster.close()
 
     def room_summaries(self) -> list[RoomSummary]:
         return [
             RoomSummary(
                 room=room.lobby.view(room.code, room.presence.connected),
-                phase=room.game.match.phase if room.game else None,
-                round=room.game.match.round if room.game else None,
+                phase=room.host.match.phase if room.host else None,
+                round=room.host.match.round if room.host else None,
                 node=self.id if self.cluster else None,
             )
             for room in self.directory.rooms.values()
         ]
 
     async def close_room(self, code: str) -> bool:
+        await self._load(plain_code(code))
         if room := self.directory.find(code):
             room.turn(partial(room.close, Departure.OPERATOR))
-            await self.ledger.settled()
+            await self.commits.settled()
         return room is not None
 
     async def drain(self, on: bool) -> Drained:
         self.admission.draining = on
         moved = await self.cluster.hand_over() if self.cluster else 0
-        return Drained(draining=on, moved=moved, matches=self.running_matches)
+        return Drained(draining=on, moved=moved, matches=self.directory.running_matches)
 
     def expel(self, ban: Ban) -> None:
-        log.info("player banned", extra={"player": ban.player, "reason": ban.reason})
-        player = self.directory.known_player(ban.player)
-        if player is None:
-            return
-        if (room := player.room) is not None:
-            room.turn(partial(room.dismiss, room.state.members[player.id], Departure.BANNED))
-        link, player.holder, player.link = player.holder, None, None
-        if link is not None:
+        expel(self.directory, self.commits, ban)
 
-            def show_out() -> None:
-                link.send(encode(Error(code=Code.BANNED, msg=ban_notice(ban)), link.encoding))
-                link.close(Close.REFUSED, Code.BANNED)
+    async def _load(self, code: str) -> None:
+        with suppress(ElsewhereError):
+            await (self.cluster.locator.find_room(code) if self.cluster else self.placement.seek(code))
 
-            self.ledger.after(self.ledger.submitted, show_out)
+    async def _keep_up(self) -> None:
+        while True:
+            with suppress(StorageError):  # the outage is reported elsewhere
+                await self._loader.load_claimed()
+                self.directory.park(PARK_SECONDS)
+                for code in await self.commits.read(partial(expired_rooms, now=now_ms())):
+                    await self._load(code)
+            await asyncio.sleep(UPKEEP_SECONDS)
 
-    def lease_lost(self, lease: Lease, cause: str) -> None:
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    def _lease_lost(self, lease: Lease, cause: str) -> None:
         if self.directory.drop(lease):
             log.error("room dropped", extra={"cause": cause})
-
-    def outage_changed(self) -> None:
-        self.directory.each_room(Room.sync_clocks)
 
     def _verdict_given(self, player: str | None, verdict: Verdict) -> None:
         self.metrics.verdicts.labels(verdict.verdict).inc()
@@ -182,12 +194,12 @@ class Node:
             facts = {"player": player, "battle": verdict.battle_id, "verdict": verdict.verdict}
             log.warning("fault proven", extra=facts)
             if self.settings.ban_after is not None:
-                self.spawn(self._count_faults(player, self.settings.ban_after))
+                self._spawn(self._count_faults(player, self.settings.ban_after))
 
     async def _count_faults(self, player: str, limit: int) -> None:
-        await self.ledger.settled()
+        await self.commits.settled()
         with suppress(StorageError):  # their next fault counts them all again
-            if ban := await self.ledger.write(
+            if ban := await self.commits.write(
                 partial(ban_for_faults, player, limit, self.settings.ban_seconds)
             ):
                 self.expel(ban)

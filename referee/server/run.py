@@ -11,7 +11,6 @@ from dataclasses import dataclass
 import uvicorn
 
 from referee.admin.operator import announced
-from referee.cluster.cluster import Cluster
 from referee.protocol.base import MAX_FRAME_BYTES
 from referee.record.content import Content, store_content
 from referee.record.keys import Keyring
@@ -19,8 +18,7 @@ from referee.server.app import build_app
 from referee.server.node import Node
 from referee.sessions.transport import BoundedHttp, BoundedWebSocket
 from referee.settings import Settings
-from rules.loading.load import load_pack
-from rules.pack.schema import Pack
+from rules.api import Pack, load_pack
 from sim.build import Kernel, load_kernel
 from storage.database import Database, database_url
 from storage.tokens import new_token
@@ -51,7 +49,7 @@ class Server:
 
 @asynccontextmanager
 async def running(settings: Settings, kernel: Kernel | None = None) -> AsyncIterator[Server]:
-    """Recovers the stored rooms, serves on a real port, and on leaving stops in good order.
+    """Serves on a real port, brings the stored rooms back, and on leaving stops in good order.
 
     Raises `PackError`, `StorageError`, `UnreadableError` or `ListenError` if it cannot start.
     """
@@ -61,13 +59,18 @@ async def running(settings: Settings, kernel: Kernel | None = None) -> AsyncIter
         listener = stack.enter_context(_bind(settings))
         kernel = kernel or await asyncio.to_thread(load_kernel)
         keyring = Keyring(settings.home)
-        node = Node(settings, database, kernel, _prepare(database, keyring, pack, kernel), keyring)
+        node = Node(
+            settings,
+            database,
+            kernel,
+            _prepare(database, keyring, pack, kernel),
+            keyring,
+            settings.advertise or _own_url(listener),
+        )
         stack.push_async_callback(node.close)
-        if database.file is None:
-            node.cluster = Cluster(node, settings.advertise or _own_url(listener))
         await stack.enter_async_context(server := _Serving(node, listener))
-        stack.enter_context(announced(node.office, server.address.url, server.operator_token))
-        log.info("serving", extra={"url": server.address.url, "rooms": len(node.directory.rooms)})
+        stack.enter_context(announced(node.admin, server.address.url, server.operator_token))
+        log.info("serving", extra={"url": server.address.url, "rooms": node.directory.size})
         yield server.address
 
 

@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from collections.abc import Callable
 from functools import partial
 
 from sqlalchemy import Connection
@@ -10,77 +11,85 @@ from referee.admin.bans import ban_notice
 from referee.protocol.base import VERSION
 from referee.protocol.errors import Close
 from referee.protocol.session import Hello, Welcome
-from referee.rooms.player import Link, Player
-from referee.server.node import Node
+from referee.record.content import Content
+from referee.rooms.commits import Commits
+from referee.rooms.directory import Directory
+from referee.rooms.player import Link, LivePlayer
 from referee.sessions.names import clean_name
 from referee.sessions.placement import Placement
+from referee.sessions.throttle import Buckets
+from referee.settings import Settings
 from rules.refusal import Code, RefusedError, require
 from storage import players
 from storage.clock import now_ms
 from storage.tokens import new_token, token_hash
 from storage.writes import AddPlayer
 
+Hold = Callable[[LivePlayer], None]  # told as soon as the link holds their token
 
-class Entry:
-    """One attempt to enter. `player` is set as soon as the link holds their token."""
 
-    def __init__(self, node: Node, link: Link, address: str, whereabouts: Placement) -> None:
-        self.player: Player | None = None
-        self._node = node
-        self._link = link
-        self._address = address
-        self._whereabouts = whereabouts
+class Greeter:
+    def __init__(self, settings: Settings, commits: Commits, directory: Directory, content: Content) -> None:
+        self._settings = settings
+        self._commits = commits
+        self._directory = directory
+        self._content = content
+        self._new_players = Buckets(rate=settings.max_per_address / 10, burst=settings.max_per_address * 10)
+        self._resumes = Buckets(rate=settings.max_rate / 40, burst=settings.max_rate * 5)
 
-    async def welcome(self, hello: Hello) -> Welcome:
+    async def welcome(
+        self, hello: Hello, link: Link, address: str, placement: Placement, held: Hold
+    ) -> Welcome:
         """Everything that the welcome says is durable by the time that it is returned."""
-        require(hello.version == VERSION, Code.BAD_VERSION, f"this server speaks version {VERSION}")
-        if hello.token and (stored := await self._node.ledger.read(partial(_look_up, hello.token))):
-            return self._greeting(await self._resume(stored, hello), hello.token, resumed=True)
-        require(hello.name is not None or not hello.token, Code.BAD_TOKEN, "no player has this token")
-        token = new_token()
-        return self._greeting(await self._register(hello, token), token, resumed=False)
 
-    async def _register(self, hello: Hello, token: str) -> Player:
-        node, name = self._node, clean_name(hello.name)
-        self._whereabouts.admit_newcomer()
-        fresh = node.new_players.take(self._address, time.monotonic())
+        def hold(player_id: str, name: str) -> LivePlayer:
+            player = self._directory.player(player_id, name)
+            if player.holder is not None and player.holder is not link:
+                player.holder.close(Close.REPLACED, "your token is in use on another connection")
+            player.holder, player.link = link, None
+            held(player)
+            return player
+
+        require(hello.version == VERSION, Code.BAD_VERSION, f"this server speaks version {VERSION}")
+        if hello.token and (stored := await self._commits.read(partial(_look_up, hello.token))):
+            name = clean_name(hello.name) if hello.name else stored.name
+            calm = self._resumes.take(stored.id, time.monotonic())
+            require(calm, Code.RATE, "you are reconnecting too often; try again shortly")
+            await placement.claim(stored)
+            player = hold(stored.id, stored.name)
+            await self._resume(player, name if stored.room is None else player.name, hello.token, link)
+            return self._welcome(player, hello.token, resumed=True)
+
+        require(hello.name is not None or not hello.token, Code.BAD_TOKEN, "no player has this token")
+        name, token = clean_name(hello.name), new_token()
+        placement.admit_newcomer()
+        await self._admit(hello, address)
+        player = hold(f"p{secrets.token_hex(8)}", name)
+        await self._commits.store([AddPlayer(player.id, token_hash(token), name, now_ms())])
+        placement.registered(player.id)
+        await self._commits.settled()
+        return self._welcome(player, token, resumed=False)
+
+    async def _admit(self, hello: Hello, address: str) -> None:
+        fresh = self._new_players.take(address, time.monotonic())
         require(fresh, Code.RATE, "too many new players from your address; try again shortly")
-        if node.settings.invite_only:
+        if self._settings.invite_only:
             invite = hello.invite or ""
             require(invite, Code.INVITE_REQUIRED, "this server needs an invite")
-            redeemed = await node.ledger.write(lambda db: players.redeem_invite(db, invite, now_ms()))
+            redeemed = await self._commits.write(lambda db: players.redeem_invite(db, invite, now_ms()))
             require(redeemed, Code.INVITE_REQUIRED, "this invite is unknown, used up or expired")
-        player = self._hold(f"p{secrets.token_hex(8)}", name)
-        node.ledger.submit([AddPlayer(player.id, token_hash(token), name, now_ms())])
-        self._whereabouts.registered(player.id)
-        await node.ledger.settled()
-        return player
 
-    async def _resume(self, stored: players.Player, hello: Hello) -> Player:
-        ledger = self._node.ledger
-        name = clean_name(hello.name) if hello.name else stored.name
-        calm = self._node.resumes.take(stored.id, time.monotonic())
-        require(calm, Code.RATE, "you are reconnecting too often; try again shortly")
-        await self._whereabouts.claim(stored.id)
-        player = self._hold(stored.id, stored.name)
-        if name != player.name and player.room is None and stored.room is None:
+    async def _resume(self, player: LivePlayer, name: str, token: str, link: Link) -> None:
+        if name != player.name and player.room_code is None:
             player.name = name
-            ledger.submit([player.saved()])
+            await self._commits.store([player.saved()])
         # The last holder can send no more, so once its requests are stored the rid is final.
-        await ledger.settled()
-        current = await ledger.read(partial(_look_up, hello.token or ""))
-        if current is not None and player.holder is self._link:
-            player.reconcile(current.last_rid)
-        return player
+        await self._commits.settled()
+        current = await self._commits.read(partial(_look_up, token))
+        if current is not None and player.holder is link:
+            player.reconcile(current)
 
-    def _hold(self, player_id: str, name: str) -> Player:
-        player = self.player = self._node.directory.player(player_id, name)
-        if player.holder is not None and player.holder is not self._link:
-            player.holder.close(Close.REPLACED, "your token is in use on another connection")
-        player.holder, player.link = self._link, None
-        return player
-
-    def _greeting(self, player: Player, token: str, *, resumed: bool) -> Welcome:
+    def _welcome(self, player: LivePlayer, token: str, *, resumed: bool) -> Welcome:
         return Welcome(
             player_id=player.id,
             name=player.name,
@@ -88,9 +97,9 @@ class Entry:
             resumed=resumed,
             last_rid=max(player.last_rid, 0),
             server_now=now_ms(),
-            sim_id=self._node.services.kernel.sim_id,
-            pack_hash=self._node.services.content.pack_hash,
-            room_code=player.room.code if player.room else None,
+            sim_id=self._content.release.sim_id,
+            pack_hash=self._content.pack_hash,
+            room_code=player.room_code,
         )
 
 

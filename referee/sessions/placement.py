@@ -1,8 +1,11 @@
-"""What a session asks before it serves a player or looks for a room. A lone server has them all."""
+"""What a session asks before it serves a player or looks for a room: here, or at another node?"""
 
 from msgspec import Struct
 
+from referee.host.events import Greeting
 from referee.protocol.codec import Encoding
+from referee.rooms.loader import RoomLoader
+from storage.players import Player
 
 
 class ElsewhereError(Exception):
@@ -13,13 +16,12 @@ class ElsewhereError(Exception):
         self.node = node
 
 
-class Greeted(Struct, frozen=True, kw_only=True):
+class Welcomed(Struct, frozen=True, kw_only=True):
     """All that another node needs to carry on with a client that has had its welcome."""
 
     token: str
     encoding: Encoding
-    simulates: bool
-    pack_hash: str
+    greeting: Greeting
 
 
 class Placement:
@@ -31,8 +33,22 @@ class Placement:
     def registered(self, player: str) -> None:
         """Once a new player's row is submitted."""
 
-    async def claim(self, player: str) -> None:
+    async def claim(self, player: Player) -> None:
         """Before a known player is resumed."""
 
     async def seek(self, code: str) -> None:
         """For a room that is not in the directory. If it can be, it is afterwards."""
+
+
+class LonePlacement(Placement):
+    """A lone server has every room, though not always in memory."""
+
+    def __init__(self, loader: RoomLoader) -> None:
+        self._loader = loader
+
+    async def claim(self, player: Player) -> None:
+        if player.room is not None:
+            await self._loader.load(player.room)
+
+    async def seek(self, code: str) -> None:
+        await self._loader.load(code)

@@ -3,27 +3,34 @@
 import asyncio
 import logging
 import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from functools import partial
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from referee.admin.disputes import file_dispute
+from referee.host.events import Greeting
+from referee.metrics import Metrics
 from referee.protocol.battle import Evidence, Progress, Report, Result
-from referee.protocol.catalogue import ClientMessage
+from referee.protocol.catalogue import ClientMessage, client_decoder
 from referee.protocol.codec import BadFrameError, Encoding, Frame, encode
-from referee.protocol.dispute import Dispute
+from referee.protocol.dispute import Dispute, DisputeFiled
 from referee.protocol.errors import Close
 from referee.protocol.room import RoomCreate, RoomJoin, RoomSpectate, RoomStart
-from referee.protocol.session import Error, Hello, Ok, Ping, Pong
+from referee.protocol.session import Hello, Ok, Ping, Pong, error_frame
 from referee.rooms import requests
-from referee.rooms.directory import plain_code
+from referee.rooms.commits import Commits
+from referee.rooms.directory import Directory
 from referee.rooms.outbox import Outbox
-from referee.rooms.player import Link, Player
-from referee.server.node import Node
-from referee.sessions.hello import Entry
-from referee.sessions.placement import ElsewhereError, Greeted, Placement
+from referee.rooms.player import Link, LivePlayer
+from referee.rooms.room import Room
+from referee.sessions.admission import Admission
+from referee.sessions.hello import Greeter
+from referee.sessions.placement import ElsewhereError, Placement, Welcomed
 from referee.sessions.throttle import Bucket
-from rules.refusal import Code, RefusedError
+from referee.settings import Settings
+from rules.refusal import Code, RefusedError, require
 from storage.clock import now_ms
 from storage.errors import StorageError
 
@@ -33,71 +40,103 @@ WELCOME_SECONDS = 20  # for which a hello waits out a storage outage
 FLOOD_SECONDS = 5  # of messages beyond the limit that a client may send at once before it is closed
 PROGRESS_WEIGHT = 0.2  # towards flooding: an honest client that catches up sends hundreds
 RESERVE_RATE, RESERVE_BURST = 2, 8  # for results and evidence, which a burst of progress must not crowd out
+NO_DATABASE = "the server cannot reach its database"
+
+DECODER = client_decoder()
+Waiting = Awaitable[None] | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SessionConfig:
+    """What all the sessions of one server have in common."""
+
+    settings: Settings
+    metrics: Metrics
+    commits: Commits
+    directory: Directory
+    greeter: Greeter
+    admission: Admission
+    file_dispute: Callable[[str, Dispute], Awaitable[DisputeFiled]]  # for the player with that id
 
 
 class Session:
-    def __init__(self, node: Node, link: Link, address: str, whereabouts: Placement | None = None) -> None:
-        now, rate = time.monotonic(), node.settings.max_rate
-        self.greeted: Greeted | None = None
-        self._node = node
-        self._whereabouts = whereabouts or Placement()
+    def __init__(self, config: SessionConfig, placement: Placement, link: Link, address: str) -> None:
+        now, rate = time.monotonic(), config.settings.max_rate
+        self.welcomed: Welcomed | None = None
+        self._config = config
+        self._placement = placement
         self._link = link
         self._address = address
-        self._entry = Entry(node, link, address, self._whereabouts)
-        self._player: Player | None = None  # once welcomed
-        self._outbox = Outbox(node.ledger)  # for answers that concern no room
+        self._held: LivePlayer | None = None  # whose token the link has held
+        self._player: LivePlayer | None = None  # the same, once welcomed
+        self._outbox = Outbox(config.commits)  # for answers that concern no room
         self._allowance = Bucket(rate, rate, now)
         self._reserve = Bucket(RESERVE_RATE, RESERVE_BURST, now)
         self._excess = Bucket(rate / 4, rate * FLOOD_SECONDS, now)
-        self._hello_by = now + node.settings.hello_seconds
+        self._hello_by = now + config.settings.hello_seconds
         self._hello_timer = self._await_hello()
 
-    async def receive(self, frame: Frame) -> None:
-        """Frames must be given one at a time, in order."""
-        self._node.metrics.messages.inc()
-        if self._player is None:
-            self._link.encoding = Encoding.of(frame)
-        try:
-            await self._receive(frame)
-        except ElsewhereError:
-            raise
-        except Exception:
-            log.exception("session failed")
-            self._link.close(Close.INTERNAL, "the server failed at this request")
+    def receive(self, frame: Frame) -> Waiting:
+        """Most frames are dealt with at once. If it returns something, await that before the next frame.
 
-    async def carry_on(self, greeted: Greeted) -> bool:
+        The awaitable may raise `ElsewhereError`.
+        """
+        self._config.metrics.messages.inc()
+        try:
+            waiting = self._receive(frame)
+        except Exception:
+            self._fail()
+            return None
+        return None if waiting is None else self._guarded(waiting)
+
+    async def carry_on(self, welcomed: Welcomed) -> bool:
         """Resumes a client that another node welcomed, and tells it nothing of the move."""
-        self.greeted, self._link.encoding = greeted, greeted.encoding
-        await self._enter(Hello(token=greeted.token), None)
+        self.welcomed, self._link.encoding = welcomed, welcomed.encoding
+        await self._greet(replace(welcomed.greeting.hello, token=welcomed.token), None)
         if self._player is None:
             self._link.close(Close.TRY_LATER, "your session could not be moved")
         return self._player is not None
 
     def end(self) -> None:
         self._hello_timer.cancel()
-        player = self._entry.player
+        player = self._held
         if player is not None and player.holder is self._link:
             player.holder = player.link = None
-            if player.room is not None:
-                player.room.turn(partial(player.room.detach, player))
+            if room := self._config.directory.room_of(player):
+                room.turn(partial(room.detach, player))
 
-    async def _receive(self, frame: Frame) -> None:
+    async def _guarded(self, waiting: Awaitable[None]) -> None:
+        try:
+            await waiting
+        except ElsewhereError:
+            raise
+        except Exception:
+            self._fail()
+
+    def _fail(self) -> None:
+        log.exception("session failed")
+        self._link.close(Close.INTERNAL, "the server failed at this request")
+
+    def _receive(self, frame: Frame) -> Waiting:
+        player = self._player
+        if player is None:
+            self._link.encoding = Encoding.of(frame)
         message: ClientMessage | RefusedError
         try:
-            message, rid = self._node.decoder.decode(frame)
+            message, rid = DECODER.decode(frame)
         except BadFrameError as malformed:
             message, rid = malformed, malformed.rid
         if not self._within_rate(message):
-            limit = self._node.settings.max_rate
-            message = RefusedError(Code.RATE, f"at most {limit} messages a second")
+            message = RefusedError(Code.RATE, f"at most {self._config.settings.max_rate} messages a second")
         if isinstance(message, Ping):
             self._send(Pong(c=message.c, s=now_ms()))
             if rid is not None:
                 self._send(Ok(rid=rid))
-        elif self._player is None:
-            await self._enter(message, rid)
-        elif self._player.link is self._link and not self._node.stopping:
-            await self._request(self._player, message, rid)
+        elif player is None:
+            return self._greet(message, rid)
+        elif self._speaks_for(player):
+            return self._request(player, message, rid)
+        return None
 
     def _within_rate(self, message: ClientMessage | RefusedError) -> bool:
         now = time.monotonic()
@@ -107,7 +146,8 @@ class Session:
             self._link.close(Close.FLOODING, "too many messages")
         return False
 
-    async def _enter(self, message: ClientMessage | RefusedError, rid: int | None) -> None:
+    async def _greet(self, message: ClientMessage | RefusedError, rid: int | None) -> None:
+        self._hello_timer.cancel()  # storage may be slow, which is not the client's fault
         try:
             if isinstance(message, RefusedError):
                 raise message
@@ -115,112 +155,116 @@ class Session:
                 raise RefusedError(Code.NO_HELLO, "send hello first")
             await self._welcome(message, rid)
         except (StorageError, TimeoutError):
-            self._turn_away(RefusedError(Code.BUSY, "the server cannot reach its database"), rid)
+            self._turn_away(RefusedError(Code.BUSY, NO_DATABASE), rid)
         except RefusedError as refusal:
             self._turn_away(refusal, rid)
 
     async def _welcome(self, hello: Hello, rid: int | None) -> None:
-        self._hello_timer.cancel()  # storage may be slow, which is not the client's fault
-        try:
-            async with asyncio.timeout(WELCOME_SECONDS):
-                welcome = await self._entry.welcome(hello)
-        except RefusedError:
-            self._hello_timer = self._await_hello()
-            raise
-        player = self._entry.player
-        if player is None or player.holder is not self._link or self._node.stopping:
+        config, link = self._config, self._link
+        async with asyncio.timeout(WELCOME_SECONDS):
+            welcome = await config.greeter.welcome(hello, link, self._address, self._placement, self._hold)
+        player = self._held
+        if player is None or player.holder is not link or config.admission.stopping:
             return
-        if self.greeted is None:
-            self.greeted = Greeted(
-                token=welcome.token,
-                encoding=self._link.encoding,
-                simulates=hello.simulate,
-                pack_hash=welcome.pack_hash,
-            )
+        if self.welcomed is None:
+            greeting = Greeting(replace(hello, name=None, token=None, invite=None), welcome.pack_hash)
+            self.welcomed = Welcomed(token=welcome.token, encoding=link.encoding, greeting=greeting)
             self._send(welcome)
-        self._link.simulates, self._link.pack_hash = self.greeted.simulates, self.greeted.pack_hash
-        self._player, player.link = player, self._link
+        self._player, player.link, player.greeting = player, link, self.welcomed.greeting
         if rid is not None:
             self._send(Ok(rid=rid))
-        if player.room is not None:
-            player.room.turn(partial(player.room.attend, player))
+        if room := config.directory.room_of(player):
+            room.turn(partial(room.attend, player))
+
+    def _hold(self, player: LivePlayer) -> None:
+        self._held = player
 
     def _turn_away(self, refusal: RefusedError, rid: int | None) -> None:
-        self._node.metrics.refuse(refusal.code)
-        self._send(Error(code=refusal.code, msg=refusal.message, rid=rid))
+        self._config.metrics.refuse(refusal.code)
+        self._send(error_frame(refusal, rid))
         if refusal.code == Code.BUSY:
             self._link.close(Close.TRY_LATER, refusal.message)
         elif refusal.code in (Code.BANNED, Code.INVITE_REQUIRED, Code.BAD_VERSION):
             self._link.close(Close.REFUSED, refusal.code)
+        else:
+            self._hello_timer = self._await_hello()
 
-    async def _request(self, player: Player, message: ClientMessage | RefusedError, rid: int | None) -> None:
-        if self._outbox.clogged or (player.room is not None and player.room.outbox.clogged):
+    def _request(self, player: LivePlayer, message: ClientMessage | RefusedError, rid: int | None) -> Waiting:
+        room = self._config.directory.room_of(player)
+        if (room.outbox if room else self._outbox).clogged:
             self._link.close(Close.TRY_LATER, "storage has fallen behind")
-            return
-        if rid is not None and rid <= player.last_rid:
+        elif rid is None and room and isinstance(message, (Progress, Result)):
+            room.take_report(player, message)
+        elif rid is not None and rid <= player.last_rid:
             self._repeat(player, message, rid)
-            return
+        elif isinstance(message, (RoomCreate, RoomJoin, RoomSpectate, Dispute)):
+            return self._request_with_storage(player, message, rid)
+        else:
+            self._serve(player, room, message, rid)
+        return None
+
+    async def _request_with_storage(
+        self, player: LivePlayer, message: requests.Entering | Dispute, rid: int | None
+    ) -> None:
+        """A dispute's rid commits after it, which is safe: one that is sent again is not filed again."""
+        admission, room, refusal = self._config.admission, None, None
+        try:
+            if isinstance(message, Dispute):
+                self._outbox.send(self._link, await self._config.file_dispute(player.id, message))
+            else:
+                enter = await admission.room_for(player, message, self._address, self._placement)
+                room = enter() if self._speaks_for(player) else None
+        except RefusedError as refused:
+            refusal = refused
+        except StorageError:
+            refusal = RefusedError(Code.BUSY, NO_DATABASE)
+        if room is not None:
+            self._serve(player, room, message, rid)
+        elif self._speaks_for(player):  # or else the token's next holder will ask again
+            self._answer(player, None, rid, refusal)
+
+    def _speaks_for(self, player: LivePlayer) -> bool:
+        return player.link is self._link and not self._config.admission.stopping
+
+    def _serve(
+        self, player: LivePlayer, room: Room | None, message: ClientMessage | RefusedError, rid: int | None
+    ) -> None:
+        refusal = None
         try:
             if isinstance(message, RefusedError):
                 raise message
-            refusal = await self._route(player, message, rid)
+            require(type(message) is not Hello, Code.BAD_MSG, "this connection has already said hello")
+            if room is None:
+                require(isinstance(message, Report), Code.NOT_IN_ROOM, "you are not in a room")
+            else:
+                if type(message) is RoomStart:
+                    self._config.admission.require_headroom()
+                room.apply(partial(requests.handle, room, player, message))
         except RefusedError as refused:
             refusal = refused
-            self._answer(player, rid, refusal)
+        self._answer(player, room, rid, refusal)
+
+    def _answer(
+        self, player: LivePlayer, room: Room | None, rid: int | None, refusal: RefusedError | None
+    ) -> None:
+        """In the commit of what the request did, and after the frames that show it."""
         if refusal is not None:
-            self._node.metrics.refuse(refusal.code)
+            self._config.metrics.refuse(refusal.code)
+        if room is None:
+            self._outbox.follow_everything()
+            self._outbox.answer(player, rid, refusal)
+            self._outbox.flush()
+        else:
+            room.outbox.answer(player, rid, refusal)
+            room.commit()
 
-    async def _route(self, player: Player, message: ClientMessage, rid: int | None) -> RefusedError | None:
-        """A refusal that is returned has been answered by a room. One that is raised has not."""
-        if isinstance(message, RoomCreate | RoomJoin | RoomSpectate):
-            if not isinstance(message, RoomCreate) and not await self._seek(player, message.code):
-                return None
-            room = self._node.admission.room_for(player, message, self._address)
-            return room.request(player, rid, partial(requests.enter, room, player, message))
-        if isinstance(message, Hello):
-            raise RefusedError(Code.BAD_MSG, "this connection has already said hello")
-        if isinstance(message, Dispute):
-            await self._dispute(player, message, rid)
-            return None
-        if player.room is not None:
-            if isinstance(message, RoomStart):
-                self._node.admission.require_headroom()
-            return player.room.request(player, rid, partial(requests.handle, player.room, player, message))
-        if not isinstance(message, Report):
-            raise RefusedError(Code.NOT_IN_ROOM, "you are not in a room")
-        self._answer(player, rid, None)
-        return None
-
-    async def _seek(self, player: Player, code: str | None) -> bool:
-        """Looks among the other nodes' rooms. False if the token went to another client meanwhile."""
-        node = self._node
-        if player.room is None and code is not None and node.directory.find(code) is None:
-            node.admission.require_guess(player, self._address)
-            try:
-                await self._whereabouts.seek(plain_code(code))
-            except StorageError:
-                raise RefusedError(Code.BUSY, "the server cannot reach its database") from None
-        return player.link is self._link and not node.stopping
-
-    async def _dispute(self, player: Player, dispute: Dispute, rid: int | None) -> None:
-        """Its rid commits after it, which is safe: a dispute that is sent again is not filed again."""
-        self._outbox.send(self._link, await file_dispute(self._node.office, player.id, dispute))
-        self._answer(player, rid, None)
-
-    def _repeat(self, player: Player, message: ClientMessage | RefusedError, rid: int) -> None:
+    def _repeat(self, player: LivePlayer, message: ClientMessage | RefusedError, rid: int) -> None:
         answer = player.answers.get(rid)
         if answer is None and isinstance(message, Report):
             answer = Ok(rid=rid)
-        stale = Error(rid=rid, code=Code.STALE, msg=f"rid {rid} is not above your last, {player.last_rid}")
+        stale = RefusedError(Code.STALE, f"rid {rid} is not above your last, {player.last_rid}")
         self._outbox.follow_everything()
-        self._outbox.send(self._link, answer or stale)
-        self._outbox.flush()
-
-    def _answer(self, player: Player, rid: int | None, refusal: RefusedError | None) -> None:
-        if player.link is not self._link:  # replaced during a dispute; the new holder will ask again
-            return
-        self._outbox.follow_everything()
-        self._outbox.answer(player, rid, refusal)
+        self._outbox.send(self._link, answer or error_frame(stale, rid))
         self._outbox.flush()
 
     def _send(self, message: Struct) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 import ipaddress
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Protocol
 from urllib.parse import urlsplit
@@ -12,11 +12,11 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import Receive, Scope, Send
 
+from referee.metrics import Metrics
 from referee.protocol.codec import Encoding, Frame, encode
 from referee.protocol.errors import Close
 from referee.protocol.session import Error
 from referee.rooms.player import Link
-from referee.server.node import Node
 from referee.sessions.transport import WRITE_FRAMES, WriteFrames
 from referee.settings import Settings
 from rules.refusal import Code
@@ -26,7 +26,8 @@ CLOSING_SECONDS = 1
 
 
 class Conversation(Protocol):
-    async def receive(self, frame: Frame) -> None: ...
+    def receive(self, frame: Frame) -> Awaitable[None] | None:
+        """What it returns must be awaited before the next frame is given."""
 
     def end(self) -> None: ...
 
@@ -39,8 +40,6 @@ class SocketLink:
 
     def __init__(self, write: WriteFrames) -> None:
         self.encoding = Encoding.JSON
-        self.simulates = True
-        self.pack_hash = ""
         self.closed: tuple[Close, str] | None = None
         self._write = write
         self._loop = asyncio.get_running_loop()
@@ -79,17 +78,18 @@ class SocketLink:
 class Sockets:
     """An ASGI application."""
 
-    def __init__(self, node: Node, converse: Converse) -> None:
-        self._node = node
+    def __init__(self, settings: Settings, metrics: Metrics, converse: Converse) -> None:
+        self._settings = settings
+        self._metrics = metrics
         self._converse = converse
         self._by_address: Counter[str] = Counter()
         self._count = 0
-        node.metrics.connections.set_function(lambda: self._count)
+        metrics.connections.set_function(lambda: self._count)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await receive()
-        if not origin_allowed(Headers(scope=scope), self._node.settings):
-            self._node.metrics.refuse("ORIGIN")
+        if not origin_allowed(Headers(scope=scope), self._settings):
+            self._metrics.refuse("ORIGIN")
             refusal = "This page's origin may not connect. The operator can name it with --allow-origin.\n"
             await PlainTextResponse(refusal, 403)(scope, receive, send)
             return
@@ -101,7 +101,7 @@ class Sockets:
         await send({"type": "websocket.accept"})  # a close before this would lose its code
         link = SocketLink(scope["state"][WRITE_FRAMES])
         if cause := self._over_limit(address):
-            self._node.metrics.refuse(Code.LIMIT)
+            self._metrics.refuse(Code.LIMIT)
             link.send(encode(Error(code=Code.LIMIT, msg=cause), link.encoding))
             link.close(Close.TRY_LATER, cause)
             await link.finish(send)
@@ -117,7 +117,7 @@ class Sockets:
                 del self._by_address[address]
 
     def _over_limit(self, address: str) -> str | None:
-        settings = self._node.settings
+        settings = self._settings
         if self._count >= settings.max_connections:
             return f"this server takes at most {settings.max_connections} connections"
         if self._by_address[address] >= settings.max_per_address:
@@ -138,7 +138,8 @@ async def _read(session: Conversation, link: SocketLink, receive: Receive) -> No
     try:
         while (event := await receive())["type"] == "websocket.receive" and not link.closed:
             text = event.get("text")
-            await session.receive(event["bytes"] if text is None else text)
+            if waiting := session.receive(event["bytes"] if text is None else text):
+                await waiting
     finally:
         link.close(Close.RESTARTING, "")
 

@@ -8,7 +8,8 @@ from functools import cached_property, partial
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
-from referee.server.node import Node
+from referee.record.content import Content
+from referee.rooms.commits import Commits
 from rules.loading.load import pack_bytes
 from storage.blobs import get_blob
 from storage.errors import StorageError
@@ -45,27 +46,18 @@ class FixedFile:
 
 
 class PackFiles:
-    """The server's pack, and any earlier one that a recovered match is still played with."""
+    """The server's pack, and any other that a match is played with. Every stored file was served to all."""
 
-    def __init__(self, node: Node) -> None:
-        self._node = node
-        self._files: dict[str, FixedFile] = {}
+    def __init__(self, content: Content, commits: Commits) -> None:
+        self._commits = commits
+        self._files = {content.pack_hash: FixedFile(pack_bytes(content.pack), JSON)}
 
     async def serve(self, request: Request) -> Response:
-        wanted, content = request.path_params["hash"], self._node.services.content
-        if wanted not in self._files:
-            games = (room.game for room in self._node.directory.rooms.values() if room.game)
-            packs = {game.logged.header.pack: game.match.pack for game in games}
-            packs[content.pack_hash] = content.pack
-            data = pack_bytes(packs[wanted]) if wanted in packs else await self._stored(wanted)
-            if data is None:
-                return PlainTextResponse("No match here is played with that pack.\n", 404)
-            self._files[wanted] = FixedFile(data, JSON)
-        return await self._files[wanted].serve(request)
-
-    async def _stored(self, wanted: str) -> bytes | None:
-        """Another node's match may be played with it. Every stored file is one that was served to all."""
-        if self._node.cluster is not None and wanted.isalnum():
+        wanted = request.path_params["hash"]
+        if wanted not in self._files and wanted.isalnum():
             with suppress(StorageError):
-                return await self._node.ledger.read(partial(get_blob, name=wanted))
-        return None
+                if data := await self._commits.read(partial(get_blob, name=wanted)):
+                    self._files[wanted] = FixedFile(data, JSON)
+        if wanted not in self._files:
+            return PlainTextResponse("No match here is played with that pack.\n", 404)
+        return await self._files[wanted].serve(request)

@@ -2,5 +2,6 @@
 
 from rules.bots.bot import Bot
 from rules.bots.thought import Thought
+from rules.bots.turns import BotTurns
 
-__all__ = ["Bot", "Thought"]
+__all__ = ["Bot", "BotTurns", "Thought"]

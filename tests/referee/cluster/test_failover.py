@@ -8,9 +8,9 @@ import pytest
 
 from referee.client import Engines, connect, link
 from referee.client.testing import autoplay, offline, start_match
+from referee.host.battles import EPOCHS_PER_OWNER
 from referee.protocol.battle import Start
 from referee.protocol.match import ClockState
-from referee.rooms.battles import EPOCHS_PER_OWNER
 from rules.pack.world import Difficulty
 from storage.clock import now_ms
 from tests.referee.cluster.homes import share_key

@@ -135,7 +135,7 @@ async def test_a_draining_node_plays_on_until_the_others_have_space(start_node):
 async def test_an_evicted_node_stores_nothing_even_before_it_knows(start_node):
     stale, other = await start_node(lease_seconds=3600), await start_node()
     idler = await stale.player()
-    await other.server.node.ledger.write(lambda db: nodes.leave(db, stale.server.node.id))
+    await other.server.node.commits.write(lambda db: nodes.leave(db, stale.server.node.id))
     again = await other.resume(idler)
     with pytest.raises(ConnectionError, match="1012"):
         await idler.ask("room.create")
@@ -147,10 +147,10 @@ async def test_past_its_lease_a_node_shows_a_room_only_while_the_database_agrees
     stale = await start_node(lease_seconds=3600)
     (peer,) = await stale.prep()
     node = stale.server.node
-    node.ledger.owned_until -= 7200  # as after a freeze, before its next renewal
+    node.commits.owned_until -= 7200  # as after a freeze, before its next renewal
     await peer.send("g.unitStats")
     await peer.got("m.unitStats")
-    await node.ledger.write(lambda db: nodes.leave(db, node.id))
+    await node.commits.write(lambda db: nodes.leave(db, node.id))
     await peer.send("g.unitStats")
     assert await peer.close_code() == 1012
     assert len(peer.all("m.unitStats")) == 1

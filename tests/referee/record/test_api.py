@@ -189,7 +189,7 @@ async def test_the_console_can_rerun_a_battle_on_its_own_kernel(site_with_worker
 
 async def test_a_live_match_can_be_disputed_but_keeps_its_seed(site):
     judge = await site.auditor()
-    office = site.server.node.office
+    office = site.server.node.admin
     live = await asyncio.to_thread(lambda: Recording(Borrowed(site.studio, office), seed=2).rounds(1))
     await site.dispute(ADA, "battle", 1, matchId=live.id)
     await site.dispute(ADA, "shop", 3, status=400, matchId=live.id)
@@ -205,6 +205,7 @@ class Borrowed:
 
     def __init__(self, studio, office):
         self.kernel, self.content, self._office = studio.kernel, studio.content, office
+        self.keyring = studio.keyring
 
     def store(self, writes):
         self._office._writer.run(lambda connection: write_now(connection, writes)).result()

@@ -8,7 +8,7 @@ from sqlalchemy import text
 from referee.audit.audit import audit
 from referee.audit.resources import AuditResources
 from referee.audit.trust import Trust
-from referee.client.testing import boosted, doctoring, lying, only, skewing
+from referee.client.testing import boosted, doctoring, lying, only
 from referee.protocol.battle import Result, VerdictKind
 from referee.protocol.receipts import SealKind
 from referee.record.battles import VerifyMode
@@ -97,7 +97,11 @@ def test_a_missing_effect_package_is_named(short, workshop, monkeypatch):
 
 
 def test_a_bound_that_was_broken_is_borne_out(studio, workshop):
-    played = Recording(studio, cheats={0: skewing(head_start=60)}).rounds(1).seal()
+    played = (
+        Recording(studio, cheats={0: lying(lambda claim, _: replace(claim, tick=claim.tick + 600))})
+        .rounds(1)
+        .seal()
+    )
     report = audit(dossier_of(studio, played.id), workshop)
     assert report.ok
     assert report.accusations[0].bound == "clock"

@@ -5,7 +5,6 @@ from msgspec.structs import replace
 from sqlalchemy import text
 
 from referee.audit.audit import audit
-from referee.record.battles import LoggedStart
 from referee.record.entries import Kind, read_entry
 from referee.record.errors import UnreadableError
 from referee.record.keys import Keyring
@@ -29,7 +28,7 @@ def test_a_recovered_match_plays_on_to_a_clean_audit(any_studio, workshop):
     resumed = recover(any_studio, played.id)
     assert resumed.logged.match.digest() == played.logged.match.digest()
     assert (resumed.at, resumed.rounds, resumed.logged.take_writes()) == (played.at, [], [])
-    played.logged = resumed.logged
+    played.resume(resumed)
     assert audit(dossier_of(any_studio, played.rounds(3).seal().id), workshop).ok
     assert recover(any_studio, played.id).receipt == played.logged.receipt
 
@@ -43,23 +42,22 @@ def test_a_refused_input_is_not_logged(studio):
 def test_rounds_that_are_open_or_owe_verdicts_come_back(studio, kernel):
     played = Recording(studio).play(lambda match: match.battles is not None)
     battles = played.logged.match.battles
+    (pending,) = recover(studio, played.id).rounds
+    assert (pending.battles, pending.outcomes) == (battles, [])
+    assert [each.state for each in pending.entries] == [
+        compress(starting_record(f.spec)) for f in battles.fields
+    ]
+    played.play(lambda match: match.battles is not battles)
+    (pending,) = recover(studio, played.id).rounds[:1]
     records = [starting_record(field.spec) for field in battles.fields]
-    started = LoggedStart(
-        battle_id=battles.fields[0].battle_id, sim_id=kernel.sim_id, state=compress(records[0])
-    )
-    played.logged.note(played.at, started)
-    results = outcomes(battles, run_round(kernel.engine, battles, records))
-    for count, outcome in enumerate(results, 1):
-        played.apply(outcome)
-        pending = recover(studio, played.play(lambda _: True).id).rounds[0]
-        assert (pending.battles, pending.entries, pending.outcomes) == (battles, [started], results[:count])
+    assert set(pending.outcomes) == set(outcomes(battles, run_round(kernel.engine, battles, records)))
 
 
 def test_a_new_release_continues_on_the_stored_pack_and_says_so(studio, workshop):
     played = Recording(studio).rounds(1)
     release = replace(studio.content.release, rules="newer")
     newer = replace(studio.content, pack=None, pack_hash="another", release=release)
-    played.logged = recover(studio, played.id, newer).logged
+    played.resume(recover(studio, played.id, newer))
     dossier = dossier_of(studio, played.rounds(2).seal().id)
     assert [read_entry(each) for each in dossier.log if each.kind == Kind.UPGRADE] == [release]
     report = audit(dossier, workshop)

@@ -177,7 +177,7 @@ async def test_a_fault_in_one_match_seals_it_and_spares_the_others(site, monkeyp
 
 
 async def test_one_player_cannot_swell_the_log_without_end(site, monkeypatch):
-    monkeypatch.setattr("referee.rooms.game.MAX_LOGGED_BYTES", 1000)
+    monkeypatch.setattr("referee.record.limits.MAX_SEAT_BYTES", 1000)
     await site.start()
     host, guest = await site.briefing(2)
     answers = [await guest.ask("g.autoplay", on=False) for _ in range(12)]
@@ -199,7 +199,7 @@ async def test_nothing_of_a_room_or_its_players_is_kept_once_they_are_gone(site)
     peers = await site.combat(2, bots=1)
     node = site.server.node
     room = node.directory.find(peers[0].room["code"])
-    held = weakref.WeakSet([room, room.game.match, *room.players.values()])
+    held = weakref.WeakSet([room, room.host.match, *room.players.values()])
     del room
     for peer in peers:
         await peer.do("room.leave")
@@ -210,4 +210,4 @@ async def test_nothing_of_a_room_or_its_players_is_kept_once_they_are_gone(site)
         return not held
 
     await eventually(freed)
-    assert not node.directory.opened_from
+    assert not node.directory._created

@@ -161,7 +161,7 @@ async def test_a_stale_owner_drops_that_room_alone_and_the_new_one_carries_on(si
     await site.start(time_scale=20)
     (moved,), (other,) = await site.prep(), await site.prep()
     node, code = site.server.node, moved.room["code"]
-    stored = await node.ledger.write(lambda db: claim_room(db, find_room(db, code).lease, node.id))
+    stored = await node.commits.write(lambda db: claim_room(db, find_room(db, code).lease, node.id))
     with pytest.raises(ConnectionError, match="1012"):
         await moved.ask("g.freeze")
     assert not moved.private["shop"]["frozen"]

@@ -97,13 +97,18 @@ async def test_a_repeated_rid_gets_its_first_answer_and_is_not_applied(site):
     assert [bool(seat) for seat in peer.room["seats"]] == [True, True, False, False]
 
 
-async def test_a_refused_rid_stays_used_after_a_restart(site):
+async def test_the_last_request_keeps_its_answer_through_a_restart(site):
     await site.start()
-    peer = await site.player()
-    assert await peer.ask("room.start", rid=4) == "NOT_IN_ROOM"
+    refused, served = await site.player(), await site.player()
+    assert await refused.ask("room.start", rid=4) == "NOT_IN_ROOM"
+    await served.do("room.create")
+    await served.do("room.addBot")
     await site.start()
-    peer = await site.resume(peer)
-    assert await peer.ask("room.create", rid=4) == "STALE"
+    refused, served = await site.resume(refused), await site.resume(served)
+    assert await refused.ask("room.create", rid=4) == "NOT_IN_ROOM"
+    assert await refused.ask("room.create", rid=3) == "STALE"
+    assert await served.ask("room.addBot", rid=2) == "ok"
+    assert [bool(seat) for seat in served.room["seats"]] == [True, True, False, False]
 
 
 async def test_answers_come_in_the_order_of_requests_across_rooms(site):

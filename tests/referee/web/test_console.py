@@ -73,7 +73,7 @@ async def test_a_player_disputes_a_battle_and_an_auditor_replays_it_and_rules(vi
 
         judge = await Auditor.visit(visitors, f"{server.url}/audit")
         page = judge.page
-        await judge.sign_in(await AddAuditor("Judge").run(server.node.office))
+        await judge.sign_in(await AddAuditor("Judge").run(server.node.admin))
         await judge.follow("Disputes", "Battle of round 1")
         await judge.sees("Complaint", "Ada", HOSTILE, "The replay contradicts the player")
         await expect(page.get_by_role("row", name="leaks").get_by_role("cell")).to_have_text(
@@ -121,7 +121,7 @@ async def archive(kernel, tmp_path):
         for day in days:
             Recording(studio, ("Ada",), started=day).seal()
     async with local_server(kernel, home=tmp_path / "home") as server:
-        yield server, await AddAuditor("Judge").run(server.node.office), last.id
+        yield server, await AddAuditor("Judge").run(server.node.admin), last.id
 
 
 async def test_an_auditor_finds_a_cheat_whose_name_stays_text(visitors, archive):
@@ -187,7 +187,7 @@ async def test_nothing_is_shown_without_a_token_in_force(visitors, archive):
     page = await page.context.new_page()
     await page.goto(f"{server.url}/audit")
     await expect(page.locator("tbody tr")).to_have_count(25)
-    await RevokeAuditor("Judge").run(server.node.office)
+    await RevokeAuditor("Judge").run(server.node.admin)
     await page.get_by_role("link", name="Disputes").click()
     await expect(page.get_by_role("alert")).to_contain_text("revoked")
     await expect(page.get_by_label("Auditor's token")).to_be_visible()

@@ -144,7 +144,7 @@ async def test_a_loadout_changes_in_the_briefing_and_a_band_turn_is_passed(visit
 
 async def test_an_invite_is_typed_or_comes_with_the_link(visitors, kernel):
     async with local_server(kernel, invite_only=True) as server:
-        _, code = await server.node.ledger.write(lambda db: create_invite(db, "friends", 0, uses=2))
+        _, code = await server.node.commits.write(lambda db: create_invite(db, "friends", 0, uses=2))
         ada = await Person.arrive(await visitors.page(), server.url, "Ada")
         for typed, refusal in (("wrong", "needs an invite"), (f" {code} ", "unknown")):
             await expect(ada.page.locator("form").get_by_role("alert")).to_contain_text(refusal)

@@ -2,19 +2,16 @@
 
 import itertools
 import math
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 from msgspec import Struct
 
-from referee.rooms.outbox import Outbox
-from referee.rooms.player import Link
-from rules.match.match import Match
-from rules.match.private_views import brief_view, private_view
-from rules.match.public_views import KnownBonds, boss_hit_tickers, public_view
+from referee.host.events import Output
+from referee.protocol.session import Hello
+from rules.api import KnownBonds, Live, Match, boss_hit_tickers, brief_view, private_view, public_view
 from rules.match.views import BriefView, PrivateView, PublicView
-from rules.state.battles import Live
 from sim.spec import MAX_SEATS
 
 PUBLIC_GAP_SECONDS = 0.1
@@ -24,7 +21,8 @@ REMEMBERED_SPECTATORS = 64
 @dataclass(slots=True)
 class Viewer:
     number: int  # a player's seat; spectators have higher numbers
-    link: Link
+    player: str
+    hello: Hello
     private: PrivateView | None = None  # as last sent
     brief: BriefView | None = None
 
@@ -33,11 +31,11 @@ class Viewer:
         return self.number if self.number < MAX_SEATS else None
 
 
-class Screens:
-    def __init__(self, match: Match, outbox: Outbox) -> None:
+class Views:
+    def __init__(self, match: Match, output: Output) -> None:
         self.viewers: dict[str, Viewer] = {}  # those connected, by player id
         self._match = match
-        self._outbox = outbox
+        self._output = output
         numbers = itertools.count(MAX_SEATS)
         # A spectator who comes back has the same number, and so the field that they chose.
         self._spectator_number = lru_cache(REMEMBERED_SPECTATORS)(lambda _player_id: next(numbers))
@@ -52,25 +50,26 @@ class Screens:
     def wake_at(self) -> float:
         return self._public_allowed_at if self._public_stale and self.viewers else math.inf
 
-    def attend(self, player_id: str, seat: int | None, link: Link) -> Viewer:
+    def attend(self, player_id: str, seat: int | None, hello: Hello) -> Viewer:
         """Shows a newcomer everything, without waiting for the next broadcast."""
         known = self.viewers.get(player_id)
         number = known.number if known else self._spectator_number(player_id) if seat is None else seat
-        viewer = Viewer(number, link)
+        viewer = Viewer(number, player_id, hello)
         public = public_view(self._match, self._live, self._bonds)
         if public != self._public:
             self.send(None, public)
         self._public, self._public_stale = public, False
         self.viewers[player_id] = viewer
-        self._outbox.send(link, public)
+        self._output.send((player_id,), public)
         self._show_private(viewer)
         return viewer
 
-    def send(self, numbers: Iterable[int] | None, message: Struct) -> None:
+    def send(self, numbers: Container[int] | None, message: Struct) -> None:
         """To the viewers with these numbers, or to all."""
-        wanted = None if numbers is None else set(numbers)
-        links = (each.link for each in self.viewers.values() if wanted is None or each.number in wanted)
-        self._outbox.broadcast(links, message)
+        viewers = self.viewers.values()
+        self._output.send(
+            [each.player for each in viewers if numbers is None or each.number in numbers], message
+        )
 
     def changed(self, seats: Iterable[int]) -> None:
         for seat in seats:
@@ -105,7 +104,7 @@ class Screens:
             return
         brief, private = brief_view(self._match, viewer.seat), private_view(self._match, viewer.seat)
         if brief != viewer.brief:
-            self._outbox.send(viewer.link, brief)
+            self._output.send((viewer.player,), brief)
         if private != viewer.private:
-            self._outbox.send(viewer.link, private)
+            self._output.send((viewer.player,), private)
         viewer.brief, viewer.private = brief, private

@@ -1,17 +1,13 @@
-"""A room does one thing at a time, in turns on the event loop, so nothing inside it needs a lock."""
+"""A room's one timer."""
 
 import asyncio
 import math
 import time
 from collections.abc import Callable
-from concurrent.futures import Executor, Future
-from contextlib import suppress
-
-Turn = Callable[[Callable[[], object]], None]
 
 
 class Alarm:
-    """A room's one timer. It may ring early: moving it on every turn would cost more."""
+    """It may ring early: moving it on every turn would cost more."""
 
     def __init__(self, ring: Callable[[], None]) -> None:
         self._ring = ring
@@ -36,17 +32,3 @@ class Alarm:
     def _rang(self) -> None:
         self._handle, self._at = None, math.inf
         self._ring()
-
-
-def off_loop(
-    pool: Executor, work: Callable[[], object], turn: Turn, then: Callable[[BaseException | None], object]
-) -> None:
-    """Does the work in a thread, then gives `then` a turn, with the exception if there was one."""
-    loop = asyncio.get_running_loop()
-
-    def finished(future: Future[object]) -> None:
-        if not future.cancelled():
-            with suppress(RuntimeError):  # the loop has closed
-                loop.call_soon_threadsafe(turn, lambda: then(future.exception()))
-
-    pool.submit(work).add_done_callback(finished)
