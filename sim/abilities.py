@@ -1,38 +1,60 @@
 """The language of battle content: rows of trigger, condition, target and effect.
 
-"Holder" is the unit that has the ability. "Other" is the event's counterpart: the unit struck, the
-attacker, the victim. Allies and foes are seen from the holder, so enemies use the same words.
-Times are game seconds, distances are tiles and shares are percent.
+`sim.kernel.words` explains each word. Times are game seconds, distances are tiles and shares are percent.
 """
 
 from enum import StrEnum, auto
 
+from sim.grid import RangePicture
+from sim.kernel.words import (
+    Actor,
+    Basis,
+    Centre,
+    DamageType,
+    Effect,
+    Element,
+    Follows,
+    Measure,
+    Mode,
+    Scaled,
+    Stat,
+    Status,
+    Subject,
+    Target,
+    Trigger,
+)
 from sim.model import Model
 
-
-class Trigger(StrEnum):
-    PASSIVE = auto()  # lasts while the condition does; for `modify` and `status` only
-    BATTLE_START = auto()
-    DEPLOY = auto()  # also a redeployment, or an enemy's spawn
-    INTERVAL = auto()  # every `period` seconds
-    ATTACK = auto()  # once an attack; other is its first target
-    HIT = auto()  # once for each foe that an attack strikes
-    HEAL = auto()  # once for each ally that a healing attack reaches
-    HURT = auto()  # struck by an attack; other is the attacker
-    BLOCK = auto()  # a block begins, for both units
-    KILL = auto()
-    FATAL = auto()  # about to fall, while `revive` can still save it
-    DEATH = auto()  # other is the killer
-    SKILL_START = auto()
-    SKILL_END = auto()
-    ALLY_SKILL = auto()  # other has cast its skill
-    ALLY_DEATH = auto()
-    FOE_DEATH = auto()
+__all__ = [
+    "Ability",
+    "Actor",
+    "Basis",
+    "Centre",
+    "Condition",
+    "DamageType",
+    "Effect",
+    "Element",
+    "Follows",
+    "Measure",
+    "Mode",
+    "Order",
+    "Reading",
+    "Requirement",
+    "Scale",
+    "Scaled",
+    "Stat",
+    "Status",
+    "Subject",
+    "Target",
+    "Trigger",
+]
 
 
 class Condition(StrEnum):
+    """The commonest requirements, as one word."""
+
     ALWAYS = auto()
-    HEALTH_BELOW = auto()  # a leader's health is its field's share of the pool, less that field's damage
+    HEALTH_BELOW = auto()
     HEALTH_ABOVE = auto()
     OTHER_HEALTH_BELOW = auto()
     OTHER_HEALTH_ABOVE = auto()
@@ -40,7 +62,7 @@ class Condition(StrEnum):
     NOT_BLOCKING = auto()
     OTHER_BLOCKED = auto()
     OTHER_FLYING = auto()
-    OTHER_ELITE = auto()  # any rank above normal
+    OTHER_ELITE = auto()
     OTHER_HAS_STATUS = auto()  # `when_status`
     OTHER_IN_RANGE = auto()
     SKILL_RUNNING = auto()
@@ -53,121 +75,37 @@ class Condition(StrEnum):
     PHASE_IS = auto()
 
 
-class Target(StrEnum):
-    SELF = auto()
-    OTHER = auto()
-    AROUND_OTHER = auto()  # other and its side within `radius` of it
-    BLOCKED = auto()  # what the holder blocks, or its blocker
-    FOES_IN_RANGE = auto()  # in targeting order
-    FOES_NEAR = auto()  # within `radius`
-    ALL_FOES = auto()
-    STRONGEST_FOES = auto()  # anywhere, highest attack first
-    RANDOM_FOES = auto()
-    ALLIES_IN_RANGE = auto()  # lowest share of health first, the holder included
-    ALLIES_NEAR = auto()  # within `radius`, the holder left out
-    ALL_ALLIES = auto()  # lowest share of health first
-    ALLY_IN_FRONT = auto()
-    OWNER = auto()  # of a summon
+class Reading(Model, frozen=True, kw_only=True):
+    """One measure of one unit."""
+
+    measure: Measure
+    of: Subject = Subject.SELF
+    name: str | None = None  # the stat, status, tag, mark, bond or the like that is measured
 
 
-class Effect(StrEnum):
-    MODIFY = auto()  # `stat` by `amount`, as `mode` says, for `seconds`; 0 seconds is until it falls
-    DAMAGE = auto()  # `amount` of `basis`, as `damage`
-    HEAL = auto()  # `amount` of `basis`
-    SHIELD = auto()  # `amount` of `basis`, for `seconds`
-    STATUS = auto()  # `status` for `seconds`; `amount` is the strength of those that have one
-    CLEANSE = auto()  # ends harmful statuses
-    ELEMENT = auto()  # fills the `element` gauge by `amount` of `basis`
-    PUSH = auto()  # with force `amount`
-    PULL = auto()
-    EXECUTE = auto()  # kills outright; leaders and their parts are spared
-    REVIVE = auto()  # on `fatal`: back at `amount` percent health after `seconds`
-    SUMMON = auto()  # `amount` units of `kit` at the target, for `seconds`; on `death`, a split
-    CHARGE = auto()  # `amount` skill points
-    POINTS = auto()  # `amount` deployment points
-    LAYERS = auto()  # `amount` layers of `bond`
-    COINS = auto()
-    PHASE = auto()  # the holder enters phase `amount`; all start in 0
-    LIFE = auto()  # the team loses `amount` life points; boss fields only
+class Requirement(Reading, frozen=True, kw_only=True):
+    """With neither bound, the measure must be above 0. Of a unit that is not there, it fails."""
+
+    at_least: float | None = None
+    below: float | None = None
+    either: bool = False  # it is enough that this or the one before it holds
 
 
-class Stat(StrEnum):
-    HEALTH = auto()
-    ATTACK = auto()
-    DEFENCE = auto()
-    RESIST = auto()
-    ATTACK_SPEED = auto()  # from 100
-    BLOCK = auto()
-    MOVE_SPEED = auto()
-    MASS = auto()
-    TAUNT = auto()
-    COST = auto()
-    REDEPLOY = auto()
-    CHARGE_RATE = auto()  # from 100
-    REGENERATION = auto()  # health a second
-    TARGETS = auto()
-    HITS = auto()
-    SPLASH = auto()
-    CHAIN = auto()
-    DAMAGE_DEALT = auto()  # this and the next four are multipliers, from 100
-    DAMAGE_TAKEN = auto()
-    PHYSICAL_TAKEN = auto()
-    ARTS_TAKEN = auto()
-    HEALING_TAKEN = auto()
-    IGNORE_DEFENCE = auto()  # percent of the target's
-    IGNORE_RESIST = auto()
-    DODGE = auto()  # percent chance against physical and arts attacks
+class Scale(Reading, frozen=True, kw_only=True):
+    """Adds `by` for each unit, or each whole `step`, by which the measure is past `start`, up to `end`."""
+
+    by: float
+    changes: Scaled = Scaled.AMOUNT
+    start: float = 0
+    end: float | None = None
+    step: float = 0
 
 
-class Mode(StrEnum):
-    """Where an amount goes in (base + flat) * (1 + sum of percentages) * product of multipliers."""
+class Order(Reading, frozen=True, kw_only=True):
+    """Targets are taken by this measure, highest first."""
 
-    PERCENT = auto()
-    FLAT = auto()
-    MULTIPLY = auto()  # 110 is times 1.1
-
-
-class Basis(StrEnum):
-    """What an amount is a percentage of."""
-
-    ATTACK = auto()
-    DEFENCE = auto()
-    HEALTH = auto()  # the holder's maximum
-    TARGET_HEALTH = auto()  # the target's maximum; of a leader, its kit's and not the pool
-    EVENT = auto()  # the damage or healing that set off the trigger
-    FLAT = auto()  # the amount itself
-
-
-class DamageType(StrEnum):
-    PHYSICAL = auto()
-    ARTS = auto()
-    TRUE = auto()
-    HEAL = auto()  # attacks only: a medic's
-    NONE = auto()  # attacks only: the unit does not attack
-
-
-class Status(StrEnum):
-    STUN = auto()
-    COLD = auto()  # a second one freezes
-    FREEZE = auto()
-    SLEEP = auto()
-    SLOW = auto()  # by `amount` percent
-    BIND = auto()
-    FRAGILE = auto()  # takes `amount` percent more
-    SILENCE = auto()
-    DISARM = auto()
-    POISON = auto()  # `amount` of `basis` a second, as `damage`
-    STEALTH = auto()
-    REVEALED = auto()
-    INVULNERABLE = auto()
-    UNBLOCKABLE = auto()
-
-
-class Element(StrEnum):
-    NEURAL = auto()  # bursts into true damage and a stun
-    BURN = auto()  # into arts damage and lowered resist
-    EROSION = auto()  # into physical damage and lowered defence
-    DECAY = auto()  # into poison and silence
+    of: Subject = Subject.TARGET
+    lowest: bool = False
 
 
 class Ability(Model, frozen=True, kw_only=True, cache_hash=True):
@@ -194,7 +132,7 @@ class Ability(Model, frozen=True, kw_only=True, cache_hash=True):
     per_layer: float = 0  # added to the amount for each live layer of `bond`
     bond: str | None = None
     seconds: float = 0
-    stacks: int = 1  # how many times a timed `modify` adds up
+    stacks: int = 1  # how many times a timed `modify` adds up, or how many such timers a target can have
     stat: Stat | None = None
     mode: Mode = Mode.PERCENT
     basis: Basis = Basis.ATTACK
@@ -202,3 +140,81 @@ class Ability(Model, frozen=True, kw_only=True, cache_hash=True):
     status: Status | None = None
     element: Element | None = None
     kit: str | None = None
+
+    # A stored pack's hash follows the order of keys, so later ones come last.
+    by: Actor = Actor.SELF
+    timer: str | None = None  # the one that `on = "timer"` answers
+    follows: Follows = Follows.NOTHING
+    requires: tuple[Requirement, ...] = ()
+    around: Centre = Centre.SELF
+    range: RangePicture | None = None  # instead of the holder's; a summon comes within it
+    first: Order | None = None
+    scales: tuple[Scale, ...] = ()
+    times: int = 1  # that damage, healing or a strike is repeated
+    name: str | None = None  # of a mark, a timer or a status to cleanse; shields of one name are one shield
+    cap: float = 0  # of a mark; of a shield, as percent of the holder's maximum health
+    delay: float = 0  # of a timer
+    group: str | None = None  # of the modifiers of one group and stat, only the strongest holds
+    until_skill_ends: bool = False  # the holder's, for a buff, mark or timer
+    along_facing: bool = False  # of a push
+    label: str | None = None  # by which a skill boosts it; rows that differ in it add up
+
+    @property
+    def requirements(self) -> tuple[Requirement, ...]:
+        """Its condition too."""
+        if self.when is Condition.ALWAYS:
+            return self.requires
+        measure, bound = _CONDITIONS[self.when]
+        bounds: dict[str, dict[str, float]] = {
+            "yes": {},
+            "no": {"below": 1},
+            "below": {"below": self.threshold},
+            "at_least": {"at_least": self.threshold},
+            "is": {"at_least": self.threshold, "below": self.threshold + 0.001},
+        }
+        name = {Measure.STATUS: self.when_status, Measure.LAYERS: self.bond}.get(measure)
+        subject = Subject.OTHER if self.when.startswith("other_") else Subject.SELF
+        at_least, below = bounds[bound].get("at_least"), bounds[bound].get("below")
+        own = Requirement(measure=measure, of=subject, name=name, at_least=at_least, below=below)
+        return (own, *self.requires)
+
+    @property
+    def readings(self) -> tuple[Reading, ...]:
+        return (*self.requirements, *self.scales, *([self.first] if self.first else ()))
+
+    @property
+    def is_aura(self) -> bool:
+        """Of a passive: it keeps a buff alive on its targets. The others go into the holder's stats."""
+        poisons = self.effect is Effect.STATUS and self.status is Status.POISON
+        counts = self.effect in (Effect.MARK, Effect.COUNT)
+        return self.target is not Target.SELF or poisons or counts or self.group is not None
+
+    @property
+    def is_about_opponent(self) -> bool:
+        """Of a passive on the holder: it is asked anew in each blow."""
+        return any(reading.of in OPPONENT for reading in self.readings)
+
+
+OPPONENT = (Subject.OTHER, Subject.TARGET, Subject.BLOCKER)
+
+_CONDITIONS = {
+    Condition.HEALTH_BELOW: (Measure.HEALTH, "below"),
+    Condition.HEALTH_ABOVE: (Measure.HEALTH, "at_least"),
+    Condition.OTHER_HEALTH_BELOW: (Measure.HEALTH, "below"),
+    Condition.OTHER_HEALTH_ABOVE: (Measure.HEALTH, "at_least"),
+    Condition.BLOCKING: (Measure.BLOCKING, "yes"),
+    Condition.NOT_BLOCKING: (Measure.BLOCKING, "no"),
+    Condition.OTHER_BLOCKED: (Measure.BLOCKING, "yes"),
+    Condition.OTHER_FLYING: (Measure.FLYING, "yes"),
+    Condition.OTHER_ELITE: (Measure.ELITE, "yes"),
+    Condition.OTHER_HAS_STATUS: (Measure.STATUS, "yes"),
+    Condition.OTHER_IN_RANGE: (Measure.IN_RANGE, "yes"),
+    Condition.SKILL_RUNNING: (Measure.SKILL_RUNNING, "yes"),
+    Condition.SKILL_IDLE: (Measure.SKILL_RUNNING, "no"),
+    Condition.ALONE: (Measure.NEIGHBOURS, "no"),
+    Condition.NEIGHBOURS_AT_LEAST: (Measure.NEIGHBOURS, "at_least"),
+    Condition.FOES_IN_RANGE_AT_LEAST: (Measure.FOES_IN_RANGE, "at_least"),
+    Condition.LAYERS_AT_LEAST: (Measure.LAYERS, "at_least"),
+    Condition.AFTER_SECONDS: (Measure.SECONDS, "at_least"),
+    Condition.PHASE_IS: (Measure.PHASE, "is"),
+}

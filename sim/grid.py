@@ -1,42 +1,36 @@
 """The map: tiles, devices, facings and ranges. Row 0 is at the bottom."""
 
-from enum import StrEnum, auto
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from sim.kernel.limits import COLUMNS, ROWS
+from sim.kernel.words import DeviceKind, Facing, Footing, Terrain
 from sim.model import Model
 
-ROWS = 19
-COLUMNS = 21
+__all__ = [
+    "COLUMNS",
+    "LEGEND",
+    "ROWS",
+    "Device",
+    "DeviceKind",
+    "Facing",
+    "Footing",
+    "RangePicture",
+    "Terrain",
+    "Tile",
+    "TileKind",
+    "TileMap",
+    "range_offsets",
+    "range_picture",
+    "tile_kind",
+]
 
 Tile = tuple[int, int]  # row, column
 # One text a row, top row first, one `LEGEND` character a tile.
 TileMap = tuple[str, ...]
 # Drawn facing right, top row first: "@" is the unit's own tile and "#" another that it covers.
 RangePicture = tuple[str, ...]
-
-
-class Facing(StrEnum):
-    RIGHT = auto()
-    UP = auto()
-    LEFT = auto()
-    DOWN = auto()
-
-
-class Footing(StrEnum):
-    """Who may be placed on a tile."""
-
-    NONE = auto()
-    LOW = auto()  # anyone
-    HIGH = auto()  # ranged operators
-
-
-class Terrain(StrEnum):
-    PLAIN = auto()
-    MIRE = auto()
-    SMOG = auto()
-    WATER = auto()
-    INFECTION = auto()
 
 
 class TileKind(NamedTuple):
@@ -63,14 +57,6 @@ LEGEND = {
 }
 
 
-class DeviceKind(StrEnum):
-    CRATE = auto()  # walkers go round it, or break it; nobody stands on it
-    PLATFORM = auto()  # stops walkers; high ground
-    MOUND = auto()  # stops walkers; nobody stands on it
-    RAFT = auto()  # makes deep water low ground
-    BLOWER = auto()  # a wind along its facing
-
-
 class Device(Model, frozen=True, kw_only=True):
     kind: DeviceKind
     tile: Tile
@@ -95,4 +81,14 @@ def range_offsets(picture: RangePicture, facing: Facing) -> tuple[Tile, ...]:
     return tuple(
         {Facing.RIGHT: (r, c), Facing.UP: (c, -r), Facing.LEFT: (-r, -c), Facing.DOWN: (-c, r)}[facing]
         for r, c in facing_right
+    )
+
+
+def range_picture(offsets: Iterable[Tile]) -> RangePicture:
+    """The picture of these (row, column) offsets, facing right."""
+    marks = dict.fromkeys(offsets, "#") | {(0, 0): "@"}
+    rows, columns = zip(*marks, strict=True)
+    return tuple(
+        "".join(marks.get((row, column), ".") for column in range(min(columns), max(columns) + 1))
+        for row in range(max(rows), min(rows) - 1, -1)
     )

@@ -1,10 +1,11 @@
 """What a unit is made of. Operators, summons and enemies all use the same parts."""
 
-from enum import StrEnum, auto
-
-from sim.abilities import Ability, DamageType, Status
+from sim.abilities import Ability, DamageType, Order, Requirement, Status
 from sim.grid import RangePicture
+from sim.kernel.words import Casting, Charging, Preference, Rank, SkillKind
 from sim.model import Model
+
+__all__ = ["Attack", "Casting", "Charging", "Kit", "Preference", "Rank", "Skill", "SkillKind", "Stats"]
 
 
 class Stats(Model, frozen=True, kw_only=True):
@@ -23,17 +24,6 @@ class Stats(Model, frozen=True, kw_only=True):
     regeneration: int = 0
 
 
-class Preference(StrEnum):
-    NONE = auto()
-    FLYING = auto()
-    LOWEST_DEFENCE = auto()
-    HIGHEST_DEFENCE = auto()
-    LOWEST_HEALTH = auto()
-    HIGHEST_HEALTH = auto()
-    HIGHEST_ATTACK = auto()
-    HEAVIEST = auto()
-
-
 class Attack(Model, frozen=True, kw_only=True):
     damage: DamageType = DamageType.PHYSICAL
     ranged: bool = False  # fires shots, and can hit flyers
@@ -44,27 +34,8 @@ class Attack(Model, frozen=True, kw_only=True):
     hits: int = 1
     splash: float = 0  # radius
     chain: int = 0  # further units that it jumps to
-
-
-class SkillKind(StrEnum):
-    TIMED = auto()
-    AMMUNITION = auto()
-    NEXT_ATTACK = auto()
-    INSTANT = auto()
-    ON_DEPLOY = auto()  # runs for `seconds` from each deployment
-    PASSIVE = auto()
-
-
-class Charging(StrEnum):
-    TIME = auto()  # a point a second
-    ATTACK = auto()
-    HURT = auto()
-
-
-class Casting(StrEnum):
-    TARGET = auto()  # with a target in the skill's range
-    HURT = auto()
-    FULL = auto()
+    only: tuple[Requirement, ...] = ()  # of its targets; for a healer, instead of being hurt
+    first: Order | None = None  # instead of `prefer`
 
 
 class Skill(Model, frozen=True, kw_only=True):
@@ -80,13 +51,6 @@ class Skill(Model, frozen=True, kw_only=True):
     charges: int = 1
     attack: Attack | None = None  # replaces the unit's while the skill runs
     abilities: tuple[Ability, ...] = ()
-
-
-class Rank(StrEnum):
-    NORMAL = auto()
-    ELITE = auto()
-    LEADER = auto()  # never falls: damage to it counts against the pool
-    PART = auto()  # of a leader
 
 
 class Kit(Model, frozen=True, kw_only=True, cache_hash=True):

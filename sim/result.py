@@ -1,19 +1,24 @@
 """What a battle reports. All of it is integers, copied from the kernel's own report block."""
 
-from enum import IntEnum
-
 import msgspec
+
+from sim.kernel.codes import Ending
+
+__all__ = [
+    "BattleResult",
+    "Block",
+    "Checkpoint",
+    "Counters",
+    "Ending",
+    "Leak",
+    "PlayerResult",
+    "Timeline",
+    "UnitResult",
+]
 
 
 class Block(msgspec.Struct, frozen=True, rename="camel"):
     """Every key is always present, so a client can copy a block without knowing what it means."""
-
-
-class Ending(IntEnum):
-    RUNNING = 0
-    CLEARED = 1  # no enemy is left or due
-    TIME_LIMIT = 2
-    CUT = 3  # stopped from outside: the boss round ended, or the player left
 
 
 class Counters(Block, frozen=True):

@@ -1,23 +1,18 @@
-"""Content as rows of the kernel's tables. Rows that no spec can change are cached."""
+"""Maps, routes, rules and ranges as rows of the kernel's tables. Rows that no spec can change are cached."""
 
 import struct
-from collections.abc import Iterable
 from enum import IntEnum
 from functools import lru_cache
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
-from sim.abilities import Ability, Condition, Effect, Mode, Stat, Status, Target, Trigger
 from sim.grid import COLUMNS, LEGEND, ROWS, Device, Facing, RangePicture, Tile, TileMap, range_offsets
 from sim.kernel import codes, fixed
-from sim.kernel.limits import LARGEST, MILLI, SECOND, TILE, WHOLE
+from sim.kernel.limits import LARGEST, MILLI, SECOND, TILE
 from sim.kernel.records import Field, Note, fields_of
-from sim.kits import Kit, Stats
 from sim.spec import BattleRules, Route, RouteStep, StepKind
 
 _SCALES = {Note.TICKS: SECOND, Note.LENGTH: TILE, Note.MILLIS: MILLI, None: 1}
-# They start at zero, where a percentage could only mean points.
-_CHANCES = (Stat.DODGE, Stat.IGNORE_DEFENCE, Stat.IGNORE_RESIST)
 
 
 class SpecError(ValueError):
@@ -98,88 +93,3 @@ def strip_rows(picture: RangePicture) -> list[bytes]:
     runs = groupby(enumerate(offsets), key=lambda entry: (entry[1][0], entry[1][1] - entry[0]))
     tiles = [[offset for _, offset in run] for _, run in runs]
     return [words(run[0][0], run[0][1], run[-1][1]) for run in tiles]
-
-
-class AbilityRow(NamedTuple):
-    """All but the last three fields, which are names that each spec numbers for itself."""
-
-    head: bytes
-    tag: str | None
-    bond: str | None
-    kit: str | None
-
-
-@lru_cache(maxsize=16384)
-def _ability_row(ability: Ability, in_skill: bool) -> AbilityRow:
-    mode = Mode.FLAT if ability.stat in _CHANCES and ability.mode is Mode.PERCENT else ability.mode
-    stacks = ability.stacks
-    if ability.on is Trigger.PASSIVE:
-        stacks = 1
-    elif ability.effect is Effect.MODIFY and stacks == 1 and not ability.seconds:
-        stacks = ability.limit
-    head = row(fixed.Ability, ability, 3, in_skill=in_skill, mode=mode, stacks=max(1, min(stacks, 999)))
-    return AbilityRow(head, ability.tag, ability.bond, ability.kit)
-
-
-class KitRow(NamedTuple):
-    """The fields from `triggered` on, and what the earlier ones are numbered from."""
-
-    tail: bytes
-    abilities: list[AbilityRow]
-    passive: int
-    reach: RangePicture
-    skill_reach: RangePicture
-
-
-@lru_cache(maxsize=4096)
-def kit_row(kit: Kit) -> KitRow:
-    held = [(ability, False) for ability in kit.abilities]
-    held += [(ability, True) for ability in (kit.skill.abilities if kit.skill else ())]
-    triggered = [entry for entry in held if entry[0].on is not Trigger.PASSIVE]
-    passive = [entry for entry in held if entry[0].on is Trigger.PASSIVE]
-    own = [ability for ability, _ in passive if not _is_aura(ability)]
-    conditional = [ability for ability in own if ability.when is not Condition.ALWAYS]
-    versus = [ability.stat for ability in conditional if ability.when.startswith("other_") and ability.stat]
-    skill_attack = (kit.skill and kit.skill.attack) or kit.attack
-    tail = b"".join(
-        (
-            words(
-                len(triggered), len(passive), _bits(codes.Trigger, (ability.on for ability, _ in triggered))
-            ),
-            words(_bits(codes.Stat, versus), len(conditional) > len(versus), len(passive) > len(own)),
-            _stats_row(kit.stats),
-            _cached_row(fixed.Attack, kit.attack),
-            _cached_row(fixed.Attack, skill_attack),
-            _cached_row(fixed.Skill, kit.skill) if kit.skill else bytes(8 * len(fields_of(fixed.Skill))),
-            words(_bits(codes.Status, kit.immune), kit.flying, codes.Rank[kit.rank.name], kit.huge),
-            words(kit.hits_to_kill, kit.passes_damage * MILLI, kit.life_cost, kit.counted),
-        )
-    )
-    abilities = [_ability_row(*entry) for entry in triggered + passive]
-    return KitRow(tail, abilities, len(passive), kit.attack.range, skill_attack.range)
-
-
-_cached_row = lru_cache(maxsize=4096)(row)
-
-
-def _is_aura(ability: Ability) -> bool:
-    poisons = ability.effect is Effect.STATUS and ability.status is Status.POISON
-    return ability.target is not Target.SELF or poisons
-
-
-def _bits(numbering: type[IntEnum], members: Iterable[Trigger | Stat | Status]) -> int:
-    return sum(1 << numbering[member.name] for member in set(members))
-
-
-@lru_cache(maxsize=4096)
-def _stats_row(stats: Stats) -> bytes:
-    """The base of every stat, then the attack interval."""
-    base = dict.fromkeys(codes.Stat, 0)
-    base[codes.Stat.CHARGE_RATE] = 100
-    for stat in codes.Stat:
-        if codes.Stat.DAMAGE_DEALT <= stat <= codes.Stat.HEALING_TAKEN:
-            base[stat] = WHOLE
-        elif stat.name.lower() in stats.__struct_fields__:
-            value = min(getattr(stats, stat.name.lower()), LARGEST // MILLI)
-            base[stat] = scaled(value, 1 if stat < codes.Stat.MOVE_SPEED else MILLI)
-    return words(*base.values(), scaled(stats.interval, SECOND * MILLI))

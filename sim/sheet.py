@@ -5,7 +5,7 @@ import msgspec
 from sim.battle import Battle
 from sim.engine import Engine
 from sim.kernel.codes import Role, Stat
-from sim.kernel.limits import MILLI
+from sim.kernel.limits import MILLI, SECOND
 from sim.kits import Stats
 from sim.scene import Figure
 from sim.spec import BattleSpec
@@ -32,6 +32,7 @@ def _stats(base: Stats, figure: Figure) -> Stats:
         stat.name.lower(): value if stat < Stat.MOVE_SPEED else value / MILLI
         for stat, value in zip(Stat, figure.stats, strict=True)
     }
+    found["interval"] = round(figure.stats[Stat.INTERVAL] / (MILLI * SECOND), 3)
     return msgspec.structs.replace(
         base, **{name: found[name] for name in base.__struct_fields__ if name in found}
     )

@@ -1,28 +1,38 @@
 """Everything that decides a battle. Tiles are map coordinates."""
 
-from enum import StrEnum, auto
 from typing import Annotated
 
 from msgspec import Meta
 
 from sim.abilities import Ability
 from sim.grid import Device, Facing, Tile, TileMap
+from sim.kernel.limits import MAX_SEATS, SECOND
+from sim.kernel.words import FieldKind, StepKind
 from sim.kits import Kit
 from sim.model import Model
 
-TICKS_PER_SECOND = 30  # of game time
+__all__ = [
+    "MAX_SEATS",
+    "PLAY_SPEED",
+    "TICKS_PER_SECOND",
+    "BattleRules",
+    "BattleSpec",
+    "Carried",
+    "FieldKind",
+    "PlayerSpec",
+    "Route",
+    "RouteStep",
+    "Spawn",
+    "StepKind",
+    "UnitSpec",
+]
+
+TICKS_PER_SECOND = SECOND  # of game time
 PLAY_SPEED = 2  # game seconds in a real second
-MAX_SEATS = 4
 
 Whole = Annotated[int, Meta(ge=0, le=100_000_000)]
 Amount = Annotated[float, Meta(ge=0, le=1000)]
 Positive = Annotated[float, Meta(ge=0.02, le=1000)]
-
-
-class FieldKind(StrEnum):
-    NORMAL = auto()
-    UNITE = auto()
-    BOSS = auto()
 
 
 class BattleRules(Model, frozen=True, kw_only=True, cache_hash=True):
@@ -80,13 +90,7 @@ class BattleRules(Model, frozen=True, kw_only=True, cache_hash=True):
     wind_attack: Amount  # percent that an operator gains facing with the wind, and loses against it
     wind_speed: Amount  # likewise for a walker's speed
 
-
-class StepKind(StrEnum):
-    MOVE = auto()
-    PATROL = auto()  # a move; a route's run of these repeats for ever
-    WAIT = auto()
-    DISAPPEAR = auto()
-    APPEAR = auto()
+    sluggish_slow: Amount = 80  # percent
 
 
 class RouteStep(Model, frozen=True, kw_only=True):

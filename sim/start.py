@@ -5,17 +5,16 @@ import zlib
 from collections.abc import Hashable
 from typing import TypeVar
 
-from sim.abilities import Ability, DamageType
+from sim.abilities import Ability, DamageType, Measure, Reading
 from sim.grid import RangePicture
 from sim.kernel import codes, limits
 from sim.kernel.fixed import Fixed
 from sim.kernel.limits import NONE
 from sim.kernel.records import fields_of
+from sim.kit_rows import BOND_MEASURES, MARK_MEASURES, PackedAbility, PackedReadings, packed_kit, word_code
 from sim.kits import Attack, Kit, Stats
 from sim.rows import (
-    AbilityRow,
     SpecError,
-    kit_row,
     map_tables,
     rules_row,
     step_rows,
@@ -32,7 +31,7 @@ LARGEST_EXPANSION = 4 << 20  # bytes; above any starting record or live state
 Key = TypeVar("Key", bound=Hashable)
 
 _SPAWN = struct.Struct("<6q")
-_NAMES = struct.Struct("<3q")
+_NAMES = struct.Struct("<6q")
 _TABLES = [field for field in fields_of(Fixed) if field.sequence]
 
 
@@ -97,7 +96,9 @@ class _Tables:
         self.named_kits = {key: index for index, key in enumerate(spec.kits)}
         self.bonds: dict[str, int] = {}
         self.tags: dict[str, int] = {}
-        self.reaches: dict[RangePicture, bytes] = {}
+        self.names: dict[str | None, int] = {None: 0}  # of marks, timers and groups
+        self.reaches: dict[RangePicture | None, bytes] = {None: words(0, 0)}
+        self.readings: dict[PackedReadings, bytes] = {}
         self.rows: dict[str, list[bytes]] = {field.name: [] for field in _TABLES}
 
     def build(self) -> dict[str, list[bytes]]:
@@ -164,33 +165,65 @@ class _Tables:
 
     def _add_kits(self) -> None:
         """Kits share the rows of equal abilities, such as a bond's."""
-        kit_rows = [kit_row(kit) for kit in self.kits]
-        numbers: dict[AbilityRow, bytes] = {}
+        kits = [packed_kit(kit) for kit in self.kits]
+        numbers: dict[PackedAbility, bytes] = {}
         holdings = self.rows["holdings"]
-        starts = []
-        for row in kit_rows:
-            _check(row.passive, limits.MAX_PASSIVES, "passive abilities on one unit")
-            starts.append(len(holdings))
-            for ability in row.abilities:
+        heads = []
+        for packed in kits:
+            _check(packed.passive, limits.MAX_PASSIVES, "passive abilities on one unit")
+            (reach, aim), (skill_reach, skill_aim) = packed.attacks
+            aims = (
+                self._reach(reach)
+                + self._reach(skill_reach)
+                + self._readings(aim)
+                + self._readings(skill_aim)
+            )
+            heads.append((len(holdings), aims))
+            for ability in packed.abilities:
                 if ability not in numbers:
                     numbers[ability] = words(len(numbers))
                     self.rows["abilities"].append(self._ability(ability))
                 holdings.append(numbers[ability])
-        for kit, row, start in zip(self.kits, kit_rows, starts, strict=True):
+        for kit, packed, (start, aims) in zip(self.kits, kits, heads, strict=True):
             tags = sum(1 << self.tags[tag] for tag in self.tags.keys() & kit.tags)
-            self.rows["kits"].append(
-                words(start, tags) + self._reach(row.reach) + self._reach(row.skill_reach) + row.tail
-            )
+            self.rows["kits"].append(words(start, tags) + aims + packed.tail)
 
-    def _ability(self, ability: AbilityRow) -> bytes:
-        tag = 0 if ability.tag is None else 1 << _numbered(self.tags, ability.tag)
-        _check(len(self.tags), limits.MAX_TAGS, "tags that abilities name")
-        bond = NONE if ability.bond is None else self.bonds.get(ability.bond, NONE)
-        return ability.head + _NAMES.pack(
-            tag, bond, 0 if ability.kit is None else self._named_kit(ability.kit)
+    def _ability(self, ability: PackedAbility) -> bytes:
+        name, timer, group = ability.names
+        return (
+            ability.head
+            + self._readings(ability.readings)
+            + self._reach(ability.range)
+            + _NAMES.pack(
+                0 if ability.tag is None else self._tag(ability.tag),
+                self.bonds.get(ability.bond or "", NONE),
+                0 if ability.kit is None else self._named_kit(ability.kit),
+                _numbered(self.names, name),
+                _numbered(self.names, timer),
+                _numbered(self.names, group),
+            )
         )
 
-    def _reach(self, picture: RangePicture) -> bytes:
+    def _tag(self, tag: str) -> int:
+        place = _numbered(self.tags, tag)
+        _check(len(self.tags), limits.MAX_TAGS, "tags that abilities name")
+        return 1 << place
+
+    def _readings(self, readings: PackedReadings) -> bytes:
+        if readings not in self.readings:
+            rows = self.rows["readings"]
+            self.readings[readings] = readings.counts + words(len(rows))
+            rows += [head + words(self._code(reading)) for head, reading in readings.rows]
+        return self.readings[readings]
+
+    def _code(self, reading: Reading) -> int:
+        if reading.measure is Measure.TAG:
+            return self._tag(reading.name or "")
+        if reading.measure in BOND_MEASURES:
+            return self.bonds.get(reading.name or "", NONE)
+        return _numbered(self.names, reading.name) if reading.measure in MARK_MEASURES else word_code(reading)
+
+    def _reach(self, picture: RangePicture | None) -> bytes:
         if picture not in self.reaches:
             strips = strip_rows(picture)
             self.reaches[picture] = words(len(self.rows["strips"]), len(strips))

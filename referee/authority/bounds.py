@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from referee.authority.checkpoints import claimed_counters
-from referee.authority.gains import may_expire, most_gained, offspring
+from referee.authority.gains import may_expire, may_withdraw, most_gained, offspring
 from referee.protocol.battle import Claim, Result
 from referee.record.battles import Fault
 from sim.abilities import Effect
@@ -27,6 +27,7 @@ class Limits:
         self._spec = spec
         self._time_limit = min(spec.time_limit or LONGEST_BATTLE, LONGEST_BATTLE)
         self._may_expire = may_expire(spec)
+        self._may_withdraw = may_withdraw(spec)
         self._keys = list(spec.kits)
         self._offspring = {key: offspring(spec, key) for key in {spawn.kit for spawn in spec.spawns}}
         spawns = sorted(spec.spawns, key=lambda spawn: spawn.tick)
@@ -69,6 +70,7 @@ class Limits:
     def _billing_faults(self, counters: Counters) -> Faults:
         expired = counters.total - counters.killed - sum(counters.left)
         most_expired = counters.total - self._least_total if self._may_expire else 0
+        most_expired = counters.total if self._may_withdraw else most_expired
         if len(counters.left) != MAX_SEATS or not 0 <= expired <= most_expired:
             yield Fault("billing", "the enemies left by seat do not add up to those not killed")
         for seat, (left, most) in enumerate(zip(counters.left, self._most_billed, strict=False)):

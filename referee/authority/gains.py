@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from sim.abilities import Ability, Effect, Target, Trigger
+from sim.abilities import Ability, Actor, Effect, Target, Trigger
 from sim.kits import Kit
 from sim.spec import TICKS_PER_SECOND, BattleSpec, PlayerSpec
 
@@ -17,10 +17,11 @@ def abilities_of(kit: Kit) -> tuple[Ability, ...]:
 
 def _most(ability: Ability, spec: BattleSpec, *, dies_once: bool = False) -> int:
     """The sum of all the amounts of one holder's ability."""
-    if ability.per_layer or ability.target not in (Target.SELF, Target.OTHER):
+    if ability.per_layer or ability.scales or ability.target not in (Target.SELF, Target.OTHER):
         return UNLIMITED
     times = ability.limit or UNLIMITED
-    if ability.on is Trigger.BATTLE_START or (dies_once and ability.on is Trigger.DEATH):
+    is_once = ability.on is Trigger.BATTLE_START or (dies_once and ability.on is Trigger.DEATH)
+    if is_once and ability.by is Actor.SELF:
         times = 1
     elif ability.on is Trigger.INTERVAL and spec.time_limit:
         times = min(times, spec.time_limit // max(1, int(ability.period * TICKS_PER_SECOND)) + 1)
@@ -49,6 +50,17 @@ def may_expire(spec: BattleSpec) -> bool:
     """Whether an enemy can be summoned for a time, after which it is neither a kill nor a leak."""
     enemies = _family(spec, {spawn.kit for spawn in spec.spawns})
     return any(ability.seconds for key in enemies for _, ability in _summons(abilities_of(spec.kits[key])))
+
+
+def may_withdraw(spec: BattleSpec) -> bool:
+    """Whether an ability can take any enemy off the map, which is neither a kill nor a leak."""
+    held = [ability for player in spec.players for ability in player.abilities]
+    held += [
+        ability for player in spec.players for unit in player.units for ability in abilities_of(unit.kit)
+    ]
+    held = [ability for ability in held if ability.target not in (Target.SELF, Target.OWNER, Target.SUMMONS)]
+    held += [ability for kit in spec.kits.values() for ability in abilities_of(kit)]
+    return any(ability.effect is Effect.WITHDRAW for ability in held)
 
 
 def most_gained(spec: BattleSpec, player: PlayerSpec, effect: Effect, bond: str | None = None) -> int:

@@ -1,16 +1,22 @@
 """The interpreter: runs the abilities that triggers call for, until nothing more follows from them."""
 
 from sim.kernel.casualties import fall
-from sim.kernel.codes import Effect, Presence, Trigger
-from sim.kernel.conditions import holds, is_enabled
+from sim.kernel.codes import Actor, Effect, Follows, Presence, Scaled, Trigger
+from sim.kernel.conditions import added, describe, is_enabled, passes_gates
 from sim.kernel.effects import take_effect
+from sim.kernel.fixed import Ability
 from sim.kernel.limits import NEVER, NONE
 from sim.kernel.live import Unit
 from sim.kernel.numbers import roll
-from sim.kernel.queries import ability_index, ability_of, is_active, kit_of, now
+from sim.kernel.queries import ability_index, ability_of, is_active, is_enemy, kit_of, now
 from sim.kernel.state import Signal, State
-from sim.kernel.stats import is_aura, passives_in_force, refresh
-from sim.kernel.targets import gather, sifts_targets
+from sim.kernel.stats import passives_in_force, refresh, scaled_checksum
+from sim.kernel.targets import gather
+
+# What answers one of these sets off none of the same set, so two abilities cannot feed each other.
+DAMAGE_ECHOES = 1 << Trigger.DEALT | 1 << Trigger.TAKEN
+HEALING_ECHOES = 1 << Trigger.HEALED | 1 << Trigger.OVERHEAL
+OWN_ECHOES = 1 << Trigger.ELEMENT | 1 << Trigger.LAYERS
 
 
 def settle(state: State) -> None:
@@ -33,7 +39,7 @@ def _drain(state: State) -> None:
             # A last stand uses up a place in the queue too, or two could revive each other for ever.
             if not scratch.signals.full:
                 _answer(
-                    state, _cue(scratch.signals.add(), Trigger.FATAL, unit, unit.attacker, unit.last_blow)
+                    state, describe(scratch.signals.add(), Trigger.FATAL, unit, unit.attacker, unit.last_blow)
                 )
                 answered += 1
             if unit.presence == Presence.FALLING and not _is_listed(state, slot):
@@ -49,50 +55,78 @@ def _is_listed(state: State, slot: int) -> bool:
     return False
 
 
-def _cue(cue: Signal, trigger: Trigger, holder: Unit, other: int, amount: int) -> Signal:
-    cue.trigger = trigger
-    cue.holder = holder.slot
-    cue.other = other
-    cue.amount = amount
-    cue.skilled = holder.skill_running
-    return cue
-
-
 def _answer(state: State, cause: Signal) -> None:
     holder = state.live.units[cause.holder]
-    if not is_active(holder) and cause.trigger != Trigger.DEATH:
+    trigger = cause.trigger
+    if not is_active(holder) and trigger != Trigger.DEATH and trigger != Trigger.TIMER:
         return
+    bit = 1 << trigger
+    echoes = (
+        DAMAGE_ECHOES
+        if bit & DAMAGE_ECHOES != 0
+        else HEALING_ECHOES
+        if bit & HEALING_ECHOES != 0
+        else bit & OWN_ECHOES
+    )
+    state.scratch.muted = cause.muted | echoes
+    state.scratch.fired = False
     kit = kit_of(state, holder)
     for place in range(kit.triggered):
-        if ability_of(state, kit, place).on == cause.trigger:
+        ability = ability_of(state, kit, place)
+        if ability.on == trigger and _is_for(state, holder, ability, cause):
             _attempt(state, holder, place, cause)
+    state.scratch.muted = 0
+
+
+def _is_for(state: State, holder: Unit, ability: Ability, cause: Signal) -> bool:
+    if ability.on == Trigger.TIMER and ability.timer != cause.detail:
+        return False
+    if cause.actor == holder.slot:
+        return ability.by <= Actor.ANYONE
+    if is_enemy(state.live.units[cause.actor]) == is_enemy(holder):
+        return Actor.SIDE <= ability.by <= Actor.ALLY
+    return ability.by == Actor.ANYONE or ability.by == Actor.FOE
 
 
 def _attempt(state: State, holder: Unit, place: int, cause: Signal) -> None:
+    scratch = state.scratch
+    ability = ability_of(state, kit_of(state, holder), place)
+    if ability.follows != Follows.NOTHING and scratch.fired != (ability.follows == Follows.FIRED):
+        return
+    fired = _fire(state, holder, place, cause)
+    if ability.is_followed:
+        scratch.fired = fired
+        scratch.last_chosen.truncate(0)
+        for index in range(len(scratch.chosen) if fired else 0):
+            scratch.last_chosen.append(scratch.chosen[index])
+
+
+def _fire(state: State, holder: Unit, place: int, cause: Signal) -> bool:
     """One that finds no target uses up neither its limit nor its cooldown."""
     key = ability_index(state, kit_of(state, holder), place)
     ability = state.fixed.abilities[key]
     tally = state.live.tallies[holder.first_tally + place]
     if tally.ready_at > now(state) or 0 < ability.limit <= tally.fired:
-        return
+        return False
     if not is_enabled(holder, ability, cause.skilled):
-        return
+        return False
     if ability.effect == Effect.REVIVE and (cause.trigger != Trigger.FATAL or holder.health > 0):
-        return
-    if not sifts_targets(ability, cause.other) and not holds(
-        state, holder, ability, cause.other, cause.skilled
-    ):
-        return
+        return False
+    if not passes_gates(state, holder, ability, cause):
+        return False
     tally.seen += 1
     if ability.every > 1 and tally.seen % ability.every != 0:
-        return
-    if ability.chance < 100 and roll(state.live, 100) >= ability.chance:
-        return
-    gather(state, holder, ability, cause.other)
-    if len(state.scratch.chosen) > 0:
-        tally.fired += 1
-        tally.ready_at = now(state) + ability.cooldown
-        take_effect(state, holder, key, cause)
+        return False
+    chance = ability.chance + added(state, holder, ability, Scaled.CHANCE, cause, cause.other)
+    if chance < 100 and roll(state.live, 100) >= chance:
+        return False
+    gather(state, holder, ability, cause)
+    if len(state.scratch.chosen) == 0 and ability.effect != Effect.COUNT:
+        return False
+    tally.fired += 1
+    tally.ready_at = now(state) + ability.cooldown
+    take_effect(state, holder, key, cause)
+    return True
 
 
 def run_intervals(state: State, unit: Unit) -> None:
@@ -106,7 +140,7 @@ def run_intervals(state: State, unit: Unit) -> None:
         if tally.interval_at <= now(state):
             tally.interval_at = now(state) + max(1, ability.period)
             if is_active(unit):
-                _attempt(state, unit, place, _cue(state.scratch.cue, Trigger.INTERVAL, unit, NONE, 0))
+                _attempt(state, unit, place, describe(state.scratch.cue, Trigger.INTERVAL, unit, NONE, 0))
         unit.interval_at = min(unit.interval_at, tally.interval_at)
 
 
@@ -115,15 +149,22 @@ def poll_passives(state: State, unit: Unit) -> None:
     unit.poll_at = now(state) + state.fixed.rules.aura_period
     if not is_active(unit):
         return
-    if kit.conditional and passives_in_force(state, unit, NONE) != unit.passives:
+    if kit.conditional and _has_changed(state, unit):
         refresh(state, unit)
     if not kit.has_aura:
         return
-    cue = _cue(state.scratch.cue, Trigger.PASSIVE, unit, NONE, 0)
+    cue = describe(state.scratch.cue, Trigger.PASSIVE, unit, NONE, 0)
     for place in range(kit.triggered, kit.triggered + kit.passive):
         ability = ability_of(state, kit, place)
-        if not is_aura(ability) or not is_enabled(unit, ability, cue.skilled):
+        if not ability.is_aura or not is_enabled(unit, ability, cue.skilled):
             continue
-        if sifts_targets(ability, NONE) or holds(state, unit, ability, NONE, cue.skilled):
-            gather(state, unit, ability, NONE)
+        if passes_gates(state, unit, ability, cue):
+            gather(state, unit, ability, cue)
             take_effect(state, unit, ability_index(state, kit, place), cue)
+
+
+def _has_changed(state: State, unit: Unit) -> bool:
+    """Whether its passives on itself would now come out otherwise."""
+    if passives_in_force(state, unit, NONE) != unit.passives:
+        return True
+    return kit_of(state, unit).scaled and scaled_checksum(state, unit) != unit.scaled

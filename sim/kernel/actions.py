@@ -1,14 +1,13 @@
-"""What a unit does of its own accord: attacking, and casting its skill."""
+"""What a unit does of its own accord: attacking and casting its skill, and the landing of its shots."""
 
 from sim.kernel.abilities import settle
 from sim.kernel.charge import cast_cost, charge_by, charge_of, set_charge
 from sim.kernel.codes import Casting, Charging, DamageType, SkillKind, Stat, Status, Trigger
-from sim.kernel.damage import wind_up
 from sim.kernel.fixed import Attack
-from sim.kernel.limits import MAX_REPEATS, MILLI, TILE
+from sim.kernel.limits import MILLI, NEVER, NONE
 from sim.kernel.live import Unit
-from sim.kernel.numbers import clamp
 from sim.kernel.queries import (
+    attack_interval,
     attack_of,
     has_status,
     is_enemy,
@@ -18,11 +17,11 @@ from sim.kernel.queries import (
     kit_of,
     now,
 )
-from sim.kernel.shots import loose
+from sim.kernel.shots import land, swing
 from sim.kernel.signals import signal
-from sim.kernel.skills import end_skill, spend_ammunition, start_skill
+from sim.kernel.skills import end_skill, start_skill
 from sim.kernel.state import State
-from sim.kernel.stats import stat_against
+from sim.kernel.statuses import cleanse
 from sim.kernel.targeting import aim
 
 
@@ -36,6 +35,8 @@ def may_have_target(unit: Unit, attack: Attack, sighted: int) -> bool:
 def try_attack(state: State, unit: Unit) -> None:
     if not is_standing(unit) or is_helpless(unit) or has_status(unit, Status.DISARM):
         return
+    if has_status(unit, Status.TREMBLE) and is_engaged(unit):
+        return
     attack = attack_of(state, unit)
     aimed = state.scratch.aimed
     aimed.truncate(0)
@@ -44,6 +45,10 @@ def try_attack(state: State, unit: Unit) -> None:
     if len(aimed) == 0:
         unit.attack_at = now(state) + state.fixed.rules.search_period
         return
+    if has_status(unit, Status.PARALYSIS):
+        cleanse(state, unit, 1 << Status.PARALYSIS)
+        _start_cooldown(state, unit)
+        return
     # Abilities go first, so that what they add counts for this very attack.
     signal(state, Trigger.ATTACK, unit, aimed[0], unit.stats[Stat.ATTACK], unit.skill_running)
     settle(state)
@@ -51,31 +56,31 @@ def try_attack(state: State, unit: Unit) -> None:
         return
     _start_cooldown(state, unit)
     for slot in aimed:
-        _swing(state, unit, attack, state.live.units[slot])
+        swing(state, unit, attack, state.live.units[slot])
+    signal(state, Trigger.ATTACK_END, unit, aimed[0], len(aimed), unit.skill_running)
     charge_by(state, unit, Charging.ATTACK)
     settle(state)
-    spend_ammunition(state, unit)
-    settle(state)
+    _spend_ammunition(state, unit)
+
+
+def _spend_ammunition(state: State, unit: Unit) -> None:
+    kind = kit_of(state, unit).skill.kind
+    if not unit.skill_running or (kind != SkillKind.AMMUNITION and kind != SkillKind.NEXT_ATTACK):
+        return
+    unit.ammunition -= 1
+    if kind == SkillKind.AMMUNITION:
+        signal(state, Trigger.AMMUNITION, unit, NONE, 1, True)
+        settle(state)
+    if unit.ammunition <= 0:
+        end_skill(state, unit)
+        settle(state)
 
 
 def _start_cooldown(state: State, unit: Unit) -> None:
     """Fractions of a tick carry over, so every point of attack speed counts."""
-    interval = kit_of(state, unit).interval * 100 // unit.stats[Stat.ATTACK_SPEED] + unit.attack_carry
+    interval = attack_interval(unit) + unit.attack_carry
     unit.attack_at = now(state) + max(1, interval // MILLI)
     unit.attack_carry = interval % MILLI
-
-
-def _swing(state: State, unit: Unit, attack: Attack, target: Unit) -> None:
-    shot = state.scratch.swing
-    shot.target = target.slot
-    shot.ranged = attack.ranged
-    shot.hits = clamp(unit.stats[Stat.HITS], 1, MAX_REPEATS)
-    shot.splash = unit.stats[Stat.SPLASH] * TILE // MILLI
-    shot.chain = min(unit.stats[Stat.CHAIN], MAX_REPEATS)
-    wind_up(
-        state, shot.blow, unit, target, attack.damage, stat_against(state, unit, Stat.ATTACK, target.slot)
-    )
-    loose(state, unit, target)
 
 
 def try_cast(state: State, unit: Unit) -> None:
@@ -99,10 +104,25 @@ def _cast(state: State, unit: Unit) -> None:
     skill = kit_of(state, unit).skill
     if skill.kind != SkillKind.NEXT_ATTACK:
         unit.recast_at = now(state) + state.fixed.rules.recast_gap
-    set_charge(state, unit, charge_of(state, unit) - cast_cost(skill))
+    set_charge(state, unit, charge_of(state, unit) - cast_cost(unit))
     start_skill(state, unit)
     state.scratch.sighted |= unit.bit & state.scratch.skill_sighted
     settle(state)
     if skill.kind == SkillKind.INSTANT:
         end_skill(state, unit)
         settle(state)
+
+
+def land_shots(state: State) -> None:
+    live = state.live
+    live.landing_at = NEVER
+    kept = 0
+    for shot in live.shots:
+        if shot.land_at <= now(state):
+            land(state, shot)
+            settle(state)
+        else:
+            live.landing_at = min(live.landing_at, shot.land_at)
+            live.shots[kept] = shot
+            kept += 1
+    live.shots.truncate(kept)

@@ -1,11 +1,14 @@
 """Units that come during a battle: the wave, offspring and battle summons."""
 
+from sim.kernel.casualties import withdraw
 from sim.kernel.codes import Footing, Role
+from sim.kernel.fixed import Ability
 from sim.kernel.ground import shifted
 from sim.kernel.limits import NEVER, NONE
 from sim.kernel.live import Unit
 from sim.kernel.movement import halt
 from sim.kernel.queries import is_boss, is_enemy, kit_of, now
+from sim.kernel.ranges import covers_tile
 from sim.kernel.state import Cell, State
 from sim.kernel.units import create_unit, deploy, put_on, set_change
 
@@ -47,9 +50,13 @@ def expect_enemy(state: State, kit: int, source: int) -> None:
         state.live.unsettled += 1
 
 
-def summon(state: State, holder: Unit, place: Unit, kit: int, ticks: int) -> None:
+def summon(state: State, holder: Unit, place: Unit, ability: Ability, ticks: int) -> None:
     """One unit of the holder's side, at or near `place`. Without room, nothing comes."""
-    slot = _breed(state, holder, place, kit) if is_enemy(holder) else _call(state, holder, place, kit)
+    slot = (
+        _breed(state, holder, place, ability.kit)
+        if is_enemy(holder)
+        else _call(state, holder, place, ability)
+    )
     if slot != NONE and ticks > 0:
         set_change(state, state.live.units[slot], ticks)
 
@@ -78,9 +85,9 @@ def _breed(state: State, parent: Unit, place: Unit, kit: int) -> int:
     return slot
 
 
-def _call(state: State, holder: Unit, place: Unit, kit: int) -> int:
-    tile = _free_tile(state, place.tile, state.fixed.kits[kit].attack.ranged)
-    slot = NONE if tile == NONE else create_unit(state, Role.SUMMON, kit)
+def _call(state: State, holder: Unit, place: Unit, ability: Ability) -> int:
+    tile = free_tile(state, holder, ability, place.tile, ability.kit)
+    slot = NONE if tile == NONE else create_unit(state, Role.SUMMON, ability.kit)
     if slot == NONE:
         return NONE
     unit = state.live.units[slot]
@@ -94,8 +101,9 @@ def _call(state: State, holder: Unit, place: Unit, kit: int) -> int:
     return slot
 
 
-def _free_tile(state: State, around: int, ranged: bool) -> int:
+def free_tile(state: State, holder: Unit, ability: Ability, around: int, kit: int) -> int:
     """The nearest that suits. Among equals: on the road for melee and off it for ranged, then top left."""
+    ranged = state.fixed.kits[kit].attack.ranged
     reach = state.fixed.rules.summon_reach
     best = NONE
     best_rank = NEVER
@@ -103,6 +111,8 @@ def _free_tile(state: State, around: int, ranged: bool) -> int:
         for right in range(-reach, reach + 1):
             tile = shifted(around, -down, right)
             if tile == NONE or not _suits(state.scratch.cells[tile], ranged):
+                continue
+            if ability.reach.strips > 0 and not covers_tile(state, holder, ability.reach, tile):
                 continue
             rank = 2 * (down * down + right * right) + int(state.scratch.cells[tile].walkable == ranged)
             if rank < best_rank:
@@ -117,11 +127,12 @@ def _suits(cell: Cell, ranged: bool) -> bool:
     return cell.footing == Footing.LOW or (ranged and cell.footing == Footing.HIGH)
 
 
-def forget_enemy(state: State, unit: Unit) -> None:
-    """A summoned enemy whose time is up is neither a kill nor a leak."""
-    if kit_of(state, unit).counted:
+def dismiss(state: State, unit: Unit) -> None:
+    """Takes it off the map. For an enemy that is neither a kill nor a leak."""
+    if is_enemy(unit) and kit_of(state, unit).counted:
         state.live.report.counters.left[unit.source] -= 1
         state.live.unsettled -= 1
+    withdraw(state, unit)
 
 
 def is_spawn_due(state: State) -> bool:

@@ -1,12 +1,13 @@
 """The kernel's entry points, and the order of a tick."""
 
 from sim.kernel.abilities import settle
-from sim.kernel.actions import may_have_target, try_attack, try_cast
+from sim.kernel.actions import land_shots, may_have_target, try_attack, try_cast
 from sim.kernel.arrivals import is_spawn_due, spawn_next
 from sim.kernel.blocking import seek_blocker
 from sim.kernel.casualties import book_leak, sweep
 from sim.kernel.charge import charge_of
-from sim.kernel.codes import Ending, FieldKind, Presence, Role, Stat
+from sim.kernel.codes import Ending, FieldKind, Presence, Role, Stat, Status
+from sim.kernel.forces import flee
 from sim.kernel.limits import (
     BOSS_CHECKPOINT_TICKS,
     CHECKPOINT_TICKS,
@@ -19,11 +20,10 @@ from sim.kernel.limits import (
 from sim.kernel.live import Unit
 from sim.kernel.movement import advance
 from sim.kernel.opening import open_field
-from sim.kernel.queries import attack_of, is_standing, kit_of, now
+from sim.kernel.queries import attack_of, has_status, is_standing, kit_of, now
 from sim.kernel.ranges import watchers_of
-from sim.kernel.shots import land_shots
 from sim.kernel.state import State
-from sim.kernel.timers import pulse, review
+from sim.kernel.timers import pulse, review, run_timers
 
 # Bits of what `step` returns.
 AT_CHECKPOINT = 1
@@ -76,6 +76,8 @@ def _tick(state: State) -> None:
     _move_enemies(state)
     if live.landing_at <= tick:
         land_shots(state)
+    if live.timer_at <= tick:
+        run_timers(state)
     for slot in live.defenders:
         unit = live.units[slot]
         if unit.review_at <= tick:
@@ -95,7 +97,9 @@ def _move_enemies(state: State) -> None:
         if unit.review_at <= tick:
             review(state, unit)
         if unit.blocker == NONE:
-            if unit.pace > 0 and (is_standing(unit) or unit.presence == Presence.HIDDEN):
+            if has_status(unit, Status.FEAR) and is_standing(unit):
+                flee(state, unit)
+            elif unit.pace > 0 and (is_standing(unit) or unit.presence == Presence.HIDDEN):
                 advance(state, unit)
             if state.scratch.cells[unit.tile].guards & live.with_room != 0:
                 seek_blocker(state, unit)

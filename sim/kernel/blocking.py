@@ -7,7 +7,7 @@ from sim.kernel.queries import gap_squared, is_enemy, is_helpless, is_on_map
 from sim.kernel.signals import poll_soon, tell
 from sim.kernel.state import State
 
-ELUSIVE = 1 << Status.UNBLOCKABLE | 1 << Status.SLEEP
+ELUSIVE = 1 << Status.UNBLOCKABLE | 1 << Status.SLEEP | 1 << Status.FEAR
 
 
 def _is_blockable(enemy: Unit) -> bool:

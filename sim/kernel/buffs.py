@@ -1,27 +1,30 @@
-"""The table of buffs: modifiers, statuses and shields that one unit puts on another."""
+"""The table of buffs: modifiers, statuses, shields and marks that one unit puts on another."""
 
-from sim.kernel.codes import BuffKind, Mode, Stat
-from sim.kernel.limits import LARGEST, NEVER, NONE, WHOLE
+from sim.kernel.codes import BuffKind, Mode, Stat, Status
+from sim.kernel.limits import LARGEST, NEVER, NONE
 from sim.kernel.live import Buff, Unit
-from sim.kernel.queries import now
-from sim.kernel.state import State
-from sim.kernel.stats import refresh
+from sim.kernel.numbers import clamp
+from sim.kernel.queries import has_status, kit_of, now
+from sim.kernel.state import Origin, State
+from sim.kernel.stats import refresh, strength
 
 
-def renew_buff(state: State, unit: Unit, key: int, kind: BuffKind, code: int, ticks: int) -> int:
+def renew_buff(state: State, unit: Unit, origin: Origin, kind: BuffKind, code: int, ticks: int) -> int:
     """The row of this buff, made to last `ticks` more, or for 0 until the unit falls.
 
     A new one has no stacks yet. NONE if the table is full.
     """
     index = unit.first_buff
-    while index != NONE and not _is_same(state.live.buffs[index], key, kind, code):
+    while index != NONE and not _is_same(state.live.buffs[index], origin.key, kind, code):
         index = state.live.buffs[index].following
     if index == NONE:
         index = _link_buff(state, unit)
         if index == NONE:
             return NONE
     buff = state.live.buffs[index]
-    buff.key = key
+    buff.key = origin.key
+    buff.group = origin.group
+    buff.lender = origin.lender
     buff.kind = kind
     buff.code = code
     buff.until = max(buff.until, now(state) + ticks if ticks > 0 else NEVER)
@@ -51,7 +54,7 @@ def _link_buff(state: State, unit: Unit) -> int:
     return index
 
 
-def drop_buffs(state: State, unit: Unit, until: int) -> bool:
+def drop_buffs(state: State, unit: Unit, until: int, keeps_marks: bool) -> bool:
     """Frees those that last no longer than `until`. True if there were any."""
     live = state.live
     dropped = False
@@ -61,7 +64,7 @@ def drop_buffs(state: State, unit: Unit, until: int) -> bool:
     while index != NONE:
         buff = live.buffs[index]
         following = buff.following
-        if buff.until > until:
+        if buff.until > until or (keeps_marks and buff.kind == BuffKind.MARK):
             unit.expiry_at = min(unit.expiry_at, buff.until)
             previous = index
         else:
@@ -78,14 +81,14 @@ def drop_buffs(state: State, unit: Unit, until: int) -> bool:
 
 
 def add_modifier(
-    state: State, unit: Unit, key: int, stat: Stat, mode: Mode, amount: int, ticks: int, stacks: int
+    state: State, unit: Unit, origin: Origin, stat: Stat, mode: Mode, amount: int, ticks: int, stacks: int
 ) -> None:
-    index = renew_buff(state, unit, key, BuffKind.STAT, stat, ticks)
+    index = renew_buff(state, unit, origin, BuffKind.STAT, stat, ticks)
     if index == NONE:
         return
     buff = state.live.buffs[index]
-    neutral = WHOLE if mode == Mode.MULTIPLY else 0
-    is_stronger = buff.stacks == 0 or abs(amount - neutral) > abs(buff.amount - neutral)
+    is_stronger = buff.stacks == 0 or strength(mode, amount) > strength(mode, buff.amount)
+    is_stronger = is_stronger or (origin.replaces and amount != buff.amount)
     if is_stronger:
         buff.mode = mode
         buff.amount = amount
@@ -94,33 +97,60 @@ def add_modifier(
         refresh(state, unit)
 
 
-def add_shield(state: State, unit: Unit, key: int, amount: int, ticks: int, stacks: int) -> None:
-    """One ability's shield is topped up, to `stacks` times its size."""
-    index = renew_buff(state, unit, key, BuffKind.SHIELD, 0, ticks)
+def top_up(
+    state: State, unit: Unit, origin: Origin, kind: BuffKind, amount: int, most: int, ticks: int
+) -> None:
+    """Adds to a shield, a ward or a guard, up to `most`. An amount below zero wears it down."""
+    index = renew_buff(state, unit, origin, kind, 0, ticks)
     if index != NONE:
         buff = state.live.buffs[index]
         buff.stacks = 1
-        buff.amount = max(buff.amount, min(buff.amount + amount, amount * stacks, LARGEST))
+        buff.amount = clamp(buff.amount + amount, 0, max(buff.amount, min(most, LARGEST)))
+        if kind == BuffKind.GUARD:
+            refresh(state, unit)
 
 
-def shield_of(state: State, unit: Unit) -> int:
-    total = 0
+def absorb(state: State, unit: Unit, kind: BuffKind, amount: int) -> int:
+    """What is left of the amount once the buffs of that kind, newest first, have taken what they can."""
     index = unit.first_buff
-    while index != NONE:
+    while index != NONE and amount > 0:
         buff = state.live.buffs[index]
-        total += buff.amount if buff.kind == BuffKind.SHIELD else 0
-        index = buff.following
-    return total
-
-
-def past_shields(state: State, unit: Unit, damage: int) -> int:
-    """What is left of the damage once the shields, newest first, have taken what they can."""
-    index = unit.first_buff
-    while index != NONE and damage > 0:
-        buff = state.live.buffs[index]
-        if buff.kind == BuffKind.SHIELD:
-            taken = min(buff.amount, damage)
+        if buff.kind == kind:
+            taken = min(buff.amount, amount)
             buff.amount -= taken
-            damage -= taken
+            amount -= taken
         index = buff.following
-    return damage
+    return amount
+
+
+def breaks_guard(state: State, unit: Unit) -> bool:
+    """Uses one up, if it has any."""
+    if not has_status(unit, Status.GUARDED) or absorb(state, unit, BuffKind.GUARD, 1) > 0:
+        return False
+    refresh(state, unit)
+    return True
+
+
+def set_mark(state: State, unit: Unit, origin: Origin, name: int, amount: int, ticks: int) -> None:
+    index = renew_buff(state, unit, origin, BuffKind.MARK, name, ticks)
+    if index == NONE:
+        return
+    buff = state.live.buffs[index]
+    before = buff.amount
+    buff.amount = clamp(amount, 0, LARGEST)
+    if buff.amount == 0:
+        buff.until = 0
+        drop_buffs(state, unit, 0, False)
+    if before != max(0, amount) and kit_of(state, unit).conditional:
+        refresh(state, unit)
+
+
+def recall_loans(state: State, lender: Unit) -> None:
+    """Ends the buffs and timers that were to last as long as its skill."""
+    for buff in state.live.buffs:
+        if buff.unit != NONE and buff.lender == lender.slot:
+            unit = state.live.units[buff.unit]
+            buff.until = unit.expiry_at = unit.review_at = now(state)
+    for timer in state.live.timers:
+        if timer.lender == lender.slot:
+            timer.left = 0

@@ -12,11 +12,11 @@ from sim.kernel.ranges import toggle_marks
 from sim.kernel.signals import announce, poll_soon, signal, tell
 from sim.kernel.skills import switch_skill
 from sim.kernel.state import State
-from sim.kernel.units import set_change, stop_timers
+from sim.kernel.units import go_home, set_change, stop_timers
 
 
 def fall(state: State, unit: Unit) -> None:
-    """Its stats and statuses stay as they were, for the abilities that its death sets off."""
+    """Its stats, statuses and marks stay as they were, for the abilities that its death sets off."""
     show(state, EventKind.FALL, unit.slot, unit.attacker, 0, unit.role)
     tell(state, Trigger.DEATH, unit, unit.attacker)
     player = 0
@@ -80,11 +80,12 @@ def withdraw(state: State, unit: Unit) -> None:
     unit.presence = Presence.DOWN if unit.role == Role.PLACED else Presence.GONE
     unit.health = 0
     check_blocks(state, unit)
-    drop_buffs(state, unit, NEVER)
+    drop_buffs(state, unit, NEVER, True)
     stop_timers(unit)
     if unit.bit != 0:
         toggle_marks(state, unit)
     if unit.role == Role.PLACED:
+        go_home(state, unit)
         set_change(state, unit, comeback_ticks(unit))
         return
     if unit.role == Role.SUMMON:
@@ -107,4 +108,6 @@ def _sweep_side(state: State, side: Slots) -> None:
         if state.live.units[slot].presence != Presence.GONE:
             side[kept] = slot
             kept += 1
+        else:
+            drop_buffs(state, state.live.units[slot], NEVER, False)
     side.truncate(kept)

@@ -2,15 +2,15 @@
 
 from sim.kernel.codes import Casting, Charging, SkillKind, Stat
 from sim.kernel.fixed import Skill
-from sim.kernel.limits import NEVER, SKILL_POINT
+from sim.kernel.limits import MILLI, NEVER, SKILL_POINT
 from sim.kernel.live import Unit
 from sim.kernel.numbers import clamp
 from sim.kernel.queries import kit_of, now
 from sim.kernel.state import State
 
 
-def cast_cost(skill: Skill) -> int:
-    return skill.cost * SKILL_POINT
+def cast_cost(unit: Unit) -> int:
+    return unit.stats[Stat.SKILL_COST] * (SKILL_POINT // MILLI)
 
 
 def _rate(unit: Unit, skill: Skill) -> int:
@@ -23,15 +23,15 @@ def _rate(unit: Unit, skill: Skill) -> int:
 def charge_of(state: State, unit: Unit) -> int:
     skill = kit_of(state, unit).skill
     gained = (now(state) - unit.charged_tick) * _rate(unit, skill)
-    return min(unit.charge + gained, cast_cost(skill) * skill.charges)
+    return min(unit.charge + gained, cast_cost(unit) * skill.charges)
 
 
 def set_charge(state: State, unit: Unit, charge: int) -> None:
     """Also call this after anything that changes the rate, with the charge from before the change."""
     skill = kit_of(state, unit).skill
-    unit.charge = clamp(charge, 0, cast_cost(skill) * skill.charges)
+    unit.charge = clamp(charge, 0, cast_cost(unit) * skill.charges)
     unit.charged_tick = now(state)
-    missing = cast_cost(skill) - unit.charge
+    missing = cast_cost(unit) - unit.charge
     rate = _rate(unit, skill)
     if (
         skill.kind < SkillKind.TIMED
@@ -53,6 +53,6 @@ def charge_by(state: State, unit: Unit, charging: Charging) -> None:
     charge = charge_of(state, unit)
     if skill.charging == charging:
         charge += SKILL_POINT * unit.stats[Stat.CHARGE_RATE] // 100
-    if charging == Charging.HURT and charge >= cast_cost(skill):
+    if charging == Charging.HURT and charge >= cast_cost(unit):
         unit.provoked = True
     set_charge(state, unit, charge)

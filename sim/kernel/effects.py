@@ -1,133 +1,269 @@
 """What an ability does to each of its targets."""
 
-from sim.kernel.arrivals import summon
-from sim.kernel.buffs import add_modifier, add_shield
+from sim.kernel.arrivals import dismiss, summon
+from sim.kernel.buffs import add_modifier, set_mark, top_up
 from sim.kernel.casualties import revive
 from sim.kernel.charge import charge_of, set_charge
-from sim.kernel.codes import Basis, Effect, EventKind, FieldKind, Stat, Status, Trigger
-from sim.kernel.conditions import amount_of
-from sim.kernel.damage import deal, heal, wind_up, wound
-from sim.kernel.elements import fill_gauge
-from sim.kernel.events import show
+from sim.kernel.codes import (
+    Basis,
+    BuffKind,
+    DamageType,
+    Effect,
+    Presence,
+    Rank,
+    Scaled,
+    SkillKind,
+    Stat,
+    Status,
+    Trigger,
+)
+from sim.kernel.conditions import added, amount_of, share_of
+from sim.kernel.damage import deal, heal, set_health_share, wind_up, wound
+from sim.kernel.elements import fill_gauge, soothe
+from sim.kernel.field_effects import change_field
 from sim.kernel.fixed import Ability
-from sim.kernel.forces import shove
-from sim.kernel.limits import LARGEST, MAX_REPEATS, MILLI, NONE, SKILL_POINT
+from sim.kernel.forces import fetch, leap, shove
+from sim.kernel.limits import LONGEST_BATTLE, MAX_ABILITIES, MAX_REPEATS, MILLI, NONE, SKILL_POINT
 from sim.kernel.live import Unit
-from sim.kernel.numbers import clamp, portion
-from sim.kernel.queries import is_active, is_boss, is_enemy, is_standing, layers_of
-from sim.kernel.signals import poll_soon
-from sim.kernel.state import Signal, State
-from sim.kernel.stats import refresh, stat_against
-from sim.kernel.statuses import add_cold, add_poison, add_status, cleanse
+from sim.kernel.numbers import clamp, has_bit, portion
+from sim.kernel.queries import (
+    HINDERING,
+    attack_of,
+    buff_total,
+    family_of,
+    health_share,
+    is_boss,
+    is_standing,
+    kit_of,
+    now,
+)
+from sim.kernel.shots import swing
+from sim.kernel.skills import end_skill, recast
+from sim.kernel.state import Origin, Signal, State
+from sim.kernel.stats import follows_measure, modifier_of, stat_against
+from sim.kernel.statuses import HARMFUL, add_cold, add_poison, add_status, cleanse
+from sim.kernel.units import deploy
 
 
 def take_effect(state: State, holder: Unit, key: int, cause: Signal) -> None:
     """Ability `key` acts on the units in `chosen`."""
     ability = state.fixed.abilities[key]
-    if ability.effect >= Effect.POINTS:
-        _change_field(state, holder, ability, cause)
-        return
-    for slot in state.scratch.chosen:
-        _affect(state, holder, key, cause, state.live.units[slot])
-
-
-def _affect(state: State, holder: Unit, key: int, cause: Signal, target: Unit) -> None:
-    ability = state.fixed.abilities[key]
-    effect = ability.effect
-    amount = amount_of(state, holder, ability)
-    # An aura's buff just outlasts the wait for its renewal.
-    ticks = state.fixed.rules.aura_period + 1 if ability.on == Trigger.PASSIVE else ability.seconds
-    if effect == Effect.MODIFY:
-        add_modifier(state, target, key, ability.stat, ability.mode, amount, ticks, ability.stacks)
-    elif effect == Effect.STATUS:
-        _inflict(state, holder, key, cause, target, ticks)
-    elif effect == Effect.DAMAGE:
-        blow = state.scratch.blow
-        wind_up(state, blow, holder, target, ability.damage, _power(state, holder, ability, cause, target))
-        blow.skilled = cause.skilled
-        deal(state, blow, target)
-    elif effect == Effect.HEAL:
-        heal(state, holder.slot, target, _power(state, holder, ability, cause, target))
-    elif effect == Effect.SHIELD:
-        add_shield(state, target, key, _power(state, holder, ability, cause, target), ticks, ability.stacks)
-    elif effect == Effect.CLEANSE:
-        cleanse(state, target)
-    elif effect == Effect.ELEMENT:
-        fill_gauge(state, holder, target, ability.element, _power(state, holder, ability, cause, target))
-    elif effect == Effect.PUSH or effect == Effect.PULL:
-        shove(state, holder, target, amount, effect == Effect.PULL)
-    elif effect == Effect.EXECUTE:
-        if is_standing(target) and not is_boss(state, target):
-            wound(state, holder.slot, target, target.health, cause.skilled)
-    elif effect == Effect.REVIVE:
-        if target.slot == holder.slot:
-            revive(state, target, amount, ticks)
-    elif effect == Effect.CHARGE:
-        set_charge(state, target, charge_of(state, target) + amount * SKILL_POINT // MILLI)
+    if ability.effect == Effect.COUNT:
+        count = len(state.scratch.chosen) * MILLI
+        set_mark(
+            state,
+            holder,
+            _origin(state, holder, key),
+            ability.name,
+            count,
+            _ticks(state, holder, ability, cause, holder),
+        )
+    elif ability.effect >= Effect.POINTS:
+        change_field(state, holder, ability, cause)
     else:
-        for _ in range(min(amount // MILLI, MAX_REPEATS)):
-            summon(state, holder, target, ability.kit, ticks)
+        for slot in state.scratch.chosen:
+            target = state.live.units[slot]
+            if ability.effect <= Effect.UNMARK:
+                _buff(state, holder, key, cause, target)
+            elif ability.effect <= Effect.SOOTHE:
+                _change_health(state, holder, ability, cause, target)
+            else:
+                _command(state, holder, ability, cause, target)
+
+
+def _origin(state: State, holder: Unit, key: int) -> Origin:
+    """Rows that are alike give one buff, unless its amount depends on who gives it."""
+    ability = state.fixed.abilities[key]
+    origin = state.scratch.origin
+    origin.group = ability.group
+    origin.lender = holder.slot if ability.until_skill_ends else NONE
+    origin.replaces = follows_measure(ability)
+    if ability.effect == Effect.COUNT or Effect.MARK <= ability.effect <= Effect.UNMARK:
+        origin.key = family_of(state, holder)
+    elif ability.name > 0:
+        origin.key = -MAX_ABILITIES - ability.name
+    else:
+        origin.key = key + (MAX_ABILITIES * (holder.id + 1) if origin.replaces else 0)
+    return origin
+
+
+def _ticks(state: State, holder: Unit, ability: Ability, cause: Signal, target: Unit) -> int:
+    if ability.on == Trigger.PASSIVE:
+        # An aura's buff just outlasts the wait for its renewal.
+        return state.fixed.rules.aura_period + 1
+    extra = added(state, holder, ability, Scaled.SECONDS, cause, target.slot)
+    return ability.seconds if extra == 0 else max(1, ability.seconds + extra)
 
 
 def _power(state: State, holder: Unit, ability: Ability, cause: Signal, target: Unit) -> int:
-    amount = amount_of(state, holder, ability)
-    if ability.basis == Basis.ATTACK:
-        return portion(stat_against(state, holder, Stat.ATTACK, target.slot), amount)
-    if ability.basis == Basis.DEFENCE:
-        return portion(holder.stats[Stat.DEFENCE], amount)
-    if ability.basis == Basis.HEALTH:
-        return portion(holder.stats[Stat.HEALTH], amount)
-    if ability.basis == Basis.TARGET_HEALTH:
-        return portion(target.stats[Stat.HEALTH], amount)
-    return portion(cause.amount, amount) if ability.basis == Basis.EVENT else max(0, amount // MILLI)
-
-
-def _inflict(state: State, holder: Unit, key: int, cause: Signal, target: Unit, ticks: int) -> None:
-    ability = state.fixed.abilities[key]
-    if ability.status == Status.POISON:
-        power = _power(state, holder, ability, cause, target)
-        add_poison(state, target, key, power, ability.damage, ticks, holder.credit)
-    elif ability.status == Status.COLD and ability.on != Trigger.PASSIVE:
-        add_cold(state, target, key, ticks)
-    else:
-        add_status(state, target, key, ability.status, amount_of(state, holder, ability), ticks)
-
-
-def _change_field(state: State, holder: Unit, ability: Ability, cause: Signal) -> None:
-    amount = amount_of(state, holder, ability)
-    whole = max(0, amount // MILLI)
-    # An enemy's gift or theft falls to the player whose unit it dealt with.
-    player = (
-        state.live.units[cause.other].player if is_enemy(holder) and cause.other != NONE else holder.player
+    """With its sign."""
+    attack = stat_against(state, holder, Stat.ATTACK, target.slot) if ability.basis == Basis.ATTACK else 0
+    return share_of(
+        holder, ability, cause, target, attack, amount_of(state, holder, ability, cause, target.slot)
     )
-    report = state.live.report
-    if ability.effect == Effect.POINTS:
-        state.live.points[player] = clamp(state.live.points[player] + amount, 0, state.fixed.rules.points_cap)
-    elif ability.effect == Effect.LAYERS:
-        _gain_layers(state, holder, player, ability.bond, whole)
-    elif ability.effect == Effect.COINS:
-        report.players[player].coins = min(report.players[player].coins + whole, LARGEST)
-        show(state, EventKind.COINS, holder.slot, NONE, whole, player)
-    elif ability.effect == Effect.PHASE:
-        if holder.phase != whole and is_active(holder):
-            holder.phase = whole
-            refresh(state, holder)
-            poll_soon(state, holder)
-            show(state, EventKind.PHASE, holder.slot, NONE, whole, 0)
-    elif state.fixed.kind == FieldKind.BOSS:
-        report.counters.life_lost = min(report.counters.life_lost + whole, LARGEST)
-        show(state, EventKind.LIFE, holder.slot, NONE, whole, 0)
 
 
-def _gain_layers(state: State, holder: Unit, player: int, bond: int, layers: int) -> None:
-    if state.fixed.kind != FieldKind.NORMAL or bond == NONE:
-        return
-    place = state.fixed.bonds[bond].stakes[player].place
-    layers = min(layers, state.fixed.rules.layer_cap - layers_of(state, player, bond))
-    if place == NONE or layers <= 0:
-        return
-    state.live.report.players[player].layer_gains[place] += layers
-    show(state, EventKind.LAYERS, holder.slot, NONE, layers, place)
-    for unit in state.live.units:
-        if unit.player == player and is_active(unit):
-            refresh(state, unit)
+def _times(state: State, holder: Unit, ability: Ability, cause: Signal, target: Unit) -> int:
+    return min(ability.times + added(state, holder, ability, Scaled.TIMES, cause, target.slot), MAX_REPEATS)
+
+
+def _buff(state: State, holder: Unit, key: int, cause: Signal, target: Unit) -> None:
+    ability = state.fixed.abilities[key]
+    effect = ability.effect
+    origin = _origin(state, holder, key)
+    ticks = _ticks(state, holder, ability, cause, target)
+    amount = modifier_of(state, holder, ability, cause, target, target.slot)
+    if effect == Effect.MODIFY:
+        add_modifier(state, target, origin, ability.stat, ability.mode, amount, ticks, ability.stacks)
+    elif effect == Effect.STATUS:
+        if ticks > 0 and ability.on != Trigger.PASSIVE and has_bit(HINDERING, ability.status):
+            ticks = max(1, portion(ticks, target.stats[Stat.STATUS_TIME]))
+        if ability.status == Status.POISON:
+            power = max(0, _power(state, holder, ability, cause, target))
+            add_poison(state, target, origin, power, ability.damage, ticks, holder.credit)
+        elif ability.status == Status.COLD and ability.on != Trigger.PASSIVE:
+            add_cold(state, target, origin, ticks)
+        else:
+            add_status(state, target, origin, ability.status, amount, ticks)
+    elif effect == Effect.GUARD:
+        most = max(amount, ability.cap) // MILLI
+        top_up(state, target, origin, BuffKind.GUARD, amount // MILLI, most, ticks)
+    elif effect <= Effect.WARD:
+        power = _power(state, holder, ability, cause, target)
+        power = power if ability.name > 0 else max(0, power)
+        most = portion(holder.stats[Stat.HEALTH], ability.cap) if ability.cap > 0 else power * ability.stacks
+        top_up(
+            state,
+            target,
+            origin,
+            BuffKind.SHIELD if effect == Effect.SHIELD else BuffKind.WARD,
+            power,
+            most,
+            ticks,
+        )
+    else:
+        if amount < 0 or ability.cap > 0:
+            total = amount + buff_total(state, target, BuffKind.MARK, ability.name, origin.key)
+            amount = total if amount < 0 else min(total, ability.cap)
+        set_mark(state, target, origin, ability.name, amount if effect == Effect.MARK else 0, ticks)
+
+
+def _change_health(state: State, holder: Unit, ability: Ability, cause: Signal, target: Unit) -> None:
+    effect = ability.effect
+    power = max(0, _power(state, holder, ability, cause, target))
+    for _ in range(_times(state, holder, ability, cause, target)):
+        if effect == Effect.DAMAGE:
+            blow = state.scratch.blow
+            wind_up(state, blow, holder, target, ability.damage, power)
+            blow.skilled = cause.skilled
+            blow.lingering = cause.trigger == Trigger.TIMER
+            deal(state, blow, target)
+        elif effect == Effect.HEAL:
+            heal(
+                state,
+                holder.slot,
+                target,
+                portion(power, stat_against(state, holder, Stat.HEALING_DEALT, target.slot)),
+            )
+        elif effect == Effect.ELEMENT:
+            fill_gauge(state, holder, target, ability.element, power)
+        elif effect == Effect.SOOTHE:
+            soothe(target, power)
+        elif is_standing(target):
+            wound(state, holder.slot, target, power, cause.skilled)
+
+
+def _command(state: State, holder: Unit, ability: Ability, cause: Signal, target: Unit) -> None:
+    """The effects that move a unit, or bring it or take it away, or work its skill."""
+    effect = ability.effect
+    amount = amount_of(state, holder, ability, cause, target.slot)
+    ticks = _ticks(state, holder, ability, cause, target)
+    if effect == Effect.CHARGE:
+        set_charge(state, target, charge_of(state, target) + amount * SKILL_POINT // MILLI)
+    elif effect == Effect.TIMER:
+        _set_timer(state, holder, ability, cause, target, ticks)
+    elif effect == Effect.CLEANSE:
+        cleanse(state, target, 1 << ability.status if ability.ends_one else HARMFUL)
+    elif effect == Effect.PUSH or effect == Effect.PULL:
+        shove(state, holder, ability, target, amount)
+    elif effect == Effect.SUMMON:
+        for _ in range(min(amount // MILLI, MAX_REPEATS)):
+            summon(state, holder, target, ability, ticks)
+    elif effect == Effect.REVIVE:
+        if target.slot == holder.slot:
+            revive(state, target, amount, ticks)
+    elif effect == Effect.REDEPLOY:
+        if target.presence == Presence.DOWN:
+            deploy(state, target)
+    elif is_standing(target):
+        _command_standing(state, holder, ability, cause, target, amount)
+
+
+def _command_standing(
+    state: State, holder: Unit, ability: Ability, cause: Signal, target: Unit, amount: int
+) -> None:
+    effect = ability.effect
+    if effect == Effect.EXECUTE:
+        if not is_boss(state, target):
+            wound(state, holder.slot, target, target.health, cause.skilled)
+    elif effect == Effect.WITHDRAW:
+        if kit_of(state, target).rank != Rank.LEADER:
+            dismiss(state, target)
+    elif effect == Effect.STRIKE:
+        attack = attack_of(state, holder)
+        if attack.damage != DamageType.NONE and is_standing(holder):
+            for _ in range(_times(state, holder, ability, cause, target)):
+                swing(state, holder, attack, target)
+    elif effect == Effect.FETCH:
+        fetch(state, holder, target)
+    elif effect == Effect.MOVE:
+        leap(state, holder, ability, target)
+    elif effect == Effect.SWAP_HEALTH:
+        share = health_share(state, target)
+        set_health_share(state, target, health_share(state, holder))
+        set_health_share(state, holder, share)
+    elif effect == Effect.RELOAD:
+        if kit_of(state, target).skill.kind == SkillKind.AMMUNITION:
+            target.ammunition = clamp(target.ammunition + amount // MILLI, 0, LONGEST_BATTLE)
+    elif effect == Effect.CAST:
+        recast(state, target)
+    elif effect == Effect.END_SKILL:
+        end_skill(state, target)
+
+
+def _set_timer(state: State, holder: Unit, ability: Ability, cause: Signal, target: Unit, ticks: int) -> None:
+    """Past its `stacks` on one target, the one nearest its end runs again, and keeps its beat."""
+    timers = state.live.timers
+    running = 0
+    index = NONE
+    for other in range(len(timers)):
+        timer = timers[other]
+        is_alike = timer.holder == holder.slot and timer.name == ability.name and timer.other == target.slot
+        if is_alike and timer.left > 0:
+            running += 1
+            if index == NONE or timer.left < timers[index].left:
+                index = other
+    if running < ability.stacks:
+        if timers.full:
+            return
+        index = len(timers)
+        timers.add()
+    timer = timers[index]
+    if running < ability.stacks or ability.period == 0:
+        timer.due_at = now(state) + ability.delay
+    timer.period = max(1, ability.period)
+    timer.left = (
+        clamp((ticks + timer.period - 1) // timer.period, 1, LONGEST_BATTLE) if ability.period > 0 else 1
+    )
+    timer.holder = holder.slot
+    timer.name = ability.name
+    timer.other = target.slot
+    timer.x = target.x
+    timer.y = target.y
+    timer.amount = max(0, _power(state, holder, ability, cause, target))
+    timer.skilled = cause.skilled
+    timer.lender = holder.slot if ability.until_skill_ends else NONE
+    state.live.timer_at = min(state.live.timer_at, timer.due_at)
+    last = timer.due_at + timer.left * timer.period
+    holder.held_until = max(holder.held_until, last)
+    target.held_until = max(target.held_until, last)

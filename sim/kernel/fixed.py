@@ -4,24 +4,29 @@ from typing import Annotated
 
 from sim.kernel import limits
 from sim.kernel.codes import (
+    Actor,
     Basis,
     Casting,
+    Centre,
     Charging,
-    Condition,
     DamageType,
     DeviceKind,
     Effect,
     Element,
     Facing,
     FieldKind,
+    Follows,
     Footing,
+    Measure,
     Mode,
     Preference,
     Rank,
+    Scaled,
     SkillKind,
     Stat,
     Status,
     StepKind,
+    Subject,
     Target,
     Terrain,
     Trigger,
@@ -76,6 +81,7 @@ class Rules(Record):
     wind_reach: int
     wind_attack: Millis
     wind_speed: Millis
+    sluggish_slow: Millis
 
 
 class Ground(Record):
@@ -100,35 +106,79 @@ class Strip(Record):
     last_column: int
 
 
+class Reach(Record):
+    first_strip: int
+    strips: int
+
+
+class ReadingRow(Record):
+    """A requirement holds from `low` to just under `high`. A scale counts between the two."""
+
+    measure: Measure
+    subject: Subject
+    low: Millis
+    high: Millis
+    either: bool
+    changes: Scaled
+    by: int  # hundredths of the changed number's unit; of an order, 1 for the lowest first and -1 if not
+    step: Millis
+    code: int  # what its name stands for
+
+
+class Readings(Record):
+    """Rows of the readings table, in this order."""
+
+    gates: int  # requirements asked once
+    sieves: int  # requirements asked of each target
+    scales: int
+    ordered: bool
+    first: int
+
+
 class Ability(Record):
     effect: Effect
     on: Trigger
+    by: Actor
+    follows: Follows
     target: Target
+    around: Centre
     stat: Stat
     mode: Mode
     amount: Millis
     per_layer: Millis
     seconds: Ticks
-    when: Condition
-    threshold: Millis
     status: Status
     basis: Basis
     damage: DamageType
     radius: Length
     count: int
+    times: int
     period: Ticks
+    delay: Ticks
     cooldown: Ticks
     limit: int
+    cap: Millis
     element: Element
-    when_status: Status
     silenceable: bool
     chance: int
     every: int
     stacks: int
     in_skill: bool
+    until_skill_ends: bool
+    along_facing: bool
+    is_followed: bool
+    is_aura: bool
+    about_other: bool  # a gate is
+    ends_one: bool  # a cleanse of `status` alone
+    reaches_flyers: bool
+    readings: Readings
+    reach: Reach
     tag: int  # one bit, or 0
     bond: int
     kit: int
+    name: int  # this and the next two count from 1
+    timer: int
+    group: int
 
 
 class Attack(Record):
@@ -146,16 +196,9 @@ class Skill(Record):
     kind: SkillKind
     charging: Charging
     casting: Casting
-    cost: int
     initial: int
     seconds: Ticks
-    ammunition: int
     charges: int
-
-
-class Reach(Record):
-    first_strip: int
-    strips: int
 
 
 class Kit(Record):
@@ -163,14 +206,19 @@ class Kit(Record):
     tags: int  # bits
     reach: Reach
     skill_reach: Reach
+    aim: Readings
+    skill_aim: Readings
     triggered: int
     passive: int
     triggers: int  # bits: those that it has an ability for
+    overhears: int  # bits: those of other units that it has an ability for
     versus: int  # bits: stats that depend on the opponent
     conditional: bool  # a passive on itself has a condition
+    scaled: bool  # or an amount that follows a measure
     has_aura: bool
+    converts: bool
+    lends: bool  # an ability gives something until its skill ends
     base: Annotated[Array[int], Stat]
-    interval: int  # thousandths of a tick
     attack: Attack
     skill_attack: Attack
     skill: Skill
@@ -255,3 +303,4 @@ class Fixed(Record):
     kits: Annotated[Table[Kit], limits.MAX_KITS]  # the spec's kits first, in their order
     holdings: Annotated[Table[int], limits.MAX_HOLDINGS]  # abilities
     abilities: Annotated[Table[Ability], limits.MAX_ABILITIES]
+    readings: Annotated[Table[ReadingRow], limits.MAX_READINGS]

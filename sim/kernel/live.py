@@ -134,6 +134,8 @@ class Unit(Record):
     ammunition: int
     phase: int
     passives: int  # bits: those whose condition holds
+    scaled: int  # a checksum of their amounts
+    modified: int  # bits: the stats that differ from their base
     first_buff: int
     first_tally: int
     tally_room: int
@@ -145,19 +147,21 @@ class Unit(Record):
 
 
 class Buff(Record):
-    """A modifier, status or shield. A unit's buffs are a linked list, and so are the free rows."""
+    """A modifier, status, shield or mark. A unit's buffs are a linked list, and so are the free rows."""
 
     unit: int
     following: int
-    key: int  # the ability that gave it; below zero, an element's burst
+    key: int  # the ability that gave it; below zero, an element's burst; of a mark, the giver's id
     kind: BuffKind
-    code: int  # the stat or the status
+    code: int  # the stat, the status or the name
     mode: Mode
     amount: int
     stacks: int
     until: int
     damage: DamageType  # of poison
     credit: int
+    group: int
+    lender: int  # the unit with whose skill it ends
 
 
 class Tally(Record):
@@ -178,6 +182,8 @@ class Blow(Record):
     dealt: Millis
     ignore_defence: Millis
     ignore_resist: Millis
+    pierce: Millis  # points of the defence or resist that its type meets
+    lingering: bool
     skilled: bool
 
 
@@ -188,8 +194,26 @@ class Shot(Record):
     ranged: bool
     hits: int
     splash: Length
+    splash_damage: Millis
     chain: int
+    chain_damage: Millis
     blow: Blow
+
+
+class Timer(Record):
+    """Sets off its holder's `timer` abilities, even once the holder has fallen."""
+
+    due_at: int
+    left: int  # times
+    period: int
+    holder: int
+    name: int
+    other: int
+    x: Length
+    y: Length
+    amount: int
+    skilled: bool
+    lender: int
 
 
 class Crate(Record):
@@ -207,6 +231,7 @@ class Live(Record):
     unsettled: int  # counted enemies that are alive or due
     active_ticks: int  # those with an enemy on the field
     landing_at: int  # of the next shot
+    timer_at: int  # of the next timer
     free_buff: int
     bits_taken: int
     with_room: int  # bits: defenders that can block one more
@@ -218,3 +243,4 @@ class Live(Record):
     buffs: Annotated[Table[Buff], limits.MAX_BUFFS]
     tallies: Annotated[Table[Tally], limits.MAX_TALLIES]
     shots: Annotated[Table[Shot], limits.MAX_SHOTS]
+    timers: Annotated[Table[Timer], limits.MAX_TIMERS]

@@ -10,7 +10,7 @@ from sim.kernel.limits import HEADING_BITS, MILLI, NONE, TILE
 from sim.kernel.live import Unit
 from sim.kernel.numbers import hypotenuse
 from sim.kernel.pathing import flow_to, is_clear
-from sim.kernel.queries import is_boss, is_standing, kit_of, now
+from sim.kernel.queries import attack_interval, is_boss, is_standing, now
 from sim.kernel.state import State
 from sim.kernel.stats import refresh
 from sim.kernel.terrain import feel_ground
@@ -161,8 +161,7 @@ def _batter(state: State, unit: Unit) -> None:
     walk = unit.walk
     if walk.resume_at > now(state):
         return
-    interval = kit_of(state, unit).interval * 100 // unit.stats[Stat.ATTACK_SPEED]
-    walk.resume_at = now(state) + interval // MILLI
+    walk.resume_at = now(state) + attack_interval(unit) // MILLI
     tile = walk.waypoint
     stands = False
     for crate in state.live.crates:

@@ -22,7 +22,7 @@ from sim.kernel.units import create_unit, deploy, put_on
 def open_field(state: State) -> None:
     live = state.live
     live.free_buff = NONE
-    live.landing_at = NEVER
+    live.landing_at = live.timer_at = NEVER
     # Neighbouring seeds must not begin alike, and xorshift never leaves zero.
     live.random = max(1, (state.fixed.seed & 0xFFFFFFFF) * 0x2C1B3C6D + 0x9E3779B9 & 0xFFFFFFFF)
     roll(live, 1)

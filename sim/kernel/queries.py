@@ -1,13 +1,24 @@
 """Questions about units. Nothing here changes the state."""
 
-from sim.kernel.codes import Presence, Rank, Role, Stat, Status
+from sim.kernel.codes import BuffKind, Presence, Rank, Role, Stat, Status
 from sim.kernel.fixed import Ability, Attack, Kit
 from sim.kernel.limits import NONE, TILE, WHOLE
 from sim.kernel.live import Slots, Unit
 from sim.kernel.numbers import has_bit
 from sim.kernel.state import State
 
-HELPLESS = 1 << Status.STUN | 1 << Status.FREEZE | 1 << Status.SLEEP
+HELPLESS = 1 << Status.STUN | 1 << Status.FREEZE | 1 << Status.SLEEP | 1 << Status.LEVITATE
+HINDERING = (
+    HELPLESS
+    | 1 << Status.COLD
+    | 1 << Status.BIND
+    | 1 << Status.SLUGGISH
+    | 1 << Status.SILENCE
+    | 1 << Status.FEAR
+    | 1 << Status.TREMBLE
+    | 1 << Status.PARALYSIS
+)
+HIDING = 1 << Status.STEALTH | 1 << Status.CAMOUFLAGE | 1 << Status.UNTARGETABLE
 # A huge body reaches this many tiles from its middle one.
 BODY_COLUMNS = 2
 BODY_ROWS = 1
@@ -78,7 +89,33 @@ def are_engaged(unit: Unit, other: Unit) -> bool:
 
 
 def is_concealed(unit: Unit) -> bool:
-    return has_status(unit, Status.STEALTH) and not has_status(unit, Status.REVEALED) and not is_engaged(unit)
+    if unit.statuses & HIDING == 0:
+        return False
+    if is_engaged(unit):
+        return has_status(unit, Status.UNTARGETABLE)
+    return unit.statuses & HIDING != 1 << Status.STEALTH or not has_status(unit, Status.REVEALED)
+
+
+def family_of(state: State, unit: Unit) -> int:
+    """The id under which it gives marks: a defender's summon gives its owner's."""
+    return unit.id if unit.owner == NONE or is_enemy(unit) else state.live.units[unit.owner].id
+
+
+def buff_total(state: State, unit: Unit, kind: BuffKind, code: int, key: int) -> int:
+    """The sum of its buffs of one kind. A code or a key of NONE stands for any."""
+    total = 0
+    index = unit.first_buff
+    while index != NONE:
+        buff = state.live.buffs[index]
+        if buff.kind == kind and (code == NONE or buff.code == code) and (key == NONE or buff.key == key):
+            total += buff.amount
+        index = buff.following
+    return total
+
+
+def attack_interval(unit: Unit) -> int:
+    """In thousandths of a tick."""
+    return unit.stats[Stat.INTERVAL] * 100 // unit.stats[Stat.ATTACK_SPEED]
 
 
 def shares_pool(state: State, unit: Unit) -> bool:

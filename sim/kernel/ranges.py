@@ -1,7 +1,7 @@
 """Ranges. A defender marks the cells that it covers, so one look-up tells who has an enemy in range."""
 
 from sim.kernel.fixed import Reach
-from sim.kernel.ground import seen_from, shifted
+from sim.kernel.ground import column_of, facing_x, facing_y, row_of, seen_from, shifted
 from sim.kernel.limits import NONE, TILE
 from sim.kernel.live import Unit
 from sim.kernel.queries import BODY_COLUMNS, BODY_ROWS, are_engaged, attack_of, is_enemy, is_within, kit_of
@@ -74,3 +74,25 @@ def in_range(state: State, unit: Unit, other: Unit, of_skill: bool) -> bool:
         return watchers_of(state, other, of_skill) & unit.bit != 0
     attack = kit_of(state, unit).skill_attack if of_skill else attack_of(state, unit)
     return unit.slot == other.slot or (attack.radius > 0 and is_within(unit, other, attack.radius))
+
+
+def covers(state: State, unit: Unit, reach: Reach, other: Unit) -> bool:
+    """Whether a range that marks no cells, laid out from `unit`, has any of `other` in it."""
+    size = int(other.huge)
+    for rows in range(-BODY_ROWS * size, BODY_ROWS * size + 1):
+        for columns in range(-BODY_COLUMNS * size, BODY_COLUMNS * size + 1):
+            if covers_tile(state, unit, reach, shifted(other.tile, rows, columns)):
+                return True
+    return False
+
+
+def covers_tile(state: State, unit: Unit, reach: Reach, tile: int) -> bool:
+    up = row_of(tile) - row_of(unit.tile)
+    across = column_of(tile) - column_of(unit.tile)
+    ahead = across * facing_x(unit.facing) + up * facing_y(unit.facing)
+    left = up * facing_x(unit.facing) - across * facing_y(unit.facing)
+    for index in range(reach.first_strip, reach.first_strip + reach.strips):
+        strip = state.fixed.strips[index]
+        if strip.row == left and strip.first_column <= ahead <= strip.last_column:
+            return tile != NONE
+    return False

@@ -1,14 +1,13 @@
 """Describes the present tick to viewers, so that they need no rules to draw it."""
 
-from sim.kernel.buffs import shield_of
 from sim.kernel.casualties import comeback_ticks
 from sim.kernel.charge import cast_cost, charge_of
-from sim.kernel.codes import Presence, Role, SkillKind, Stat
+from sim.kernel.codes import BuffKind, Presence, Role, SkillKind, Stat
 from sim.kernel.ground import column_of, row_of
 from sim.kernel.limits import MILLI, NEVER, NONE, TILE
 from sim.kernel.live import Shot, Unit
 from sim.kernel.numbers import clamp, portion
-from sim.kernel.queries import health_share, kit_of, now, shares_pool
+from sim.kernel.queries import buff_total, health_share, kit_of, now, shares_pool
 from sim.kernel.state import Figure, Missile, State
 
 
@@ -68,7 +67,7 @@ def _draw_unit(state: State, unit: Unit, figure: Figure) -> None:
     if unit.presence == Presence.DOWN:
         figure.comeback = MILLI - _share(unit.change_at - now(state), comeback_ticks(unit))
         return
-    figure.shield = shield_of(state, unit)
+    figure.shield = buff_total(state, unit, BuffKind.SHIELD, NONE, NONE)
     figure.charge = _skill_share(state, unit)
     figure.skill_running = unit.skill_running
     figure.statuses = unit.statuses
@@ -77,9 +76,9 @@ def _draw_unit(state: State, unit: Unit, figure: Figure) -> None:
 def _skill_share(state: State, unit: Unit) -> int:
     skill = kit_of(state, unit).skill
     if not unit.skill_running:
-        return _share(charge_of(state, unit), cast_cost(skill))
+        return _share(charge_of(state, unit), cast_cost(unit))
     if skill.kind == SkillKind.AMMUNITION:
-        return _share(unit.ammunition, skill.ammunition)
+        return _share(unit.ammunition, unit.stats[Stat.AMMUNITION] // MILLI)
     return MILLI if unit.skill_end_at == NEVER else _share(unit.skill_end_at - now(state), skill.seconds)
 
 

@@ -1,21 +1,37 @@
 """An attack on its way and landing: hits, dodges, splash and chains. Melee attacks land at once."""
 
-from sim.kernel.abilities import settle
 from sim.kernel.charge import charge_by
-from sim.kernel.codes import Charging, DamageType, EventKind, Stat, Trigger
-from sim.kernel.damage import deal, heal
+from sim.kernel.codes import Charging, DamageType, EventKind, Stat, Status, Trigger
+from sim.kernel.damage import deal, heal, wind_up
 from sim.kernel.events import show
-from sim.kernel.limits import NEVER, NONE, SECOND, WHOLE
+from sim.kernel.fixed import Attack
+from sim.kernel.limits import MAX_REPEATS, MILLI, NONE, SECOND, TILE, WHOLE
 from sim.kernel.live import Shot, Unit
-from sim.kernel.numbers import hypotenuse, portion, roll
-from sim.kernel.queries import allies_of, gap_squared, is_standing, is_within, now
-from sim.kernel.signals import signal
+from sim.kernel.numbers import clamp, hypotenuse, portion, roll
+from sim.kernel.queries import allies_of, gap_squared, has_status, is_standing, is_within, now
+from sim.kernel.signals import signal, signal_about
 from sim.kernel.state import State
 from sim.kernel.stats import stat_against
 from sim.kernel.targeting import can_aim_at, is_hurt
 
 
-def loose(state: State, source: Unit, target: Unit) -> None:
+def swing(state: State, unit: Unit, attack: Attack, target: Unit) -> None:
+    """One attack on one target."""
+    shot = state.scratch.swing
+    shot.target = target.slot
+    shot.ranged = attack.ranged
+    shot.hits = clamp(unit.stats[Stat.HITS], 1, MAX_REPEATS)
+    shot.splash = unit.stats[Stat.SPLASH] * TILE // MILLI
+    shot.splash_damage = unit.stats[Stat.SPLASH_DAMAGE]
+    shot.chain = min(unit.stats[Stat.CHAIN], MAX_REPEATS)
+    shot.chain_damage = unit.stats[Stat.CHAIN_DAMAGE]
+    scale = stat_against(state, unit, Stat.ATTACK_SCALE, target.slot)
+    power = portion(stat_against(state, unit, Stat.ATTACK, target.slot), scale)
+    wind_up(state, shot.blow, unit, target, attack.damage, power)
+    _loose(state, unit, target)
+
+
+def _loose(state: State, source: Unit, target: Unit) -> None:
     """Sends the scratch `swing` off. It follows its target; with the table full, it lands at once."""
     live = state.live
     shot = state.scratch.swing
@@ -23,7 +39,7 @@ def loose(state: State, source: Unit, target: Unit) -> None:
     flight = distance * SECOND // state.fixed.rules.shot_speed
     show(state, EventKind.ATTACK, source.slot, target.slot, flight, shot.blow.damage)
     if flight == 0 or live.shots.full:
-        _land(state, shot)
+        land(state, shot)
         return
     shot.fired_tick = now(state)
     shot.land_at = now(state) + flight
@@ -34,29 +50,14 @@ def loose(state: State, source: Unit, target: Unit) -> None:
     target.held_until = max(target.held_until, shot.land_at)
 
 
-def land_shots(state: State) -> None:
-    live = state.live
-    live.landing_at = NEVER
-    kept = 0
-    for shot in live.shots:
-        if shot.land_at <= now(state):
-            _land(state, shot)
-            settle(state)
-        else:
-            live.landing_at = min(live.landing_at, shot.land_at)
-            live.shots[kept] = shot
-            kept += 1
-    live.shots.truncate(kept)
-
-
-def _land(state: State, shot: Shot) -> None:
+def land(state: State, shot: Shot) -> None:
     """A shot whose target has gone still splashes where it was."""
     target = state.live.units[shot.target]
     power = shot.blow.power
     state.scratch.struck.truncate(0)
     _strike(state, shot, target)
     if shot.splash > 0:
-        shot.blow.power = portion(power, state.fixed.rules.splash_damage)
+        shot.blow.power = portion(power, shot.splash_damage)
         for slot in allies_of(state, target):
             unit = state.live.units[slot]
             if (
@@ -70,7 +71,7 @@ def _land(state: State, shot: Shot) -> None:
         if slot == NONE:
             break
         target = state.live.units[slot]
-        power = portion(power, state.fixed.rules.chain_damage)
+        power = portion(power, shot.chain_damage)
         shot.blow.power = power
         _strike(state, shot, target)
 
@@ -106,19 +107,33 @@ def _strike(state: State, shot: Shot, target: Unit) -> None:
     total = 0
     if blow.damage == DamageType.HEAL:
         for _ in range(shot.hits):
-            total += heal(state, blow.source, target, blow.power)
+            total += heal(state, blow.source, target, portion(blow.power, blow.dealt))
         signal(state, Trigger.HEAL, source, target.slot, total, blow.skilled)
         return
     if _dodges(state, shot, target):
         show(state, EventKind.DODGE, target.slot, blow.source, 0, 0)
+        signal_about(state, Trigger.DODGE, target, blow.source, 0, blow.damage, target.skill_running)
         return
     for _ in range(shot.hits):
         total += deal(state, blow, target)
-    signal(state, Trigger.HIT, source, target.slot, total, blow.skilled)
-    signal(state, Trigger.HURT, target, blow.source, total, target.skill_running)
+    signal_about(state, Trigger.HIT, source, target.slot, total, blow.damage, blow.skilled)
+    signal_about(state, Trigger.HURT, target, blow.source, total, blow.damage, target.skill_running)
     charge_by(state, target, Charging.HURT)
 
 
 def _dodges(state: State, shot: Shot, target: Unit) -> bool:
-    chance = stat_against(state, target, Stat.DODGE, shot.blow.source)
-    return chance > 0 and shot.blow.damage != DamageType.TRUE and roll(state.live, WHOLE) < chance
+    """The chances of dodging any attack, of dodging its type, and of a miss are independent."""
+    blow = shot.blow
+    source = state.live.units[blow.source]
+    if blow.damage > DamageType.ARTS or has_status(source, Status.UNERRING):
+        return False
+    of_type = Stat.PHYSICAL_DODGE if blow.damage == DamageType.PHYSICAL else Stat.ARTS_DODGE
+    return (
+        _happens(state, stat_against(state, target, Stat.DODGE, blow.source))
+        or _happens(state, stat_against(state, target, of_type, blow.source))
+        or _happens(state, source.stats[Stat.MISS])
+    )
+
+
+def _happens(state: State, chance: int) -> bool:
+    return chance > 0 and roll(state.live, WHOLE) < chance

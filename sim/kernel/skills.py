@@ -1,9 +1,10 @@
 """Starting and ending skills."""
 
+from sim.kernel.buffs import recall_loans
 from sim.kernel.charge import charge_of, set_charge
-from sim.kernel.codes import EventKind, SkillKind, Trigger
+from sim.kernel.codes import EventKind, SkillKind, Stat, Trigger
 from sim.kernel.events import show
-from sim.kernel.limits import NEVER, NONE
+from sim.kernel.limits import MILLI, NEVER, NONE
 from sim.kernel.live import Unit
 from sim.kernel.queries import ability_of, allies_of, is_enemy, kit_of, now
 from sim.kernel.ranges import swap_range
@@ -15,12 +16,12 @@ from sim.kernel.stats import refresh
 def start_skill(state: State, unit: Unit) -> None:
     skill = kit_of(state, unit).skill
     switch_skill(state, unit, True)
-    unit.ammunition = 1 if skill.kind == SkillKind.NEXT_ATTACK else skill.ammunition
     if skill.kind == SkillKind.TIMED or skill.kind == SkillKind.ON_DEPLOY:
         unit.skill_end_at = now(state) + skill.seconds
         unit.review_at = min(unit.review_at, unit.skill_end_at)
     restart_intervals(state, unit, True)
     refresh(state, unit)
+    unit.ammunition = 1 if skill.kind == SkillKind.NEXT_ATTACK else unit.stats[Stat.AMMUNITION] // MILLI
     signal(state, Trigger.SKILL_START, unit, NONE, 0, True)
     if skill.kind != SkillKind.PASSIVE:
         show(state, EventKind.SKILL, unit.slot, NONE, 0, skill.kind)
@@ -34,6 +35,18 @@ def end_skill(state: State, unit: Unit) -> None:
         signal(state, Trigger.SKILL_END, unit, NONE, 0, True)
 
 
+def recast(state: State, unit: Unit) -> None:
+    """Starts its skill afresh. An instant one ends as soon as its abilities have run."""
+    kind = kit_of(state, unit).skill.kind
+    if kind == SkillKind.NONE:
+        return
+    if unit.skill_running:
+        switch_skill(state, unit, False)
+    start_skill(state, unit)
+    if kind == SkillKind.INSTANT:
+        unit.skill_end_at = unit.review_at = now(state)
+
+
 def switch_skill(state: State, unit: Unit, running: bool) -> None:
     """Without a word to anyone."""
     charge = charge_of(state, unit)
@@ -42,16 +55,10 @@ def switch_skill(state: State, unit: Unit, running: bool) -> None:
     unit.skill_end_at = NEVER
     set_charge(state, unit, charge)
     poll_soon(state, unit)
+    if not running and kit_of(state, unit).lends:
+        recall_loans(state, unit)
     if not is_enemy(unit):
         swap_range(state, unit)
-
-
-def spend_ammunition(state: State, unit: Unit) -> None:
-    kind = kit_of(state, unit).skill.kind
-    if unit.skill_running and (kind == SkillKind.AMMUNITION or kind == SkillKind.NEXT_ATTACK):
-        unit.ammunition -= 1
-        if unit.ammunition <= 0:
-            end_skill(state, unit)
 
 
 def restart_intervals(state: State, unit: Unit, in_skill: bool) -> None:

@@ -38,8 +38,11 @@ class Signal(Record):
 
     trigger: Trigger
     holder: int
+    actor: int
     other: int
     amount: int
+    detail: int  # a damage type, a status, an element or the name of a timer
+    muted: int  # bits: triggers that its abilities cannot set off again
     skilled: bool  # the holder's skill was running
 
 
@@ -55,9 +58,19 @@ class Candidate(Record):
 class Sum(Record):
     """The modifiers of one stat."""
 
+    base: Millis  # NONE unless one is set
     flat: Millis
     percent: Millis
     product: Millis
+
+
+class Origin(Record):
+    """Where a buff comes from."""
+
+    key: int
+    group: int
+    lender: int
+    replaces: bool  # its amount follows a measure, so the newest holds and not the strongest
 
 
 class Scratch(Record):
@@ -70,6 +83,15 @@ class Scratch(Record):
     slow: Millis  # the strongest so far
     oldest_flow: int
     cue: Signal  # for abilities that run outside the queue
+    asking: Signal  # for passives and attacks, which have no trigger
+    news: Signal  # on its way into the queue
+    origin: Origin
+    fired: bool  # the last ability that follows nothing did
+    muted: int
+    heard_by_defenders: int  # bits: triggers that any of them overhears
+    heard_by_enemies: int
+    place_x: int  # of the timer that is due
+    place_y: int
     blow: Blow
     swing: Shot
     sums: Annotated[Array[Sum], Stat]
@@ -81,6 +103,7 @@ class Scratch(Record):
     falling: Slots
     candidates: Annotated[Table[Candidate], limits.MAX_UNITS]
     chosen: Slots
+    last_chosen: Slots  # of the last ability that follows nothing
     aimed: Slots
     struck: Slots
 

@@ -1,8 +1,9 @@
 """Whom an attack is aimed at. Candidates are offered with a rank, and the best are chosen."""
 
 from sim.kernel.codes import DamageType, Preference, Stat, Status
-from sim.kernel.fixed import Attack
-from sim.kernel.limits import LARGEST, WHOLE
+from sim.kernel.conditions import asking, meets_all, read
+from sim.kernel.fixed import Attack, Readings
+from sim.kernel.limits import LARGEST, NONE, WHOLE
 from sim.kernel.live import Slots, Unit
 from sim.kernel.movement import way_left
 from sim.kernel.numbers import clamp
@@ -15,9 +16,10 @@ from sim.kernel.queries import (
     is_concealed,
     is_enemy,
     is_standing,
+    kit_of,
 )
 from sim.kernel.ranges import in_range
-from sim.kernel.state import Candidate, Scratch, State
+from sim.kernel.state import Candidate, Scratch, Signal, State
 from sim.kernel.terrain import is_in_smog
 
 TIER = 4 * LARGEST  # outweighs any preference
@@ -90,20 +92,51 @@ def _preference_rank(foe: Unit, prefer: Preference) -> int:
 
 
 def is_hurt(unit: Unit) -> bool:
-    return is_standing(unit) and unit.health < unit.stats[Stat.HEALTH]
+    return (
+        is_standing(unit)
+        and unit.health < unit.stats[Stat.HEALTH]
+        and not has_status(unit, Status.UNHEALABLE)
+    )
 
 
 def aim(state: State, unit: Unit, attack: Attack, of_skill: bool, count: int) -> None:
     """Puts the attack's best targets in `aimed`. A medic's are the hurt allies with the least health."""
+    kit = kit_of(state, unit)
+    readings = kit.skill_aim if of_skill or unit.skill_running else kit.aim
+    cause = asking(state, unit, NONE)
     if attack.damage == DamageType.HEAL:
         for slot in allies_of(state, unit):
             ally = state.live.units[slot]
-            if is_hurt(ally) and in_range(state, unit, ally, of_skill):
-                offer(state.scratch, ally, health_share(state, ally), 0)
+            needs_it = is_hurt(ally) or (
+                readings.sieves > 0 and is_standing(ally) and not has_status(ally, Status.UNHEALABLE)
+            )
+            if (
+                needs_it
+                and in_range(state, unit, ally, of_skill)
+                and meets_all(state, unit, readings, cause, slot)
+            ):
+                offer_ally(state, ally)
     else:
         ranged = attack.ranged or attack.damage == DamageType.NONE
         for slot in foes_of(state, unit):
             foe = state.live.units[slot]
-            if is_standing(foe) and in_range(state, unit, foe, of_skill) and can_aim_at(unit, foe, ranged):
+            is_seen = (
+                is_standing(foe) and in_range(state, unit, foe, of_skill) and can_aim_at(unit, foe, ranged)
+            )
+            if is_seen and meets_all(state, unit, readings, cause, slot):
                 offer_foe(state, unit, foe, attack.prefer)
+    if readings.ordered:
+        rank_anew(state, unit, readings, cause)
     choose(state.scratch, count, state.scratch.aimed)
+
+
+def offer_ally(state: State, ally: Unit) -> None:
+    share = health_share(state, ally)
+    offer(state.scratch, ally, share, share)
+
+
+def rank_anew(state: State, holder: Unit, readings: Readings, cause: Signal) -> None:
+    """Ranks the candidates by the measure of an order. Their tiebreaks stay."""
+    order = state.fixed.readings[readings.first + readings.gates + readings.sieves + readings.scales]
+    for candidate in state.scratch.candidates:
+        candidate.rank = order.by * read(state, holder, order, cause, candidate.slot)

@@ -1,14 +1,14 @@
-"""What falls due: a unit's own timers, and the pulse of each game second."""
+"""What falls due: a unit's own timers, those that abilities set, and the pulse of each game second."""
 
 from sim.kernel.abilities import poll_passives, run_intervals, settle
-from sim.kernel.arrivals import forget_enemy
+from sim.kernel.arrivals import dismiss
 from sim.kernel.blocking import check_blocks
-from sim.kernel.casualties import withdraw
-from sim.kernel.codes import DamageType, Presence, Stat, Status
-from sim.kernel.damage import deal_plain, heal
+from sim.kernel.codes import DamageType, Presence, Stat, Status, Trigger
+from sim.kernel.damage import deal_plain, restore
 from sim.kernel.limits import MILLI, NEVER, NONE
 from sim.kernel.live import Slots, Unit
-from sim.kernel.queries import has_status, is_enemy, is_standing, now
+from sim.kernel.queries import has_status, is_standing, now
+from sim.kernel.signals import signal_about
 from sim.kernel.skills import end_skill
 from sim.kernel.state import State
 from sim.kernel.statuses import expire_buffs, strongest_poison
@@ -41,9 +41,7 @@ def review(state: State, unit: Unit) -> None:
 
 def _come_or_go(state: State, unit: Unit) -> None:
     if unit.presence != Presence.DOWN:
-        if is_enemy(unit):
-            forget_enemy(state, unit)
-        withdraw(state, unit)
+        dismiss(state, unit)
         return
     cost = unit.stats[Stat.COST] * MILLI
     if state.live.points[unit.player] < cost:
@@ -52,6 +50,29 @@ def _come_or_go(state: State, unit: Unit) -> None:
     state.live.points[unit.player] -= cost
     deploy(state, unit)
     settle(state)
+
+
+def run_timers(state: State) -> None:
+    """Those that their abilities set meanwhile wait for the next tick."""
+    live = state.live
+    for index in range(len(live.timers)):
+        timer = live.timers[index]
+        if timer.due_at <= now(state) and timer.left > 0:
+            timer.left -= 1
+            timer.due_at = now(state) + timer.period
+            state.scratch.place_x = timer.x
+            state.scratch.place_y = timer.y
+            holder = live.units[timer.holder]
+            signal_about(state, Trigger.TIMER, holder, timer.other, timer.amount, timer.name, timer.skilled)
+            settle(state)
+    live.timer_at = NEVER
+    kept = 0
+    for timer in live.timers:
+        if timer.left > 0:
+            live.timer_at = min(live.timer_at, timer.due_at)
+            live.timers[kept] = timer
+            kept += 1
+    live.timers.truncate(kept)
 
 
 def pulse(state: State) -> None:
@@ -71,11 +92,11 @@ def _pulse_side(state: State, side: Slots) -> None:
             continue
         regeneration = unit.stats[Stat.REGENERATION]
         if regeneration > 0:
-            heal(state, slot, unit, regeneration)
+            restore(state, slot, unit, regeneration)
         drain = terrain_damage(state, unit) + max(0, -regeneration)
         if drain > 0:
-            deal_plain(state, NONE, unit, DamageType.TRUE, drain)
+            deal_plain(state, NONE, unit, DamageType.TRUE, drain, False)
         index = strongest_poison(state, unit) if has_status(unit, Status.POISON) else NONE
         if index != NONE:
             poison = state.live.buffs[index]
-            deal_plain(state, poison.credit, unit, poison.damage, poison.amount)
+            deal_plain(state, poison.credit, unit, poison.damage, poison.amount, True)

@@ -1,5 +1,6 @@
 """Bringing units into being, and on to the map."""
 
+from sim.kernel.buffs import drop_buffs
 from sim.kernel.charge import set_charge
 from sim.kernel.codes import DamageType, EventKind, Presence, Role, SkillKind, Stat, Trigger
 from sim.kernel.events import show
@@ -12,7 +13,7 @@ from sim.kernel.ranges import toggle_marks
 from sim.kernel.signals import poll_soon, tell
 from sim.kernel.skills import restart_intervals, start_skill
 from sim.kernel.state import State
-from sim.kernel.stats import refresh
+from sim.kernel.stats import EVERY_STAT, refresh
 from sim.kernel.terrain import feel_ground
 
 
@@ -39,6 +40,10 @@ def create_unit(state: State, role: Role, kit_index: int) -> int:
     stop_timers(unit)
     live.created += 1
     live.bits_taken |= bit
+    if role == Role.ENEMY:
+        state.scratch.heard_by_enemies |= kit.overhears
+    else:
+        state.scratch.heard_by_defenders |= kit.overhears
     allies_of(state, unit).append(slot)
     return slot
 
@@ -104,6 +109,18 @@ def put_on(unit: Unit, tile: int) -> None:
     unit.y = centre_y(tile)
 
 
+def home_of(state: State, unit: Unit) -> int:
+    """The tile of a placed unit, which stays taken while it is away."""
+    return state.fixed.placements[unit.slot - len(state.fixed.players)].tile
+
+
+def go_home(state: State, unit: Unit) -> None:
+    """Its marks must be off the map."""
+    if unit.tile != home_of(state, unit):
+        state.scratch.cells[unit.tile].occupied = False
+        put_on(unit, home_of(state, unit))
+
+
 def deploy(state: State, unit: Unit) -> None:
     """At full health, where it has been put."""
     kit = kit_of(state, unit)
@@ -113,6 +130,8 @@ def deploy(state: State, unit: Unit) -> None:
     unit.deployed_tick = now(state)
     unit.change_at = NEVER
     unit.phase = 0
+    unit.modified = EVERY_STAT
+    drop_buffs(state, unit, NEVER, False)
     unit.provoked = False
     for element in range(len(unit.gauges)):
         unit.gauges[element] = 0

@@ -1,24 +1,37 @@
 """Seeded specs that draw on every part of the ability language, on random ground."""
 
+from msgspec.structs import replace
+
 from sim.abilities import (
     Ability,
+    Actor,
     Basis,
+    Centre,
     Condition,
     DamageType,
     Effect,
     Element,
+    Follows,
+    Measure,
     Mode,
+    Order,
+    Requirement,
+    Scale,
+    Scaled,
     Stat,
     Status,
+    Subject,
     Target,
     Trigger,
 )
 from sim.check import ability_problems
 from sim.grid import Device, DeviceKind, Facing
+from sim.kit_rows import BOND_MEASURES, NAMED_BY
 from sim.kits import Attack, Casting, Charging, Kit, Preference, Rank, Skill, SkillKind, Stats
 from sim.spec import BattleSpec, Carried, FieldKind, PlayerSpec, Route, RouteStep, Spawn, StepKind, UnitSpec
 from tests.sim.builders import RULES, tile_map
 
+NAMES = ("marked", "second")
 BONDS = ("one", "two")
 RANGES = (
     ("@#",),
@@ -84,10 +97,63 @@ class Boards:
             kit=self.pick(*summons) if is_count and summons else None,
             **({} if on is Trigger.PASSIVE else pacing),
         )
+        drawn = self.refined(drawn)
         return self.ability(summons) if ability_problems(drawn) else drawn
 
+    def reading(self):
+        measure = self.pick(*Measure)
+        words = [word.lower() for word in NAMED_BY[measure].__members__] if measure in NAMED_BY else NAMES
+        name = self.pick(*(BONDS if measure in BOND_MEASURES else words))
+        return {"measure": measure, "of": self.pick(*Subject, Subject.SELF, Subject.TARGET), "name": name}
+
+    def requirements(self):
+        bounds = ({}, {"below": 1}, {"at_least": 2}, {"below": 60})
+        return tuple(
+            Requirement(**self.reading(), **self.pick(*bounds), either=self.pick(True, False))
+            for _ in range(self.pick(0, 0, 0, 1, 2))
+        )
+
+    def order(self):
+        return Order(**self.reading(), lowest=self.pick(True, False)) if self.below(4) == 0 else None
+
+    def refined(self, ability):
+        """Counts stay small, or summons and strikes would fill every battle."""
+        scale = Scale(
+            **self.reading(),
+            by=self.size(1, -0.5),
+            changes=self.pick(*Scaled),
+            end=self.pick(None, 3),
+            step=self.pick(0, 2),
+        )
+        is_count = ability.effect in (Effect.SUMMON, Effect.STRIKE)
+        return replace(
+            ability,
+            by=self.pick(*Actor, *[Actor.SELF] * 8),
+            timer=self.pick(*NAMES) if ability.on is Trigger.TIMER else None,
+            requires=self.requirements(),
+            around=self.pick(*Centre, *[Centre.SELF] * 8),
+            range=self.pick(None, None, None, *RANGES),
+            first=self.order(),
+            scales=(scale,) if self.below(4) == 0 and not is_count else (),
+            times=self.pick(1, 1, 2),
+            name=self.pick(None, "stun") if ability.effect is Effect.CLEANSE else self.pick(None, *NAMES),
+            cap=self.size(0, 5),
+            delay=self.pick(0, 1),
+            group=self.pick(None, None, None, "marked"),
+            until_skill_ends=self.below(5) == 0,
+            along_facing=self.pick(True, False),
+        )
+
     def abilities(self, most, summons):
-        return tuple(self.ability(summons) for _ in range(self.below(most + 1)))
+        drawn = []
+        for _ in range(self.below(most + 1)):
+            drawn.append(self.ability(summons))
+            follower = replace(
+                drawn[-1], follows=self.pick(*Follows), target=self.pick(Target.SAME, Target.SELF)
+            )
+            if self.below(4) == 0 and not ability_problems(follower):
+                drawn.append(follower)
+        return tuple(drawn)
 
     def attack(self):
         return Attack(
@@ -100,6 +166,8 @@ class Boards:
             hits=self.pick(1, 1, 2),
             splash=self.pick(0, 0, 1.2),
             chain=self.pick(0, 0, 2),
+            only=self.requirements(),
+            first=self.order(),
         )
 
     def skill(self, summons):

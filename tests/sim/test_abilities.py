@@ -26,10 +26,17 @@ DOOMED = flat("damage", 99_999, on="interval", period=2)
 SCRATCHED = flat("damage", 400, on="deploy")
 
 
+def every_second(effect, **fields):
+    return ability(effect, on="interval", period=1, **fields)
+
+
 def trigger_cases(probe):
     """Each trigger's battle, and the ticks before 100 on which the probe fires."""
     medic = striker(probe, SCRATCHED, weapon=reaching(DamageType.HEAL), attack=200)
     pair = striker(probe, weapon=reaching(targets=2, hits=2), interval=2)
+    burning = every_second("element", element="burn", amount=500, basis="flat")
+    two_rounds = Skill(kind=SkillKind.AMMUNITION, cost=9, initial=9, ammunition=2)
+    fuse = ability("timer", on="deploy", name="fuse", delay=0.5, period=1, seconds=2)
     return {
         "battle_start": ([unit(kit(probe, DOOMED, redeploy=1))], [dummy()], [0]),
         "deploy": ([unit(kit(probe, DOOMED, redeploy=1))], [dummy()], [0, 90]),
@@ -47,13 +54,44 @@ def trigger_cases(probe):
         "ally_skill": ([unit(kit(probe)), unit(kit(probe, skill=SECOND_LONG), (9, 1))], [dummy()], [30]),
         "ally_death": ([unit(kit(probe)), unit(kit(probe, DOOMED), (9, 1))], [dummy()], [60]),
         "foe_death": ([unit(kit(probe))], [dummy((9, 8), DOOMED), dummy()], [60]),
+        "attack_end": ([pair], [dummy(), dummy()], [0, 60]),
+        "dealt": ([pair], [dummy()], [0, 0, 60, 60]),
+        "taken": ([unit(kit(probe, SCRATCHED))], [gunner(interval=2)], [0, 0, 60]),
+        "dodge": (
+            [unit(kit(probe, ability("modify", stat="dodge", amount=100)))],
+            [gunner(interval=2)],
+            [0, 60],
+        ),
+        "healed": ([medic], [dummy()], [0, 30]),
+        "overheal": ([unit(kit(probe, SCRATCHED, regeneration=150))], [dummy()], [90]),
+        "status": ([unit(kit(probe, every_second("status", status="bind", seconds=1.5)))], [dummy()], [30]),
+        "element": ([unit(kit(probe, burning))], [dummy()], [30, 60]),
+        "burst": ([unit(kit(probe, burning, health=9000))], [dummy()], [60]),
+        "ammunition": ([striker(probe, skill=two_rounds)], [dummy()], [0, 30]),
+        "guard_broken": ([unit(kit(probe, ability("guard", on="deploy", amount=2)))], [gunner()], [0, 30]),
+        "pull": (
+            [unit(kit(probe, every_second("pull", target="all_foes", amount=9)), (9, 4))],
+            [dummy()],
+            [30, 60],
+        ),
+        "collide": (
+            [unit(kit(probe, every_second("push", target="all_foes", amount=1)), (9, 4))],
+            [dummy()],
+            [60, 90],
+        ),
+        "layers": (
+            [unit(kit(probe, every_second("layers", bond="one", amount=1, limit=2)))],
+            [dummy()],
+            [30, 60],
+        ),
+        "timer": ([unit(kit(probe, fuse))], [dummy()], [15, 45]),
     }
 
 
 @pytest.mark.parametrize("trigger", [each for each in Trigger if each is not Trigger.PASSIVE])
 def test_when_each_trigger_fires(watch, trigger):
-    units, foes, ticks = trigger_cases(coin(trigger, period=1.5))[trigger]
-    assert watch(spec(units, foes), 100).ticks("coins") == ticks
+    units, foes, ticks = trigger_cases(coin(trigger, period=1.5, timer="fuse"))[trigger]
+    assert watch(spec(units, foes, layers={"one": 0}), 100).ticks("coins") == ticks
 
 
 def condition_cases(when):
@@ -126,13 +164,19 @@ TARGET_CASES = {
     "all_allies": ({"count": 1}, ".X..", "....."),
     "ally_in_front": ({}, "..X.", "....."),
     "owner": ({}, "...X", "....."),
+    "actor": ({}, "X...", "....."),
+    "summons": ({}, ".X..", "....."),
 }
 
 
 def marked(watch, target, seed=1, **fields):
     mark = ability("modify", on="hit", target=target, stat="mass", mode="flat", amount=1, **fields)
     holder = unit(kit(mark, weapon=Attack(range=("@##",)), block=1), (9, 5), owner=1006)
-    allies = [unit(kit(SCRATCHED), (12, 0)), unit(kit(tags=("medic",)), (9, 6)), unit(kit(), (10, 6))]
+    allies = [
+        unit(kit(SCRATCHED), (12, 0), owner=905),
+        unit(kit(tags=("medic",)), (9, 6)),
+        unit(kit(), (10, 6)),
+    ]
     foes = [dummy((9, 5)), dummy((9, 6)), dummy((9, 7)), dummy((12, 9), attack=5), dummy((12, 10))]
     field = watch(spec([holder, *allies], foes, seed=seed), 1)
     return tuple(
@@ -140,7 +184,7 @@ def marked(watch, target, seed=1, **fields):
     )
 
 
-@pytest.mark.parametrize("target", [each for each in Target if each is not Target.RANDOM_FOES])
+@pytest.mark.parametrize("target", [each for each in Target if each not in (Target.RANDOM_FOES, Target.SAME)])
 def test_whom_each_target_reaches(watch, target):
     fields, allies, foes = TARGET_CASES[target]
     assert marked(watch, target, **fields) == (allies, foes)

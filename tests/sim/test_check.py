@@ -1,8 +1,6 @@
 import pytest
 
-from sim import abilities, grid, kits, result, spec
 from sim.check import ability_problems, kit_problems
-from sim.kernel import codes, limits
 from sim.kits import Attack, Skill, SkillKind
 from tests.sim.builders import ability, coin, kit, skirmish
 
@@ -13,7 +11,7 @@ from tests.sim.builders import ability, coin, kit, skirmish
         (ability("modify", amount=5), "effect modify needs stat"),
         (ability("damage", on="hit"), "damage needs an amount"),
         (ability("status", on="hit", status="slow"), "slow needs an amount"),
-        (ability("damage", amount=5), "only modify and status can be passive"),
+        (ability("damage", amount=5), "convert can be passive"),
         (ability("damage", on="hit", amount=5, damage="heal"), "for attacks only"),
         (ability("modify", stat="hits", amount=1), 'give mode = "flat"'),
         (ability("revive", on="death", amount=5), "only on fatal"),
@@ -53,18 +51,3 @@ def test_each_faulty_kit_is_told_where(faulty, problem):
 
 def test_sound_kits_have_no_problems():
     assert [kit_problems(each.kit) for each in skirmish().players[0].units] == [[], []]
-
-
-def test_every_word_of_content_has_a_code_in_the_kernel():
-    shared = [
-        (enum, vars(codes)[name])
-        for module in (abilities, grid, kits, result, spec)
-        for name, enum in vars(module).items()
-        if name in vars(codes) and getattr(enum, "__module__", "") == module.__name__
-    ]
-    assert len(shared) == 22
-    for words, numbers in shared:
-        assert (
-            set(numbers.__members__) - {"EXIT", "NONE"} <= set(words.__members__) <= set(numbers.__members__)
-        )
-    assert (grid.ROWS, grid.COLUMNS, spec.TICKS_PER_SECOND) == (limits.ROWS, limits.COLUMNS, limits.SECOND)

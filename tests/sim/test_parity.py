@@ -15,19 +15,19 @@ SWEEP = int(os.environ.get("REFEREE_SWEEP", "1"))
 
 # Final digests. They change with any rule or field: if that is intended, paste in the new ones.
 GOLDEN = {
-    "skirmish": "3908bf4d0db79774",
-    "board 0": "ad053976562004b7",
-    "board 1": "37dc1a87b63cb06f",
-    "board 2": "1563d640a983c747",
-    "board 3": "9a80f39235c01831",
-    "board 4": "1381a8a5504bb304",
-    "board 5": "ae82acb316bf8c39",
-    "board 6": "3d1dc36a0eb3e2f4",
-    "board 7": "64a8d819367a416f",
-    "board 8": "0d0fc3706a10b046",
-    "board 9": "677ae919680f9425",
-    "board 10": "a80fa9d19d1be643",
-    "board 11": "198d94d4571d8d42",
+    "skirmish": "9b0b928d0bd83c3c",
+    "board 0": "31a9502c09505fb1",
+    "board 1": "06909d938ca29942",
+    "board 2": "855c2f714e6e7670",
+    "board 3": "545d94fbb5618b2e",
+    "board 4": "2879f0d29d1bb77c",
+    "board 5": "c3ebc485e9afe822",
+    "board 6": "e76b59e8ff4f3e8d",
+    "board 7": "9b0f2ccf1fe076df",
+    "board 8": "f053400529dabd17",
+    "board 9": "74757796269d43a1",
+    "board 10": "8e3c0351afafca26",
+    "board 11": "91e7a6c1a4a47b01",
 }
 
 

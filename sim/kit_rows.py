@@ -1,0 +1,265 @@
+"""Kits and abilities as rows of the kernel's tables, up to the names that each spec numbers for itself."""
+
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from functools import lru_cache
+from itertools import pairwise
+
+from msgspec import Struct
+
+from sim.abilities import (
+    Ability,
+    Actor,
+    Effect,
+    Follows,
+    Measure,
+    Mode,
+    Order,
+    Reading,
+    Requirement,
+    Scale,
+    Scaled,
+    Stat,
+    Status,
+    Subject,
+    Trigger,
+)
+from sim.grid import RangePicture
+from sim.kernel import codes, fixed
+from sim.kernel.limits import LARGEST, MILLI, SECOND, TILE, WHOLE
+from sim.kernel.records import fields_of
+from sim.kits import Attack, Kit, Stats
+from sim.rows import SpecError, row, scaled, words
+
+UNBOUNDED = 1 << 60
+# The enum that a measure's `name` is a word of. Tags, marks and bonds are numbered by each spec.
+NAMED_BY: dict[Measure, type[IntEnum]] = {
+    Measure.EVENT_DAMAGE: codes.DamageType,
+    Measure.EVENT_STATUS: codes.Status,
+    Measure.EVENT_ELEMENT: codes.Element,
+    Measure.CHARGING: codes.Charging,
+    Measure.STAT: codes.Stat,
+    Measure.STATUS: codes.Status,
+    Measure.BURST: codes.Element,
+}
+BOND_MEASURES = (Measure.LAYERS, Measure.EVENT_BOND)
+MARK_MEASURES = (Measure.MARK, Measure.ANY_MARK)
+# They start at zero, where a percentage could only mean points.
+_CHANCES = (
+    Stat.DODGE,
+    Stat.PHYSICAL_DODGE,
+    Stat.ARTS_DODGE,
+    Stat.MISS,
+    Stat.IGNORE_DEFENCE,
+    Stat.IGNORE_RESIST,
+)
+_UNITS = {Scaled.AMOUNT: MILLI, Scaled.SECONDS: SECOND, Scaled.RADIUS: TILE}
+_NUMBERED_BY_SPEC = 8  # an ability's last fields
+
+
+class PackedReadings(Struct, frozen=True, cache_hash=True):
+    counts: bytes
+    rows: tuple[tuple[bytes, Reading], ...]  # each without its code
+
+
+NO_READINGS = PackedReadings(words(0, 0, 0, 0), ())
+
+
+class PackedAbility(Struct, frozen=True, cache_hash=True):
+    """Equal ones are one row of a spec, and give one buff."""
+
+    head: bytes
+    readings: PackedReadings
+    range: RangePicture | None
+    tag: str | None
+    bond: str | None
+    kit: str | None
+    names: tuple[str | None, ...]  # its own, its timer's and its group's
+    label: str | None
+
+
+class PackedKit(Struct, frozen=True):
+    tail: bytes  # the fields from `triggered` on
+    abilities: list[PackedAbility]
+    passive: int
+    attacks: tuple[tuple[RangePicture, PackedReadings], ...]  # its own and its skill's
+
+
+def _reading_row(reading: Reading) -> bytes:
+    low, high, either, changes, by, step = 1, UNBOUNDED, False, 0, 0, 0
+    if isinstance(reading, Requirement):
+        either = reading.either
+        if reading.below is not None:
+            low, high = -UNBOUNDED, scaled(reading.below, MILLI)
+        if reading.at_least is not None:
+            low = scaled(reading.at_least, MILLI)
+    elif isinstance(reading, Scale):
+        low, step = scaled(reading.start, MILLI), scaled(reading.step, MILLI)
+        high = UNBOUNDED if reading.end is None else scaled(reading.end, MILLI)
+        changes, by = (
+            codes.Scaled[reading.changes.name],
+            scaled(reading.by, 100 * _UNITS.get(reading.changes, 1)),
+        )
+    elif isinstance(reading, Order):
+        by = 1 if reading.lowest else -1
+    measure, subject = codes.Measure[reading.measure.name], codes.Subject[reading.of.name]
+    return words(measure, subject, low, high, either, changes, by, step)
+
+
+def word_code(reading: Reading) -> int:
+    """Of a reading whose name each spec does not number."""
+    numbering = NAMED_BY.get(reading.measure)
+    if numbering is None:
+        return 0
+    if (reading.name or "").upper() not in numbering.__members__:
+        raise SpecError(f"measure {reading.measure} knows no {reading.name!r}")
+    return numbering[(reading.name or "").upper()]
+
+
+def _split(requirements: Sequence[Requirement]) -> tuple[list[Requirement], list[Requirement]]:
+    """Those asked once, and those asked of each target. Alternatives stay together."""
+    starts = [index for index, each in enumerate(requirements) if index == 0 or not each.either]
+    gates: list[Requirement] = []
+    sieves: list[Requirement] = []
+    for start, end in pairwise([*starts, len(requirements)]):
+        group = requirements[start:end]
+        (sieves if any(each.of in (Subject.TARGET, Subject.BLOCKER) for each in group) else gates).extend(
+            group
+        )
+    return gates, sieves
+
+
+@lru_cache(maxsize=4096)
+def _readings(
+    requirements: tuple[Requirement, ...], scales: tuple[Scale, ...], first: Order | None
+) -> PackedReadings:
+    gates, sieves = _split(requirements)
+    readings: list[Reading] = [*gates, *sieves, *scales, *([first] if first else ())]
+    counts = words(len(gates), len(sieves), len(scales), first is not None)
+    return (
+        PackedReadings(counts, tuple((_reading_row(each), each) for each in readings))
+        if readings
+        else NO_READINGS
+    )
+
+
+@lru_cache(maxsize=16384)
+def _packed_ability(ability: Ability, in_skill: bool, is_followed: bool) -> PackedAbility:
+    mode = Mode.FLAT if ability.stat in _CHANCES and ability.mode is Mode.PERCENT else ability.mode
+    stacks = ability.stacks
+    if ability.on is Trigger.PASSIVE:
+        stacks = 1
+    elif ability.effect is Effect.MODIFY and stacks == 1 and not ability.seconds:
+        stacks = ability.limit
+    requirements = ability.requirements
+    ends_one = ability.effect is Effect.CLEANSE and ability.name is not None
+    head = row(
+        fixed.Ability,
+        ability,
+        _NUMBERED_BY_SPEC,
+        in_skill=in_skill,
+        mode=mode,
+        stacks=max(1, min(stacks, 999)),
+        is_followed=is_followed,
+        about_other=any(each.of is Subject.OTHER for each in _split(requirements)[0]),
+        status=Status(ability.name or "") if ends_one else ability.status,
+        ends_one=ends_one,
+        reaches_flyers=any(each.measure is Measure.FLYING for each in requirements),
+    )
+    readings = _readings(requirements, ability.scales, ability.first)
+    names = (ability.name, ability.timer, ability.group)
+    return PackedAbility(
+        head, readings, ability.range, ability.tag, ability.bond, ability.kit, names, ability.label
+    )
+
+
+@lru_cache(maxsize=4096)
+def packed_kit(kit: Kit) -> PackedKit:
+    held = [(ability, False) for ability in kit.abilities]
+    held += [(ability, True) for ability in (kit.skill.abilities if kit.skill else ())]
+    triggered = [entry for entry in held if entry[0].on is not Trigger.PASSIVE]
+    passive = [entry for entry in held if entry[0].on is Trigger.PASSIVE]
+    ordered = triggered + passive
+    followers = [ability.follows is not Follows.NOTHING for ability, _ in ordered] + [False]
+    abilities = [
+        _packed_ability(ability, in_skill, followers[index + 1] and not followers[index])
+        for index, (ability, in_skill) in enumerate(ordered)
+    ]
+    skill_attack = (kit.skill and kit.skill.attack) or kit.attack
+    cost, ammunition = (kit.skill.cost, kit.skill.ammunition) if kit.skill else (0, 0)
+    tail = b"".join(
+        (
+            words(len(triggered), len(passive)),
+            _summary([ability for ability, _ in ordered]),
+            _base_stats(kit.stats, cost, ammunition),
+            _cached_row(fixed.Attack, kit.attack),
+            _cached_row(fixed.Attack, skill_attack),
+            _cached_row(fixed.Skill, kit.skill) if kit.skill else bytes(8 * len(fields_of(fixed.Skill))),
+            words(_bits(codes.Status, kit.immune), kit.flying, codes.Rank[kit.rank.name], kit.huge),
+            words(kit.hits_to_kill, kit.passes_damage * MILLI, kit.life_cost, kit.counted),
+        )
+    )
+    return PackedKit(tail, abilities, len(passive), (_aim(kit.attack), _aim(skill_attack)))
+
+
+_cached_row = lru_cache(maxsize=4096)(row)
+
+
+def _aim(attack: Attack) -> tuple[RangePicture, PackedReadings]:
+    return attack.range, _readings(attack.only, (), attack.first)
+
+
+def _summary(abilities: list[Ability]) -> bytes:
+    """A kit's fields from `triggers` to `lends`, which spare the kernel most searches of its abilities."""
+    triggers = overhears = versus = needs = 0
+    for ability in abilities:
+        own, heard, stats, flags = _needs(ability)
+        triggers, overhears, versus, needs = triggers | own, overhears | heard, versus | stats, needs | flags
+    return words(triggers, overhears, versus, *(needs >> place & 1 for place in range(5)))
+
+
+@lru_cache(maxsize=16384)
+def _needs(ability: Ability) -> tuple[int, int, int, int]:
+    is_passive = ability.on is Trigger.PASSIVE
+    trigger = 0 if is_passive else _bits(codes.Trigger, [ability.on])
+    is_own = is_passive and not ability.is_aura
+    versus = is_own and ability.is_about_opponent
+    is_scaled = is_own and (bool(ability.scales) or ability.mode is Mode.SHARE)
+    flags = (
+        is_scaled or (is_own and not versus and bool(ability.requirements)),
+        is_scaled,
+        is_passive and ability.is_aura,
+        ability.effect is Effect.CONVERT,
+        ability.until_skill_ends,
+    )
+    return (
+        0 if ability.by in (Actor.ALLY, Actor.FOE) else trigger,
+        0 if ability.by is Actor.SELF else trigger,
+        _bits(codes.Stat, [ability.stat]) if versus and ability.stat else 0,
+        sum(flag << place for place, flag in enumerate(flags)),
+    )
+
+
+def _bits(numbering: type[IntEnum], members: Iterable[Trigger | Stat | Status]) -> int:
+    return sum(1 << numbering[member.name] for member in set(members))
+
+
+_PLAIN_STATS = {
+    stat: WHOLE
+    * (codes.Stat.DAMAGE_DEALT <= stat <= codes.Stat.HEALING_TAKEN or stat >= codes.Stat.ATTACK_SCALE)
+    for stat in codes.Stat
+} | {codes.Stat.CHARGE_RATE: 100}
+
+
+@lru_cache(maxsize=4096)
+def _base_stats(stats: Stats, cost: int, ammunition: int) -> bytes:
+    base = _PLAIN_STATS.copy()
+    for name in stats.__struct_fields__:
+        stat = codes.Stat[name.upper()]
+        base[stat] = scaled(
+            min(getattr(stats, name), LARGEST // MILLI), 1 if stat < codes.Stat.MOVE_SPEED else MILLI
+        )
+    base[codes.Stat.INTERVAL] = scaled(stats.interval, SECOND * MILLI)
+    base[codes.Stat.SKILL_COST] = scaled(cost, MILLI)
+    base[codes.Stat.AMMUNITION] = scaled(ammunition, MILLI)
+    return words(*base.values())
