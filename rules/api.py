@@ -16,6 +16,7 @@ from rules.match.results import result_view
 from rules.match.sheets import loadout_sheets, unit_stats
 from rules.pack.problems import PackError, UnreadablePackError, printable
 from rules.pack.schema import Pack, mode_id
+from rules.pack.sheets import operator_sheets
 from rules.player.envelopes import export_envelope, import_envelope
 from rules.rng import seed_commitment, seed_from_number
 from rules.run_battles import outcomes, run_boss_fields, run_round
@@ -65,6 +66,7 @@ __all__ = [
     "loadout_sheets",
     "may_watch",
     "mode_id",
+    "operator_sheets",
     "outcomes",
     "pack_bytes",
     "pack_from_bytes",

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from rules.match.match import Match
+from rules.pack.fighters import talents_of
 from rules.pack.roster import Counting, Fighter, ItemKind, Placement, SummonReach
 from rules.player.bonds import bond_counts
 from rules.state.game import Game
@@ -249,7 +250,8 @@ def _summons(game: Game, player: Player) -> Iterator[str]:
         fighter, entry = _fighter(game, player, owner.id), game.roster(player).entry(owner.id)
         skill = fighter.skills[entry.skill]
         modules = fighter.modules[entry.module :][:1] if owner.elite and entry.module != "none" else ()
-        allowed = sum(part.summons.get(piece.id, 0) for part in (fighter.talent, skill, *modules) if part)
+        talents = talents_of(fighter, owner.elite, next(iter(modules), None), len(fighter.potentials))
+        allowed = skill.summons.get(piece.id, 0) + sum(part.summons.get(piece.id, 0) for part in talents)
         kin = [each for each in summons if (each.owner, each.id) == (piece.owner, piece.id)]
         if sum(each.count for each in kin) > allowed or sum(each.tile is None for each in kin) > 1:
             yield f"{owner.id} has too many of {piece.id}, or two stacks"

@@ -43,3 +43,14 @@ def official_folder(gamedata, tmp_path_factory):
 @pytest.fixture(scope="session")
 def official_pack(official_folder):
     return load_pack(official_folder)
+
+
+@pytest.fixture(scope="session")
+def enemy_side_pack(gamedata, tmp_path_factory):
+    """From tables that lack the characters, so that the player's side is the bundled one."""
+    tables = tmp_path_factory.mktemp("tables")
+    (tables / "levels").symlink_to(gamedata / "levels")
+    (tables / "excel").mkdir()
+    (tables / "excel" / "activity_table.json").symlink_to(gamedata / "excel" / "activity_table.json")
+    import_pack(tables, tables / "pack")
+    return load_pack(tables / "pack")

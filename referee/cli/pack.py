@@ -88,12 +88,42 @@ def import_(
         return
     console.out(printable(f"Imported season {report.season} to {out}"))
     console.out(f"From the tables: {_listed(report.imported)}")
-    console.out(f"From the bundled pack: {_listed(report.bundled)}")
+    if report.absent_tables:
+        console.out(f"From the bundled pack: {_listed(report.bundled)}")
+        console.out(
+            f"The player's side is the bundled one, as the tables lack {', '.join(report.absent_tables)}."
+        )
+    console.out("Exact, of those that the tables hold (--json says what differs in the rest):")
+    for kind, share in report.coverage.items():
+        if share.total:
+            console.out(
+                f"- {kind}: {share.exact} of {share.total}"
+                + f", {share.missing} left out" * bool(share.missing)
+            )
     console.out("Not modelled (--json lists them all):")
     for what, subjects in report.not_modelled.items():
         more = len(subjects) - SUBJECTS_SHOWN
         line = f"{what}: {', '.join(subjects[:SUBJECTS_SHOWN])}" + (f" and {more} more" if more > 0 else "")
         console.out(fill(printable(line), console.width, initial_indent="- ", subsequent_indent="  "))
+
+
+@app.command()
+def sheets(folder: FolderArgument = None, pack: PackOption = None, json: JsonOption = False) -> None:
+    """Show each operator's stats in both forms: full potential, default skill and module, no training."""
+    from rich.table import Column, Table
+
+    from rules.api import operator_sheets
+    from rules.pack.problems import printable
+
+    found = operator_sheets(open_pack(folder or pack))
+    if json:
+        print_json(found)
+        return
+    headings = ("health", "attack", "defence", "resist", "block", "skill cost", "initial")
+    table = Table("form", *(Column(heading, justify="right") for heading in headings), box=None)
+    for key, sheet in found.items():
+        table.add_row(printable(key), *map(str, sheet.values()))
+    console.print(table)
 
 
 @app.command()

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from rules.bots.abilities import StrengthGain, gain_of
 from rules.bots.effect_values import ACTIVE, EffectValues, handlers_of, values_of
 from rules.effects.registry import Handler
+from rules.pack.fighters import in_form
 from rules.pack.roster import Bond, Counting, Grant, Receiver
 from rules.pack.schema import Pack
-from rules.state.roster import in_form
 
 MOST_MEMBERS = 16
 SAMPLE_LAYERS = 100

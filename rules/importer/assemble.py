@@ -1,20 +1,28 @@
-"""A whole pack: a season's enemy side, and the bundled player's side."""
+"""A whole pack: a season's two sides, or its enemy side alone where the tables lack the rest."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
+from rules.importer.coverage import Share
+from rules.importer.fighters import absent_tables
+from rules.importer.player_side import import_player_side
 from rules.importer.season import import_season
 from rules.importer.source import ImportFailedError, Source
 from rules.importer.writing import toml_text, write_files
 from rules.loading.check import checked_pack
+from rules.loading.check_abilities import all_parts, named_tags
 from rules.loading.files import parse, read_folder
 from rules.loading.load import PackError, bundled_folder, load_pack
 from rules.pack.schema import Pack
 from rules.waves.scaling import with_offspring
 
 ENEMY_SIDE = "world/"  # the bundled pack keeps all that an import replaces in this folder
+_ENEMY_FILES = {"modeWaves": "modes", "waveEntries": "entries"} | {
+    table: table for table in ("waves", "stages", "routes", "templates", "enemies", "leaders")
+}
 
 
 class ImportReport(msgspec.Struct, rename="camel"):
@@ -22,27 +30,45 @@ class ImportReport(msgspec.Struct, rename="camel"):
     imported: dict[str, int]
     bundled: dict[str, int]
     not_modelled: dict[str, list[str]]
+    absent_tables: list[str]  # for want of which the player's side is the bundled one
+    coverage: dict[str, Share]
+    inexact: dict[str, dict[str, list[str]]]  # by kind and id: what differs
 
 
 def import_pack(gamedata: Path, out: Path, season: str | None = None) -> ImportReport:
     """Writes nothing unless the whole pack passes its checks."""
     source, bundled = Source(gamedata, season), load_pack()
     pack = import_season(source, bundled)
-    files = _player_side(source, bundled)
-    named = {text for data in files.values() for text in _texts(parse(data)) if text in bundled.enemies}
-    borrowed = {key: bundled.enemies[key] for key in with_offspring(bundled, sorted(named))}
+    absent = absent_tables(source)
+    if absent:
+        files = _bundled_side(source, bundled)
+    else:
+        pack = import_player_side(source, pack)
+        files = _official_side(pack, source.season_id)
+    named = {text for data in files.values() for text in _texts(parse(data))} if absent else set()
+    borrowed = {
+        key: bundled.enemies[key] for key in with_offspring(bundled, sorted(named & {*bundled.enemies}))
+    }
     files |= _enemy_side(pack, source.season_id)
-    files[f"{ENEMY_SIDE}bundled_enemies.toml"] = toml_text({"enemies": borrowed}, "Enemies that cards bring.")
+    if borrowed:
+        files[f"{ENEMY_SIDE}bundled_enemies.toml"] = toml_text(
+            {"enemies": borrowed}, "Enemies that cards bring."
+        )
     try:
         whole = checked_pack(files)
     except PackError as error:
         raise ImportFailedError(f"the tables do not make a playable pack:\n{error}") from error
     write_files(out, files)
+    player_side = _sizes(whole, "operators", "bonds", "items", "bands", "cards")
+    enemy_side = _sizes(pack, "stages", "templates", "routes", "enemies", "wave_entries", "leaders")
     return ImportReport(
         season=source.season_id,
-        imported=_sizes(pack, "stages", "templates", "routes", "enemies", "wave_entries", "leaders"),
-        bundled=_sizes(whole, "operators", "bonds", "items", "bands", "cards") | {"enemies": len(borrowed)},
+        imported=enemy_side if absent else enemy_side | player_side,
+        bundled=player_side | {"enemies": len(borrowed)} if absent else {},
         not_modelled={what: list(subjects) for what, subjects in source.notes.items()},
+        absent_tables=absent,
+        coverage=source.coverage.shares(),
+        inexact=source.coverage.inexact(),
     )
 
 
@@ -51,7 +77,7 @@ def _sizes(pack: Pack, *tables: str) -> dict[str, int]:
     return {names[table]: len(getattr(pack, table)) for table in tables}
 
 
-def _player_side(source: Source, bundled: Pack) -> dict[str, bytes]:
+def _bundled_side(source: Source, bundled: Pack) -> dict[str, bytes]:
     """The bundled files as they are, but for cards that belong to bundled stages."""
     files = {
         name: data for name, data in read_folder(bundled_folder()).items() if not name.startswith(ENEMY_SIDE)
@@ -66,19 +92,26 @@ def _player_side(source: Source, bundled: Pack) -> dict[str, bytes]:
     return files
 
 
+def _official_side(pack: Pack, season: str) -> dict[str, bytes]:
+    """A file for each table but the enemy side's. Abilities may name tags of units that these tables lack."""
+    tags = sorted({tag for _, part, _ in all_parts(pack) for tag in named_tags(part)})
+    tables = msgspec.to_builtins(replace(pack, tags=tuple(tags)))
+    rest = {name: value for name, value in tables.items() if name not in _ENEMY_FILES}
+    files = {name: {name: value} for name, value in rest.items() if isinstance(value, dict)}
+    files["pack"] = {name: value for name, value in rest.items() if name not in files}
+    return {f"{name}.toml": toml_text(content, _credit(season)) for name, content in files.items()}
+
+
 def _enemy_side(pack: Pack, season: str) -> dict[str, bytes]:
-    contents: dict[str, dict[str, object]] = {
-        "waves": {"waves": pack.waves},
-        "modes": {"modeWaves": pack.mode_waves},
-        "stages": {"stages": pack.stages},
-        "routes": {"routes": pack.routes},
-        "templates": {"templates": pack.templates},
-        "enemies": {"enemies": pack.enemies},
-        "entries": {"waveEntries": pack.wave_entries},
-        "leaders": {"leaders": pack.leaders},
+    tables = dict(zip(pack.__struct_encode_fields__, msgspec.structs.astuple(pack), strict=True))
+    return {
+        f"{ENEMY_SIDE}{name}.toml": toml_text({table: tables[table]}, _credit(season))
+        for table, name in _ENEMY_FILES.items()
     }
-    comment = f"Imported from the official tables, season {season!a}. They belong to their publisher."
-    return {f"{ENEMY_SIDE}{name}.toml": toml_text(tables, comment) for name, tables in contents.items()}
+
+
+def _credit(season: str) -> str:
+    return f"Imported from the official tables, season {season!a}. They belong to their publisher."
 
 
 def _texts(value: object) -> Iterator[str]:

@@ -9,12 +9,25 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Raw
 
-from rules.importer.tables import ActivityTable, EnemyLevel, EnemyRecord, EnemyReference, ListedEnemy, Season
+from rules.importer.blackboard import MissingKeyError
+from rules.importer.coverage import Coverage
+from rules.importer.tables import (
+    ActivityTable,
+    EnemyLevel,
+    EnemyRecord,
+    EnemyReference,
+    ListedEnemy,
+    Position,
+    Row,
+    Season,
+)
+from sim.grid import COLUMNS, RangePicture, range_picture
 
 T = TypeVar("T")
 
 ACTIVITY_TABLE = "excel/activity_table.json"
 ENEMY_TABLE = "levels/enemydata/enemy_database.json"
+RANGE_TABLE = "excel/range_table.json"
 LARGEST_TABLE = 512 * 2**20
 
 
@@ -22,10 +35,16 @@ class ImportFailedError(Exception):
     pass
 
 
+class RangeRow(Row, kw_only=True):
+    grids: list[Position]
+
+
 class Source:
     def __init__(self, folder: Path, season: str | None = None) -> None:
         self.folder = folder
         self.notes: dict[str, dict[str, None]] = {}  # what could not be modelled, and of whom
+        self.coverage = Coverage()
+        self._records: dict[str, dict[str, Raw]] = {}
         table = self.read(ACTIVITY_TABLE, ActivityTable)
         seasons = table.activity.seasons
         self.common = table.auto_chess_data
@@ -33,7 +52,8 @@ class Source:
         if self.season_id not in seasons:
             listed = ", ".join(seasons) or "none"
             raise ImportFailedError(f"{ACTIVITY_TABLE}: has no season {self.season_id!r}; it has {listed}")
-        self.season = _decode(seasons[self.season_id], Season, f"{ACTIVITY_TABLE}, season {self.season_id}")
+        self._season = seasons[self.season_id]
+        self.season = self.season_as(Season)
         self._enemies = self.read(ENEMY_TABLE, dict[str, Raw])
         if "enemies" in self._enemies:  # mirrors have either a list of pairs or a plain mapping
             listed_enemies = _decode(self._enemies["enemies"], list[ListedEnemy], ENEMY_TABLE)
@@ -41,6 +61,35 @@ class Source:
 
     def note(self, what: str, subject: str) -> None:
         self.notes.setdefault(what, {})[subject] = None
+
+    def season_as(self, wanted: type[T]) -> T:
+        """The keys of the season that this struct names."""
+        return _decode(self._season, wanted, f"{ACTIVITY_TABLE}, season {self.season_id}")
+
+    def has(self, name: str) -> bool:
+        try:
+            return self._find(name).is_file()
+        except (ImportFailedError, OSError):
+            return False
+
+    def records(self, name: str) -> dict[str, Raw]:
+        """A table by id, or nothing. Not yet decoded: a user's holds far more than the season needs."""
+        if name not in self._records:
+            self._records[name] = self.read(name, dict[str, Raw]) if self.has(name) else {}
+        return self._records[name]
+
+    def record(self, name: str, key: str, wanted: type[T]) -> T | None:
+        raw = self.records(name).get(key)
+        return None if raw is None else _decode(raw, wanted, f"{name}, {key}")
+
+    def range(self, key: str) -> RangePicture:
+        """Raises MissingKeyError."""
+        row = self.record(RANGE_TABLE, key, RangeRow)
+        if row is None:
+            raise MissingKeyError(f"the range {key}")
+        return range_picture(
+            (tile.row, tile.col) for tile in row.grids if max(abs(tile.row), abs(tile.col)) < COLUMNS
+        )
 
     def read(self, name: str, wanted: type[T]) -> T:
         try:

@@ -1,6 +1,7 @@
 """Pack files laid out for reading, and written without harm to what else is in the folder."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,9 @@ def toml_text(tables: Mapping[str, Any], comment: str) -> bytes:
     """A section for each entry, with its parts inline. tomli_w's own layout gives every number a line."""
     lines = [f"# {comment}"]
     for table, content in msgspec.to_builtins(tables).items():
+        if not isinstance(content, dict):
+            lines.append(_assignment(table, content))
+            continue
         has_entries = content and all(isinstance(entry, dict) for entry in content.values())
         sections = {f"{table}.{_key(key)}": entry for key, entry in content.items()} if has_entries else None
         for title, section in (sections or {table: content}).items():
@@ -40,9 +44,15 @@ def _inline(value: Any) -> str:
         return "{ " + ", ".join(f"{_key(key)} = {_inline(item)}" for key, item in value.items()) + " }"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(_inline, value)) + "]"
+    return _scalar(value)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _scalar(value: str | float) -> str:
     return tomli_w.dumps({"x": value}).removeprefix("x = ").removesuffix("\n")
 
 
+@lru_cache(maxsize=4096)
 def _key(key: str) -> str:
     return tomli_w.dumps({str(key): 0}).removesuffix(" = 0\n")
 
@@ -50,6 +60,7 @@ def _key(key: str) -> str:
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     """Replaces the unedited files of an earlier import, and refuses a folder with any other pack files."""
     try:
+        folder.mkdir(parents=True, exist_ok=True)
         earlier = _earlier_hashes(folder)
         present = {path.as_posix(): (folder / path).read_bytes() for path in pack_paths(folder)}
         foreign = [

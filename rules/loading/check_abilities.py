@@ -8,11 +8,23 @@ from msgspec.structs import replace
 
 from rules.loading.draft import Draft, within
 from rules.pack.problems import Finding, Key, suggestion
-from rules.pack.roster import Fighter, Grant, Item, OperatorClass, OperatorSkill, Receiver, StatScale, Talent
+from rules.pack.roster import (
+    Candidate,
+    Fighter,
+    Form,
+    Grant,
+    Item,
+    OperatorClass,
+    OperatorSkill,
+    Receiver,
+    StatScale,
+    Talent,
+)
 from rules.pack.schema import Pack
-from sim.abilities import Ability, Condition, Effect
-from sim.check import ability_problems, kit_problems
+from sim.abilities import Ability, Condition, Effect, Measure
+from sim.check import ability_problems, kit_problems, order_problems
 from sim.kernel.limits import MAX_PLACED
+from sim.kit_rows import BOND_MEASURES
 from sim.kits import Attack, Kit, Stats
 
 OWN_BONDS = "own"
@@ -24,18 +36,26 @@ _ANY_STATS = Stats(health=1)
 def ability_findings(draft: Draft) -> Iterator[Finding]:
     pack = draft.pack
     kits = (*pack.enemies.values(), *pack.summons.values())
-    tags = {*_GIVEN_TAGS, *pack.bonds, *(tag for kit in kits for tag in kit.tags)}
+    fighters = (*pack.operators.values(), *pack.stand_ins.values(), *pack.candidates.values())
+    tags = {*_GIVEN_TAGS, *pack.bonds, *(pack.tags or ())}
+    tags |= {tag for kit in kits for tag in kit.tags} | {tag for each in fighters for tag in each.tags}
     for key, part, summons in all_parts(pack):
         if isinstance(part, Ability):
             yield from _one_ability(draft, key, part, summons)
         else:
             yield from _holder_findings(draft, key, part)
-        tag = part.tag if isinstance(part, Ability | Grant) else None
-        if tag and tag not in tags and draft.sound("bonds", "enemies", "summons"):
-            yield (*key, "tag"), f"no unit carries the tag {tag!r}{suggestion(tag, sorted(tags))}"
+        for tag in named_tags(part):
+            if tag not in tags and draft.sound("bonds", "enemies", "summons"):
+                yield (*key, "tag"), f"no unit carries the tag {tag!r}{suggestion(tag, sorted(tags))}"
     yield from (
         (("summons", name), "has the id of an enemy") for name in pack.summons if name in pack.enemies
     )
+
+
+def named_tags(part: msgspec.Struct) -> list[str]:
+    readings = part.readings if isinstance(part, Ability) else part.only if isinstance(part, Attack) else ()
+    tags = [each.name for each in readings if each.measure is Measure.TAG]
+    return [tag for tag in (*tags, part.tag if isinstance(part, Ability | Grant) else None) if tag]
 
 
 def all_parts(pack: Pack) -> Iterator[tuple[Key, msgspec.Struct, str]]:
@@ -59,6 +79,10 @@ def _parts(key: Key, value: msgspec.Struct, side: str) -> Iterator[tuple[Key, ms
         elif isinstance(field, tuple) and field and isinstance(field[0], msgspec.Struct):
             for index, item in enumerate(field):
                 yield from _parts((*key, name, index), item, side)
+    if isinstance(value, Candidate):
+        for tier, modules in value.slot_modules.items():
+            for index, module in enumerate(modules):
+                yield from _parts((*key, "slotModules", tier, index), module, side)
 
 
 def _one_ability(draft: Draft, key: Key, ability: Ability, summons: str) -> Iterator[Finding]:
@@ -70,6 +94,9 @@ def _one_ability(draft: Draft, key: Key, ability: Ability, summons: str) -> Iter
     yield from draft.reference((*key, "kit"), ability.kit, summons)
     if ability.kit and summons == "enemies" and key[0] != "enemies":
         yield (*key, "kit"), "a grant to enemies cannot summon: their offspring would get it too, without end"
+    for reading in (*ability.requires, *ability.scales):
+        if reading.measure in BOND_MEASURES:
+            yield from draft.reference((*key, "name"), reading.name, "bonds")
     if ability.bond != OWN_BONDS:
         yield from draft.reference((*key, "bond"), ability.bond, "bonds")
     elif (
@@ -79,11 +106,16 @@ def _one_ability(draft: Draft, key: Key, ability: Ability, summons: str) -> Iter
 
 
 def _holder_findings(draft: Draft, key: Key, part: msgspec.Struct) -> Iterator[Finding]:
+    abilities = getattr(part, "abilities", ())
+    for index in range(len(abilities)):
+        yield from (((*key, "abilities", index), cause) for cause in order_problems(abilities, index))
+    if isinstance(part, Fighter) and part.elite_form and len(part.elite_form.skills) != len(part.skills):
+        yield (*key, "eliteForm", "skills"), f"must be {len(part.skills)}, one for each of the normal form's"
     if isinstance(part, Kit):
         yield from _kit_findings(key, part)
         if key[0] == "enemies" and part.attack.ranged and not part.attack.radius:
             yield (*key, "attack"), "a ranged enemy needs a radius"
-    elif isinstance(part, Fighter):
+    elif isinstance(part, Fighter | Form):
         yield from _kit_findings(key, Kit(stats=part.stats, attack=part.attack))
         if part.attack.radius:
             yield (*key, "attack", "radius"), "is for enemies; an operator's reach is its range"

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from rules.loading.check_abilities import all_parts
+from rules.loading.check_abilities import all_parts, named_tags
 from rules.loading.draft import Draft
 from rules.loading.holders import Holders
 from rules.pack.problems import Finding, Key
-from rules.pack.roster import Receiver
+from rules.pack.roster import Grant, Receiver
 from rules.pack.schema import Pack
-from sim.abilities import Ability, Trigger
+from sim.abilities import Trigger
 from sim.kernel.limits import MAX_PASSIVES, MAX_PLAYERS, MAX_ROUTES, MAX_STEPS, MAX_TAGS
 
 
@@ -33,8 +33,8 @@ def capacity_findings(draft: Draft) -> Iterator[Finding]:
 def _tag_findings(pack: Pack) -> Iterator[Finding]:
     tags: set[str] = set()
     for key, part, _ in all_parts(pack):
-        if isinstance(part, Ability) and part.tag:
-            tags.add(part.tag)
+        if not isinstance(part, Grant):
+            tags.update(named_tags(part))
             if len(tags) > MAX_TAGS:
                 yield (*key, "tag"), f"abilities can name only {MAX_TAGS} different tags between them"
                 return

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from heapq import nlargest
 
+from rules.pack.fighters import fighter_kit, form_of
 from rules.pack.problems import Key
 from rules.pack.roster import Bond, Counting, EffectUse, Fighter, Grant, Item, Operator, Receiver
 from rules.pack.schema import Pack
@@ -16,6 +17,13 @@ _BONUS = Ability(effect=Effect.MODIFY)
 
 def held_by(kit: Kit) -> tuple[Ability, ...]:
     return kit.abilities + (kit.skill.abilities if kit.skill else ())
+
+
+def _choices(fighter: Fighter) -> Iterator[tuple[Ability, ...]]:
+    """What it holds with each skill and module, as an elite at its highest potential."""
+    for skill in range(len(form_of(fighter, True).skills)):
+        for module in fighter.modules or (None,):
+            yield held_by(fighter_kit(fighter, True, skill, module, len(fighter.potentials)))
 
 
 class Holders:
@@ -69,8 +77,7 @@ class Holders:
 
     def _own(self, fighter: Fighter) -> float:
         trait = fighter.trait if isinstance(fighter, Operator) else None
-        choices = (fighter.skills, fighter.modules, filter(None, [fighter.talent]))
-        chosen = sum(max((self._sum(part.abilities) for part in parts), default=0) for parts in choices)
+        chosen = max(map(self._sum, _choices(fighter)), default=0)
         return chosen + (self._sum(trait.abilities) + self._bonuses(trait.effects) if trait else 0)
 
     def _worn(self, item: Item, granted: bool) -> float:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from rules.pack.fighters import in_form
 from rules.pack.roster import Counting, Grant, Receiver
 from rules.pack.schema import Pack
 from rules.player import bonds
@@ -12,9 +13,9 @@ from rules.player.terrain import map_facing, map_tile
 from rules.state.effect_events import BattleStart
 from rules.state.game import Game
 from rules.state.player import Piece, PieceKind, Player
-from rules.state.roster import in_form
 from rules.state.terrain import Side
 from sim.abilities import Ability, Condition, Effect
+from sim.kit_rows import BOND_MEASURES
 from sim.kits import Kit
 from sim.spec import PlayerSpec, UnitSpec
 
@@ -143,6 +144,9 @@ class Lineup:
             else:
                 bound.append(ability)
         self._named_bonds.update(ability.bond for ability in bound if ability.bond)
+        for reading in (each for ability in bound for each in (*ability.requires, *ability.scales)):
+            if reading.measure in BOND_MEASURES and reading.name:
+                self._named_bonds.add(reading.name)
         return tuple(bound)
 
     def _called_kit(self, key: str, elite: bool) -> str:

@@ -1,9 +1,13 @@
-"""The player's side of a pack: operators, bonds, items, bands and cards."""
+"""The player's side of a pack: operators, bonds, items, bands and cards.
+
+An entry's `differs` tells players where it does not play as its text says.
+"""
 
 from enum import StrEnum, auto
 from typing import Any
 
-from sim.abilities import Ability
+from sim.abilities import Ability, Effect, Stat
+from sim.grid import RangePicture
 from sim.kits import Attack, Kit, Skill, Stats
 from sim.model import Model
 
@@ -99,10 +103,29 @@ class StatScale(Model, frozen=True, kw_only=True):
     defence: int = 100
 
 
+class Boost(Model, frozen=True, kw_only=True):
+    """How a running skill changes the fighter's other abilities."""
+
+    label: str
+    effect: Effect | None = None  # only those with this effect
+    stat: Stat | None = None
+    amount_percent: float = 100  # 0 stops them
+    seconds_percent: float = 100
+    chance_percent: float = 100  # this and `chance` leave alone what is certain
+    more_targets: int = 0
+    amount: float | None = None
+    seconds: float | None = None
+    chance: int | None = None
+    range: RangePicture | None = None
+
+
 class OperatorSkill(Skill, frozen=True, kw_only=True):
     name: str
     text: str
     summons: dict[str, int] = {}  # placeable summons that it brings, with their number
+    passives: tuple[Ability, ...] = ()  # work whether or not it runs
+    boosts: tuple[Boost, ...] = ()
+    differs: tuple[str, ...] = ()
 
 
 class Talent(Model, frozen=True, kw_only=True):
@@ -110,18 +133,40 @@ class Talent(Model, frozen=True, kw_only=True):
     text: str
     abilities: tuple[Ability, ...] = ()
     summons: dict[str, int] = {}
+    slot: int = 0  # in a list of talents, the last of each slot whose potential is met holds
+    potential: int = 1
+    differs: tuple[str, ...] = ()
 
 
 class Module(Talent, frozen=True, kw_only=True):
     """Only an elite uses it."""
 
     bonus: StatBonus = StatBonus()
+    talents: tuple[Talent, ...] = ()  # come after the fighter's own
+    range: RangePicture | None = None  # instead of the fighter's own
+    missing: bool = False  # an import found its name, and none of its numbers
+
+
+class Potential(Model, frozen=True, kw_only=True):
+    text: str
+    bonus: StatBonus = StatBonus()  # on top of the levels before it
+
+
+class Form(Model, frozen=True, kw_only=True):
+    """An elite that is no percentage of its base. Its skills are in the order of the base's."""
+
+    id: str = ""  # for stat sheets
+    stats: Stats
+    attack: Attack
+    skills: tuple[OperatorSkill, ...]
+    talents: tuple[Talent, ...] = ()
 
 
 class Fighter(Model, frozen=True, kw_only=True):
     """What fights on the field: an operator, a stand-in or a custom slot's candidate.
 
-    Its elite form has its stats scaled by `elite`, each ability's `eliteAmount`, and a module.
+    Its elite form is `eliteForm`, or else has its stats scaled by `elite`; it has each
+    ability's `eliteAmount`, and a module.
     The first skill and the first module are the defaults.
     """
 
@@ -129,11 +174,16 @@ class Fighter(Model, frozen=True, kw_only=True):
     role: OperatorClass
     placement: Placement = Placement.LOW
     stats: Stats
-    elite: StatScale
+    elite: StatScale = StatScale()
     attack: Attack
     skills: tuple[OperatorSkill, ...]
     talent: Talent | None = None
     modules: tuple[Module, ...] = ()
+    talents: tuple[Talent, ...] = ()  # besides `talent`
+    elite_form: Form | None = None
+    potentials: tuple[Potential, ...] = ()  # instead of the pack's
+    tags: tuple[str, ...] = ()
+    differs: tuple[str, ...] = ()
 
 
 class Trait(Model, frozen=True, kw_only=True):
@@ -142,6 +192,7 @@ class Trait(Model, frozen=True, kw_only=True):
     text: str
     effects: tuple[EffectUse, ...] = ()
     abilities: tuple[Ability, ...] = ()
+    differs: tuple[str, ...] = ()
 
 
 class Operator(Fighter, frozen=True, kw_only=True):
@@ -157,6 +208,7 @@ class Operator(Fighter, frozen=True, kw_only=True):
 class Candidate(Fighter, frozen=True, kw_only=True):
     bonds: tuple[str, ...]
     prototype: bool = False  # fixed skill and module, and no potential or training
+    slot_modules: dict[str, tuple[Module, ...]] = {}  # instead of `modules`, in a slot of that tier
 
 
 class CustomSlot(Model, frozen=True, kw_only=True):
@@ -178,6 +230,8 @@ class Summon(Kit, frozen=True, kw_only=True):
     placement: Placement = Placement.LOW
     reach: SummonReach = SummonReach.ANYWHERE
     elite: StatScale = StatScale()
+    elite_kit: Kit | None = None  # of an elite's summon, instead of scaling
+    differs: tuple[str, ...] = ()
 
 
 class Counting(StrEnum):
@@ -199,6 +253,7 @@ class Bond(Model, frozen=True, kw_only=True):
     gain_repeats: tuple[tuple[int, int], ...] = ()  # while active: (layers, times that gain traits run)
     grants: tuple[Grant, ...] = ()  # their abilities name this bond unless they name another
     effects: tuple[EffectUse, ...] = ()
+    differs: tuple[str, ...] = ()
 
 
 class ItemKind(StrEnum):
@@ -221,6 +276,7 @@ class Item(Model, frozen=True, kw_only=True):
     bond: str | None = None  # which its wearer joins, if it also wears an item that `lends_bonds`
     lends_bonds: bool = False
     range: tuple[str, ...] = ("@",)  # of an art
+    differs: tuple[str, ...] = ()
 
 
 class Band(Model, frozen=True, kw_only=True):
@@ -233,6 +289,7 @@ class Band(Model, frozen=True, kw_only=True):
     bonds: tuple[str, ...] = ()  # that it is built around
     grants: tuple[Grant, ...] = ()
     effects: tuple[EffectUse, ...] = ()
+    differs: tuple[str, ...] = ()
 
 
 class Family(StrEnum):
@@ -274,11 +331,7 @@ class Card(Model, frozen=True, kw_only=True):
     grants: tuple[Grant, ...] = ()  # for the rest of the match
     effects: tuple[EffectUse, ...] = ()  # run once, when it is picked
     lasting: tuple[EffectUse, ...] = ()  # on their hooks, for the rest of the match
-
-
-class Potential(Model, frozen=True, kw_only=True):
-    text: str
-    bonus: StatBonus = StatBonus()  # on top of the levels before it
+    differs: tuple[str, ...] = ()
 
 
 class Training(Model, frozen=True, kw_only=True):

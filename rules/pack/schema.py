@@ -59,3 +59,4 @@ class Pack(Model, frozen=True, kw_only=True, eq=False, weakref=True):
     titles: dict[str, Title] = {}
     tickers: dict[TickerKind, TickerRule] = {}
     emotes: dict[str, Emote] = {}
+    tags: tuple[str, ...] = ()  # that abilities may name though no unit carries them

@@ -65,6 +65,7 @@ class Enemy(Kit, frozen=True, kw_only=True):
     type: EnemyType = EnemyType.SPECIAL
     power: Amount | None = None  # for the count rule, where it does not follow from the stats
     effectiveness: Factor = 1  # below 1, it is more dangerous than its stats, and fewer come
+    differs: tuple[str, ...] = ()
 
     @property
     def offspring(self) -> tuple[str, ...]:
@@ -130,6 +131,7 @@ class Leader(Model, frozen=True, kw_only=True):
     pool: dict[Difficulty, Positive]
     single_template: str
     pair_template: str
+    differs: tuple[str, ...] = ()
 
 
 class Schedule(Model, frozen=True, kw_only=True):

@@ -1,39 +1,16 @@
 """The operators as one player has them: with their loadout, stand-ins and custom slots."""
 
-from collections.abc import Iterable
 from functools import cached_property
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
-from rules.pack.reading import fields_of, narrowed
-from rules.pack.roster import Counting, Fighter, Module, Operator, OperatorSkill, StatBonus, StatScale
+from rules.pack.fighters import fighter_kit, scaled, summon_kit, talents_of
+from rules.pack.reading import fields_of
+from rules.pack.roster import Counting, Fighter, Module, Operator, OperatorSkill
 from rules.pack.schema import Pack
 from rules.state.loadout import Entry, Growth, Loadout
-from sim.abilities import Ability
 from sim.grid import RangePicture
-from sim.kits import Kit, Skill, SkillKind, Stats
-
-
-def in_form(abilities: Iterable[Ability], elite: bool) -> tuple[Ability, ...]:
-    """With the amounts of the normal or the elite form."""
-    return tuple(
-        ability
-        if ability.elite_amount is None
-        else replace(ability, amount=ability.elite_amount if elite else ability.amount, elite_amount=None)
-        for ability in abilities
-    )
-
-
-def scaled(stats: Stats, scale: StatScale) -> Stats:
-    return replace(
-        stats, **{name: getattr(stats, name) * share // 100 for name, share in asdict(scale).items()}
-    )
-
-
-def _boosted(stats: Stats, bonus: StatBonus) -> Stats:
-    return replace(
-        stats, **{name: max(0, getattr(stats, name) + add) for name, add in asdict(bonus).items() if add}
-    )
+from sim.kits import Kit, SkillKind
 
 
 class Roster:
@@ -66,7 +43,11 @@ class Roster:
         self.fighters[key] = self.loadout.picks[key].candidate
         candidate = self.pack.candidates[self.fighters[key]]
         operator = Operator(**fields_of(Fighter, candidate), tier=slot.tier, bonds=candidate.bonds)
-        self.operators[key] = replace(operator, stats=scaled(candidate.stats, slot.scale))
+        self.operators[key] = replace(
+            operator,
+            stats=scaled(candidate.stats, slot.scale),
+            modules=candidate.slot_modules.get(str(slot.tier), candidate.modules),
+        )
 
     def entry(self, key: str) -> Entry:
         if key in self.loadout.picks:
@@ -91,8 +72,13 @@ class Roster:
     def summons(self, key: str, elite: bool) -> dict[str, int]:
         """The placeable summons that it brings, with their number."""
         numbers: dict[str, int] = {}
-        for source in (self.operators[key].talent, self.skill(key), self.module(key, elite)):
-            for summon, number in source.summons.items() if source else ():
+        module = self.module(key, elite)
+        talents = talents_of(self.operators[key], elite, module, self.potential(key))
+        before = len(talents) - (module is not None)
+        brought = [talent.summons for talent in talents]
+        brought.insert(before, self.skill(key).summons)
+        for summons in brought:
+            for summon, number in summons.items():
                 numbers[summon] = numbers.get(summon, 0) + number
         return numbers
 
@@ -103,45 +89,34 @@ class Roster:
         return self._kits[key, elite]
 
     def summon_kit(self, key: str, elite: bool) -> Kit:
-        summon = self.pack.summons[key]
-        return replace(
-            narrowed(Kit, summon),
-            stats=scaled(summon.stats, summon.elite) if elite else summon.stats,
-            skill=_skill_in_form(summon.skill, elite) if summon.skill else None,
-            abilities=in_form(summon.abilities, elite),
-            tags=(*summon.tags, "summon"),
-        )
+        return summon_kit(self.pack.summons[key], elite)
 
     def _compose(self, key: str, elite: bool) -> Kit:
-        operator, module = self.operators[key], self.module(key, elite)
-        stats = scaled(operator.stats, operator.elite) if elite else operator.stats
-        if module:
-            stats = _boosted(stats, module.bonus)
-        parts = (operator.talent, module, operator.trait)
-        return Kit(
-            stats=self._grown(key, stats),
-            attack=operator.attack,
-            skill=_skill_in_form(self.skill(key), elite),
-            abilities=in_form((ability for part in parts if part for ability in part.abilities), elite),
-            tags=(operator.role.value, "ranged" if operator.attack.ranged else "melee", *["elite"] * elite),
+        operator, growth = self.operators[key], self._growth(key)
+        kit = fighter_kit(
+            operator,
+            elite,
+            self.entry(key).skill,
+            self.module(key, elite),
+            self.potential(key),
+            self.pack.potentials,
+            operator.trait.abilities if operator.trait else (),
         )
+        if growth is None or not self.pack.trainings:
+            return kit
+        training = self.pack.trainings[-1 if growth.training is None else growth.training]
+        return replace(kit, stats=scaled(kit.stats, training.scale))
 
-    def _grown(self, key: str, stats: Stats) -> Stats:
-        """With potential and training, which only an operator that the player owns has."""
+    def potential(self, key: str) -> int:
+        """From 1, or 0 if it has none."""
+        growth = self._growth(key)
+        return 0 if growth is None else growth.potential or len(self.pack.potentials)
+
+    def _growth(self, key: str) -> Growth | None:
+        """Only an operator that the player owns has potential and training."""
         fighter = self.fighters.get(key, key)
         if key in self.loadout.not_owned or (
             key in self.fighters and self.pack.candidates[fighter].prototype
         ):
-            return stats
-        growth = self.loadout.ops.get(fighter, Growth())
-        for potential in self.pack.potentials[: growth.potential]:
-            stats = _boosted(stats, potential.bonus)
-        if self.pack.trainings:
-            stats = scaled(
-                stats, self.pack.trainings[-1 if growth.training is None else growth.training].scale
-            )
-        return stats
-
-
-def _skill_in_form(skill: Skill, elite: bool) -> Skill:
-    return replace(narrowed(Skill, skill), abilities=in_form(skill.abilities, elite))
+            return None
+        return self.loadout.ops.get(fighter, Growth())

@@ -40,6 +40,6 @@ def test_on_the_bundled_stages():
     assert played == all_cards
 
 
-def test_on_imported_stages(official_pack):
-    played, _ = assert_terrain_cards_work(official_pack)
+def test_on_imported_stages(enemy_side_pack):
+    played, _ = assert_terrain_cards_work(enemy_side_pack)
     assert "firing_steps" in played
