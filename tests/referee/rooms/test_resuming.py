@@ -8,7 +8,7 @@ async def test_verdicts_are_sent_again_in_the_match_and_after_it(site):
     await site.start(time_scale=60)
     host, guest = await site.combat(2, simulate=False)
     first = await host.got("b.verdict")
-    await site.start(time_scale=60, recovery_seconds=0)
+    await site.start(time_scale=600, recovery_seconds=0)
     guest = await site.resume(guest, simulate=False)
     assert await guest.got("b.verdict") == first
     await guest.close()
