@@ -6,8 +6,9 @@ The tools have modules of their own: `rules.bots`, `simulate`, `trials`, `balanc
 """
 
 from rules.effects.installed import ENTRY_POINT_GROUP
+from rules.effects.registry import BindingError
 from rules.loading.load import load_pack, pack_bytes, pack_from_bytes, pack_hash
-from rules.match.captions import caption
+from rules.match.captions import caption, shop_names
 from rules.match.inputs import Act, BossOutcome, Connection, Deadline, FieldOutcome, Input
 from rules.match.match import Match
 from rules.match.private_views import brief_view, may_watch, private_view, scout_view
@@ -18,6 +19,7 @@ from rules.pack.problems import PackError, UnreadablePackError, printable
 from rules.pack.schema import Pack, mode_id
 from rules.pack.sheets import operator_sheets
 from rules.player.envelopes import export_envelope, import_envelope
+from rules.revision import REVISION
 from rules.rng import seed_commitment, seed_from_number
 from rules.run_battles import outcomes, run_boss_fields, run_round
 from rules.state.battles import TICKS_PER_REAL_SECOND, BattleRound, BossTerms, Field, Live
@@ -29,11 +31,13 @@ from rules.waves.rounds import entry_totals
 
 __all__ = [
     "ENTRY_POINT_GROUP",
+    "REVISION",
     "TICKS_PER_REAL_SECOND",
     "Act",
     "Announce",
     "BattleRound",
     "BattlesOpened",
+    "BindingError",
     "BossOutcome",
     "BossTerms",
     "Connection",
@@ -80,6 +84,7 @@ __all__ = [
     "scout_view",
     "seed_commitment",
     "seed_from_number",
+    "shop_names",
     "stage_lanes",
     "unit_stats",
 ]

@@ -28,10 +28,10 @@ def edit(path, pattern, replacement):
     path.write_text(changed, encoding="utf-8")
 
 
-def run(release, code, *arguments):
+def run(release, code, *arguments, status=0):
     environment = os.environ | {"PYTHONPATH": str(release)}
     done = subprocess.run(
         [sys.executable, "-c", code, *map(str, arguments)], cwd=release, env=environment, capture_output=True
     )
-    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.returncode == status, done.stdout + done.stderr
     return done.stdout

@@ -49,11 +49,11 @@ def disputed_match(studio: Studio, rounds: int = 2) -> str:
     match = Recording(studio, cheats={1: cheat}).rounds(rounds).seal().id
 
     async def argue() -> None:
-        office = AdminContext(studio.home, studio.database, studio.keyring)
+        context = AdminContext(studio.home, studio.database, studio.keyring)
         complaint = Dispute(match_id=match, subject=Subject.BATTLE, round=rounds, note="I won that one")
-        filed = await file_dispute(office, player_id(1), complaint)
-        await rule(office, "first", filed.dispute_id, Judgement(Decision.UPHELD, "plausible"))
-        await rule(office, "second", filed.dispute_id, Judgement(Decision.REJECTED, "see the evidence"))
+        filed = await file_dispute(context, player_id(1), complaint)
+        await rule(context, "first", filed.dispute_id, Judgement(Decision.UPHELD, "plausible"))
+        await rule(context, "second", filed.dispute_id, Judgement(Decision.REJECTED, "see the evidence"))
 
     asyncio.run(argue())
     return match
@@ -128,7 +128,7 @@ class Sweep:
         self._studio = studio
         self._random = Random(seed)
         self._file = folder / "altered.match"
-        self._workshop = AuditResources(lambda: studio.kernel)
+        self._resources = AuditResources(lambda: studio.kernel)
         self._trust = Trust(keys=frozenset({studio.keyring.public}))
         self._match = disputed_match(studio)
         with Studio(folder / "forger", studio.kernel, pack=studio.content.pack) as forger:
@@ -147,12 +147,12 @@ class Sweep:
 
     def _fate(self, alter: Callable[[], MatchBundle]) -> str:
         try:
-            dossier = alter()
+            bundle = alter()
         except (DamagedError, UnreadableError):
             return "reported"
-        if not audit(dossier, self._workshop, self._trust).ok:
+        if not audit(bundle, self._resources, self._trust).ok:
             return "reported"
-        return "unchanged" if dossier in (self._stored, self._exported) else "MISSED"
+        return "unchanged" if bundle in (self._stored, self._exported) else "MISSED"
 
     def _read(self, data: bytes) -> MatchBundle:
         self._file.write_bytes(data)

@@ -52,12 +52,12 @@ def bytes_in_use(database: Database) -> int:
 
 
 def measure_matches(home: Path, kernel: Kernel, verify: VerifyMode) -> None:
-    workshop, sizes, stored, exported = AuditResources(lambda: kernel), [], [], []
+    resources, sizes, stored, exported = AuditResources(lambda: kernel), [], [], []
     with Studio(home, kernel) as studio:
 
         def audited(target: str | Path) -> float:
-            assert audit_target(target, studio.database, workshop, Trust()).ok
-            return cpu_ms(lambda: audit_target(target, studio.database, workshop, Trust()))
+            assert audit_target(target, studio.database, resources, Trust()).ok
+            return cpu_ms(lambda: audit_target(target, studio.database, resources, Trust()))
 
         for seed in SEEDS:
             before = bytes_in_use(studio.database)

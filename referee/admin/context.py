@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from sqlalchemy import Connection
 
 from referee.admin.live import LiveServer
-from referee.audit.queue import Archive, ReplayQueue
+from referee.audit.queue import JobContext, ReplayQueue
 from referee.record.keys import Keyring
 from storage.database import Database
 from storage.writer import Writer
@@ -38,7 +38,7 @@ class AdminContext:
         self.keyring = keyring
         self.live = live
         self._writer = writer
-        self.replays = ReplayQueue(Archive(home, database, kernel), apart=replay_process)
+        self.replays = ReplayQueue(JobContext(home, database, kernel), apart=replay_process)
 
     async def read(self, query: Callable[[Connection], T]) -> T:
         def run() -> T:

@@ -7,9 +7,20 @@ from sqlalchemy import Connection
 
 from referee.admin.context import AdminContext
 from referee.audit import jobs
+from referee.audit.turns import Requester
 from referee.protocol.dispute import Dispute, DisputeFiled, Note
 from referee.record.bundle import no_such_match
-from referee.record.disputes import Case, Decision, DisputeChain, Ruling, find_case, named, read_dispute_chain
+from referee.record.disputes import (
+    MAX_DISPUTES,
+    MAX_RULINGS,
+    Case,
+    Decision,
+    DisputeChain,
+    Ruling,
+    find_case,
+    named,
+    read_dispute_chain,
+)
 from referee.record.errors import RecordError
 from rules.refusal import Code, RefusedError
 from storage import disputes
@@ -17,20 +28,18 @@ from storage.clock import now_ms
 from storage.errors import DamagedError, StorageError
 from storage.matches import seats_of
 
-MAX_DISPUTES = 10  # by one player in one match
-MAX_RULINGS = 100  # on one dispute
-
 
 class Judgement(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     decision: Decision
     note: Annotated[Note, msgspec.Meta(min_length=1)]
 
 
-async def file_dispute(office: AdminContext, player: str, dispute: Dispute) -> DisputeFiled:
+async def file_dispute(context: AdminContext, player: str, dispute: Dispute) -> DisputeFiled:
     """Raises only `RefusedError`. Filing the same dispute again gives the first one's id."""
+    dispute = msgspec.structs.replace(dispute, match_id=dispute.match_id.strip().lower())
     try:
-        case = await office.read(lambda connection: _filed_before(connection, player, dispute))
-        case = case or await _file(office, player, dispute)
+        case = await context.read(lambda connection: _filed_before(connection, player, dispute))
+        case = case or await _file(context, player, dispute)
     except (DamagedError, RecordError) as error:
         raise RefusedError(Code.INTERNAL, f"the match's record is damaged: {error}") from None
     except StorageError:
@@ -38,17 +47,17 @@ async def file_dispute(office: AdminContext, player: str, dispute: Dispute) -> D
     return DisputeFiled(dispute_id=case.id, match_id=case.match, summary=case.filing.examination.summary)
 
 
-async def _file(office: AdminContext, player: str, dispute: Dispute) -> Case:
+async def _file(context: AdminContext, player: str, dispute: Dispute) -> Case:
     def store(connection: Connection) -> Case:
-        docket = _locked_docket(connection, office, dispute.match_id)
+        chain = _locked_disputes(connection, context, dispute.match_id)
         if (case := _filed_before(connection, player, dispute)) is not None:
             return case
-        record = docket.add(filing, now_ms(), office.keyring)
+        record = chain.add(filing, now_ms(), context.keyring)
         disputes.add_dispute(connection, record, player)
-        return docket.cases[record.seq]
+        return chain.cases[record.seq]
 
-    filing = await office.replays.run(player, jobs.filing, player, dispute)
-    return await office.write(store)
+    filing = await context.replays.run(Requester(player), jobs.filing, player, dispute)
+    return await context.write(store)
 
 
 def _filed_before(connection: Connection, player: str, dispute: Dispute) -> Case | None:
@@ -76,12 +85,13 @@ def require_seat(connection: Connection, match: str, player: str) -> None:
         raise no_such_match(match)
 
 
-async def rule(office: AdminContext, auditor: str, dispute: str, judgement: Judgement) -> Case:
+async def rule(context: AdminContext, auditor: str, dispute: str, judgement: Judgement) -> Case:
     """A later ruling supersedes an earlier one, and both stay on the record."""
 
     def store(connection: Connection) -> Case:
-        docket = _locked_docket(connection, office, find_case(connection, dispute).match)
-        case = docket.case(dispute)
+        found = find_case(connection, dispute)
+        chain = _locked_disputes(connection, context, found.match)
+        case = chain.case(found.id)
         if len(case.rulings) >= MAX_RULINGS:
             raise RefusedError(Code.LIMIT, f"a dispute may have {MAX_RULINGS} rulings")
         ruling = Ruling(
@@ -91,14 +101,14 @@ async def rule(office: AdminContext, auditor: str, dispute: str, judgement: Judg
             decision=judgement.decision,
             note=judgement.note,
         )
-        disputes.add_ruling(connection, docket.add(ruling, now_ms(), office.keyring), case.seq, case.status)
+        disputes.add_ruling(connection, chain.add(ruling, now_ms(), context.keyring), case.seq, case.status)
         return named(connection, [case])[0]
 
-    return await office.write(store)
+    return await context.write(store)
 
 
-def _locked_docket(connection: Connection, office: AdminContext, match: str) -> DisputeChain:
+def _locked_disputes(connection: Connection, context: AdminContext, match: str) -> DisputeChain:
     if not disputes.lock_match(connection, match):
         raise no_such_match(match)
-    office.keyring.open(connection)
+    context.keyring.open(connection)
     return read_dispute_chain(connection, match)

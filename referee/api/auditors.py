@@ -9,21 +9,27 @@ from referee.admin.context import AdminContext
 from referee.admin.disputes import Judgement, rule
 from referee.admin.listing import DisputeQuery, MatchQuery, dispute_page, match_page
 from referee.api.http import bearer, body, download, query, route
-from referee.api.players import export_download
+from referee.api.players import export_download, match_in
 from referee.audit import jobs
+from referee.audit.turns import Requester
 from referee.record.bundle import no_such_match
 from referee.record.disputes import find_case
 from rules.refusal import Code, RefusedError
 from storage.auditors import auditor_by_token
 from storage.blobs import get_blob
+from storage.matches import is_match_id
 from storage.players import list_players
 
 Handler = Callable[[Request, str], Awaitable[object]]
 
 
+def _requester(auditor: str) -> Requester:
+    return Requester(auditor, is_auditor=True)
+
+
 class AuditorRoutes:
-    def __init__(self, office: AdminContext) -> None:
-        self._office = office
+    def __init__(self, context: AdminContext) -> None:
+        self._context = context
 
     def routes(self) -> list[Route]:
         handlers: list[tuple[str, str, Handler]] = [
@@ -44,7 +50,7 @@ class AuditorRoutes:
     def _guarded(self, handler: Handler) -> Callable[[Request], Awaitable[object]]:
         async def guarded(request: Request) -> object:
             token = bearer(request)
-            auditor = await self._office.read(lambda connection: auditor_by_token(connection, token))
+            auditor = await self._context.read(lambda connection: auditor_by_token(connection, token))
             if auditor is None:
                 raise RefusedError(Code.BAD_TOKEN, "this is no auditor's token, or it was revoked")
             return await handler(request, auditor)
@@ -56,47 +62,49 @@ class AuditorRoutes:
 
     async def players(self, request: Request, _: str) -> object:
         name = request.query_params.get("name")
-        found = await self._office.read(lambda connection: list_players(connection, name=name))
+        found = await self._context.read(lambda connection: list_players(connection, name=name))
         return [{"id": each.id, "name": each.name, "created": each.created} for each in found]
 
     async def matches(self, request: Request, _: str) -> object:
         wanted = query(request, MatchQuery)
-        return await self._office.read(lambda connection: match_page(connection, wanted))
+        return await self._context.read(lambda connection: match_page(connection, wanted))
 
     async def timeline(self, request: Request, auditor: str) -> object:
-        return await self._office.replays.run(auditor, jobs.timeline, request.path_params["match"])
+        return await self._context.replays.run(_requester(auditor), jobs.timeline, match_in(request))
 
     async def audit(self, request: Request, auditor: str) -> object:
-        match = request.path_params["match"]
-        report = await self._office.replays.run(auditor, jobs.audit, match)
+        match = match_in(request)
+        if not is_match_id(match):
+            raise no_such_match(match)
+        report = await self._context.replays.run(_requester(auditor), jobs.audit, match)
         if report.unreadable:
             raise no_such_match(match)
         return report
 
     async def export(self, request: Request, auditor: str) -> object:
-        return await export_download(self._office, request.path_params["match"], auditor)
+        return await export_download(self._context, match_in(request), _requester(auditor))
 
     async def battle(self, request: Request, auditor: str) -> object:
-        match, battle = request.path_params["match"], request.path_params["battle"]
-        return await self._office.replays.run(auditor, jobs.battle, match, battle)
+        match, battle = match_in(request), request.path_params["battle"]
+        return await self._context.replays.run(_requester(auditor), jobs.battle, match, battle)
 
     async def file(self, request: Request, _: str) -> object:
         name = request.path_params["hash"]
-        data = await self._office.read(lambda connection: get_blob(connection, name))
+        data = await self._context.read(lambda connection: get_blob(connection, name))
         if data is None:
             raise RefusedError(Code.NOT_FOUND, "no pack or kernel file has this hash")
         return download(data, "application/octet-stream", name)
 
     async def disputes(self, request: Request, _: str) -> object:
         wanted = query(request, DisputeQuery)
-        return await self._office.read(lambda connection: dispute_page(connection, wanted))
+        return await self._context.read(lambda connection: dispute_page(connection, wanted))
 
     async def dispute(self, request: Request, _: str) -> object:
-        return await self._office.read(
+        return await self._context.read(
             lambda connection: find_case(connection, request.path_params["dispute"])
         )
 
     async def rule(self, request: Request, auditor: str) -> object:
         return await rule(
-            self._office, auditor, request.path_params["dispute"], await body(request, Judgement)
+            self._context, auditor, request.path_params["dispute"], await body(request, Judgement)
         )

@@ -10,6 +10,7 @@ from referee.admin.disputes import file_dispute, require_seat
 from referee.admin.listing import DisputeQuery, MatchQuery, dispute_page, match_page
 from referee.api.http import bearer, body, download, query, route
 from referee.audit import jobs
+from referee.audit.turns import Requester
 from referee.protocol import canonical
 from referee.protocol.dispute import Dispute
 from referee.protocol.receipts import Receipt
@@ -20,14 +21,19 @@ from storage.matches import find_match, verdicts_of
 from storage.players import player_by_token
 
 
-async def export_download(office: AdminContext, match: str, asker: str) -> Response:
-    data = await office.replays.run(asker, jobs.export, match)
+def match_in(request: Request) -> str:
+    return str(request.path_params["match"]).lower()
+
+
+async def export_download(context: AdminContext, match: str, requester: Requester) -> Response:
+    player = None if requester.is_auditor else requester.name
+    data = await context.replays.run(requester, jobs.export, match, player)
     return download(data, "application/octet-stream", match + SUFFIX)
 
 
 class PlayerRoutes:
-    def __init__(self, office: AdminContext) -> None:
-        self._office = office
+    def __init__(self, context: AdminContext) -> None:
+        self._context = context
 
     def routes(self) -> list[Route]:
         return [
@@ -43,23 +49,23 @@ class PlayerRoutes:
     async def matches(self, request: Request) -> object:
         player = await self._player(request)
         wanted = replace(query(request, MatchQuery), player=player)
-        return await self._office.read(lambda connection: match_page(connection, wanted))
+        return await self._context.read(lambda connection: match_page(connection, wanted))
 
     async def result(self, request: Request) -> object:
         player, match = await self._seated(request)
-        result = await self._office.replays.run(player, jobs.result, match)
+        result = await self._context.replays.run(Requester(player), jobs.result, match)
         if result is None:
             raise RefusedError(Code.WRONG_PHASE, f"match {match} is live, or was closed before its end")
         return result | {"playerId": player}
 
     async def verdicts(self, request: Request) -> object:
         player, match = await self._seated(request)
-        rows = await self._office.read(lambda connection: verdicts_of(connection, match))
+        rows = await self._context.read(lambda connection: verdicts_of(connection, match))
         return [row for row in rows if row.player == player]
 
     async def receipt(self, request: Request) -> object:
         _, match = await self._seated(request)
-        row = await self._office.read(lambda connection: find_match(connection, match))
+        row = await self._context.read(lambda connection: find_match(connection, match))
         if row is None or row.receipt is None:
             raise RefusedError(Code.WRONG_PHASE, f"match {match} is not over")
         try:
@@ -69,25 +75,25 @@ class PlayerRoutes:
 
     async def export(self, request: Request) -> object:
         player, match = await self._seated(request)
-        return await export_download(self._office, match, player)
+        return await export_download(self._context, match, Requester(player))
 
     async def disputes(self, request: Request) -> object:
         player = await self._player(request)
         wanted = replace(query(request, DisputeQuery), player=player)
-        return await self._office.read(lambda connection: dispute_page(connection, wanted))
+        return await self._context.read(lambda connection: dispute_page(connection, wanted))
 
     async def dispute(self, request: Request) -> object:
         player = await self._player(request)
-        return await file_dispute(self._office, player, await body(request, Dispute))
+        return await file_dispute(self._context, player, await body(request, Dispute))
 
     async def _player(self, request: Request) -> str:
         token = bearer(request)
-        player = await self._office.read(lambda connection: player_by_token(connection, token))
+        player = await self._context.read(lambda connection: player_by_token(connection, token))
         if player is None:
             raise RefusedError(Code.BAD_TOKEN, "this is no player's token")
         return player.id
 
     async def _seated(self, request: Request) -> tuple[str, str]:
-        player, match = await self._player(request), request.path_params["match"]
-        await self._office.read(lambda connection: require_seat(connection, match, player))
+        player, match = await self._player(request), match_in(request)
+        await self._context.read(lambda connection: require_seat(connection, match, player))
         return player, match

@@ -1,19 +1,17 @@
 """Audits many matches on any executor. One bad match never stops the rest."""
 
 import os
-import signal
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
-from typing import NoReturn
 
 from sqlalchemy import URL
 
 from referee.audit.audit import audit
+from referee.audit.cpu_limit import OutOfTime, cpu_limit
 from referee.audit.report import Check, Finding, Report
 from referee.audit.resources import AuditResources
 from referee.audit.trust import Trust
@@ -23,36 +21,34 @@ from referee.record.export import read_export
 from rules.refusal import RefusedError
 from storage.database import Database
 from storage.errors import DamagedError, StorageError
+from storage.matches import is_match_id
 
 Target = str | Path  # a stored match's id, or an export
 Submit = Callable[[Target], Future[Report]]
 Pool = Callable[[], AbstractContextManager[Submit]]
 
-CPU_SECONDS = 120  # for one match; an honest one needs under a hundredth of that
 IN_FLIGHT = 64
 
 
-class OutOfTime(BaseException):
-    """No `Exception`, so that the rules' own error isolation cannot swallow it."""
-
-
-def audit_target(target: Target, database: Database | None, workshop: AuditResources, trust: Trust) -> Report:
-    return audit_loaded(target, partial(dossier_of, target, database), workshop, trust)
+def audit_target(
+    target: Target, database: Database | None, resources: AuditResources, trust: Trust
+) -> Report:
+    return audit_loaded(target, partial(bundle_of, target, database), resources, trust)
 
 
 def audit_loaded(
-    target: Target, load: Callable[[], MatchBundle], workshop: AuditResources, trust: Trust
+    target: Target, load: Callable[[], MatchBundle], resources: AuditResources, trust: Trust
 ) -> Report:
     """Whatever goes wrong becomes a finding."""
     try:
-        with _cpu_limit():
-            report = audit(load(), workshop, trust)
+        with cpu_limit():
+            report = audit(load(), resources, trust)
     except DamagedError as error:
         report = _failed(target, Check.FORMAT, str(error))
     except (UnreadableError, RefusedError, StorageError) as error:
         report = _failed(target, Check.UNREADABLE, str(error))
-    except OutOfTime:
-        report = _failed(target, Check.FORMAT, f"the audit was stopped after {CPU_SECONDS} s of CPU time")
+    except OutOfTime as stop:
+        report = _unfinished(target, str(stop))
     except Exception as error:
         report = _failed(target, Check.FORMAT, f"the record cannot be replayed: {error!r}")
     report.file = _name(target) if isinstance(target, Path) else None
@@ -64,7 +60,7 @@ def audit_in_worker(target: Target, url: URL | None, trust: Trust) -> Report:
         database = None if url is None else _worker_database(url)
     except StorageError as error:
         return _failed(target, Check.UNREADABLE, str(error))
-    return audit_target(target, database, worker_workshop(), trust)
+    return audit_target(target, database, worker_resources(), trust)
 
 
 @contextmanager
@@ -121,16 +117,18 @@ def _one_by_one(targets: Sequence[Target], suspects: list[int], pool: Pool) -> I
             yield from _until_broken(submit, targets, waiting, culprit, width=1)
         if not culprit:
             return
-        yield culprit[0], _failed(targets[culprit[0]], Check.FORMAT, "the process that audited it died")
+        yield culprit[0], _unfinished(targets[culprit[0]], "the process that audited it died")
 
 
-def dossier_of(target: Target, database: Database | None) -> MatchBundle:
+def bundle_of(target: Target, database: Database | None) -> MatchBundle:
     if isinstance(target, Path):
         if not os.path.lexists(target):
             raise UnreadableError("it is neither a match id, which has 19 hex digits, nor a file")
         return read_export(target)
     if database is None:
         raise UnreadableError("there is no database to look it up in")
+    if not is_match_id(target):
+        raise DamagedError("the database holds rows under this match id, which no server gives out")
     with database.read() as connection:
         return load_bundle(connection, target)
 
@@ -141,30 +139,15 @@ def _name(target: Target) -> str:
 
 
 def _failed(target: Target, check: Check, message: str) -> Report:
-    return Report(match=_name(target), findings=[Finding(check, None, _name(message))])
+    return Report(match=_name(target), findings=[Finding(check, None, _name(message))]).concluded()
 
 
-@contextmanager
-def _cpu_limit() -> Iterator[None]:
-    """Fuel bounds an export's kernel; this bounds what its pack can make the rules do."""
-    if not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-
-    def stop(*_: object) -> NoReturn:
-        raise OutOfTime
-
-    before = signal.signal(signal.SIGVTALRM, stop)
-    signal.setitimer(signal.ITIMER_VIRTUAL, CPU_SECONDS)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, before)
+def _unfinished(target: Target, cause: str) -> Report:
+    return Report(match=_name(target), unconfirmed=[Finding(Check.RULES, None, cause)]).concluded()
 
 
 @cache
-def worker_workshop() -> AuditResources:
+def worker_resources() -> AuditResources:
     return AuditResources()
 
 

@@ -1,27 +1,16 @@
-"""Holds a battle's starting record, outcome and verdicts against its re-run."""
+"""Checks one battle: its reports and verdicts on the stored kernel, and its outcome on today's."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
-
+from referee.audit.derived import RUN_ERRORS
+from referee.audit.plain import first_difference
 from referee.audit.report import Check, Finding
-from referee.audit.reruns import RUN_ERRORS, Rerun, Reruns
-from referee.audit.timeline import Fought
+from referee.audit.reruns import ComparedReport, Reruns
+from referee.audit.timeline import LoggedBattle
+from referee.audit.verdicts import why_unfounded
 from referee.authority.checkpoints import unequal
-from referee.authority.evidence import examine
-from referee.protocol.battle import Discrepancy, Verdict, VerdictKind
-from referee.record.battles import LoggedReport, VerifyMode
-from rules.match.inputs import BossOutcome
-from rules.run_battles import outcomes
+from referee.protocol import canonical
+from referee.protocol.battle import Discrepancy
+from rules.api import BossOutcome, outcomes
 from sim.result import BattleResult, Ending, Timeline
-from sim.spec import BattleSpec
-
-CLOCK_BOUND = "clock"
-
-
-class Weighed(NamedTuple):
-    seq: int
-    entry: LoggedReport
-    differences: tuple[Discrepancy, ...]
 
 
 def describe(difference: Discrepancy) -> str:
@@ -29,73 +18,80 @@ def describe(difference: Discrepancy) -> str:
     return f"{name} is {difference.actual}, claimed {difference.claimed}"
 
 
-def weigh_reports(reruns: list[Rerun]) -> list[Weighed]:
-    return [
-        Weighed(seq, entry, rerun.differences(entry.report))
-        for rerun in reruns
-        for seq, entry in rerun.attempt.reports
-    ]
-
-
 class BattleAudit:
-    def __init__(self, reruns: Reruns, battle: Fought) -> None:
+    """`findings` are faults. `unconfirmed` is where today's rules differ from those that it was played by."""
+
+    def __init__(self, reruns: Reruns, battle: LoggedBattle) -> None:
         self.findings: list[Finding] = []
-        self.rebuilt = self.rerun = self.kernel_failed = False
+        self.unconfirmed: list[Finding] = []
+        self.reports: list[ComparedReport] = []
+        self.deciding = reruns.deciding(battle)
+        self.rerun = self.derived = self.kernel_failed = False
         self._battle = battle
-        self._story = reruns.story
-        self._blobs = reruns.dossier.blobs
-        self._reruns = reruns.of(battle)
-        self.decisive = reruns.decisive(battle)
-        self._bounds = reruns.story.header.verify is VerifyMode.BOUNDS
-        try:
-            self._check()
-        except RUN_ERRORS as error:
-            self.kernel_failed = True
-            # The referee voids a field on which its kernel fails, so the same failure here bears it out.
-            if battle.result is not None and not _void(battle.result):
-                self._fault(Check.BATTLE, self._first_seq, f"it cannot be re-run: {error}")
+        self._reruns = reruns
+        self._timeline = reruns.timeline
+        self._first_seq = battle.attempts[0].seq if battle.attempts else battle.opened
+        if battle.field is None and self._timeline.parted is None:
+            self._parted(self._first_seq, "the match never opened it")
+        self._check_starts()
+        if not self.findings:
+            self._check_on_stored_kernel()
+        if not self.findings and battle.field is not None and battle.outcome is not None:
+            self._check_on_own_kernel(battle.outcome.seq)
 
     @property
-    def _first_seq(self) -> int:
-        return self._reruns[0].attempt.seq if self._reruns else self._battle.opened
+    def void(self) -> bool:
+        """The referee gives this result to a field on which its kernel fails."""
+        result = self._battle.result
+        return result is not None and (result.tick, result.ending, result.counters.total) == (
+            0,
+            Ending.CUT,
+            0,
+        )
+
+    def _finding(self, check: Check, seq: int, message: str, seat: int | None = None) -> Finding:
+        battle = self._battle
+        return Finding(check, seq, f"battle {battle.id} of round {battle.round}: {message}", battle.id, seat)
 
     def _fault(self, check: Check, seq: int, message: str, seat: int | None = None) -> None:
+        self.findings.append(self._finding(check, seq, message, seat))
+
+    def _parted(self, seq: int, message: str) -> None:
+        found = self.findings if self._timeline.is_current(seq) else self.unconfirmed
+        found.append(self._finding(Check.BATTLE, seq, message))
+
+    def _check_starts(self) -> None:
+        """A starting record's bytes can be compared only under the same rules and the same kernel."""
+        for rerun in self._reruns.of(self._battle) if self._battle.field else ():
+            if rerun.on_own_kernel and self._timeline.is_current(rerun.attempt.seq) and not rerun.rebuilt:
+                self._fault(Check.BATTLE, rerun.attempt.seq, "its starting record is not what the rules give")
+
+    def _check_on_stored_kernel(self) -> None:
         battle = self._battle
-        text = f"battle {battle.id} of round {battle.round}: {message}"
-        self.findings.append(Finding(check, seq, text, battle.id, seat))
+        try:
+            self.reports = self._reruns.reports(battle)
+            lied = self._check_believed_reports()
+            if battle.outcome is not None and battle.result is not None:
+                self._check_outcome(battle.outcome.seq, battle.result, lied)
+            for seq, verdict in battle.verdicts:
+                own = [each for each in self.reports if each.entry.seat == verdict.seat and each.seq < seq]
+                if cause := why_unfounded(self._reruns, battle, verdict, own):
+                    message = f"the verdict {verdict.verdict} does not follow: {cause}"
+                    self._fault(Check.VERDICT, seq, message, verdict.seat)
+        except RUN_ERRORS as error:
+            self.kernel_failed = True
+            accuses = any(verdict.verdict.accuses for _, verdict in battle.verdicts)
+            if battle.result is not None and not self.void:
+                self._fault(Check.BATTLE, self._first_seq, f"it cannot be re-run: {error}")
+            elif accuses:
+                cause = f"its accusation cannot be checked: {error}"
+                self.unconfirmed.append(self._finding(Check.VERDICT, self._first_seq, cause))
 
-    def _check(self) -> None:
-        if self._story.exact and self._battle.field is None and self._story.diverged is None:
-            self._fault(Check.BATTLE, self._first_seq, "the match never opened it")
-            return
-        if not all(map(self._check_start, self._reruns)):
-            return
-        reports = weigh_reports(self._reruns)
-        lied = self._check_credit(reports)
-        if self._battle.outcome is not None and self._battle.result is not None:
-            self._check_outcome(self._battle.outcome.seq, self._battle.result, lied)
-        for seq, verdict in self._battle.verdicts:
-            own = [each for each in reports if each.entry.seat == verdict.seat and each.seq < seq]
-            if cause := self._unfounded(verdict, own):
-                self._fault(
-                    Check.VERDICT,
-                    seq,
-                    f"the verdict {verdict.verdict} does not follow: {cause}",
-                    verdict.seat,
-                )
-
-    def _check_start(self, rerun: Rerun) -> bool:
-        self.rebuilt = rerun.rebuilt
-        if self._story.exact and self._battle.field is not None and not self.rebuilt:
-            self._fault(Check.BATTLE, rerun.attempt.seq, "its starting record is not what the rules give")
-            return False
-        return True
-
-    def _check_credit(self, reports: list[Weighed]) -> bool:
+    def _check_believed_reports(self) -> bool:
         """Finds each seat's first false report that was accepted, unless that seat was caught later."""
         named = {verdict.seat for _, verdict in self._battle.verdicts if verdict.verdict.accuses}
         caught = len(named)
-        for seq, entry, differences in reports:
+        for seq, entry, differences, _ in self.reports:
             if differences and not entry.failed and entry.seat not in named:
                 named.add(entry.seat)
                 claim = f"a report of tick {entry.report.tick} was believed, but {describe(differences[0])}"
@@ -103,80 +99,60 @@ class BattleAudit:
         return len(named) > caught
 
     def _check_outcome(self, seq: int, logged: BattleResult, lied: bool) -> None:
-        if self.decisive is None:
-            self._check_unstarted(seq, logged)
+        if self.deciding is None:
+            if not self.void:
+                self._fault(Check.BATTLE, seq, "it has an outcome but no starting record")
             return
-        actual = self.decisive.timeline.result
+        actual = self.deciding.run.result
         self.rerun = True
-        if self._bounds and self._battle.outcome and isinstance(self._battle.outcome.entry, BossOutcome):
-            # Credit lags behind the reports, so an honest field may be owed some.
-            ours, theirs = actual.counters, logged.counters
-            holds = theirs.boss_dmg <= ours.boss_dmg and theirs.life_lost <= ours.life_lost
+        if self._reruns.derived.credit_lagged(self._battle):
+            most, credited = actual.counters, logged.counters
+            holds = credited.boss_dmg <= most.boss_dmg and credited.life_lost <= most.life_lost
         else:
             holds = logged == actual
-            self._check_boss_end(seq)
         if not holds:
             cause = "that lie decided its outcome" if lied else "its outcome is not what the battle gives"
-            self._fault(Check.LIE if lied else Check.BATTLE, seq, f"{cause}: {_contrast(actual, logged)}")
+            contrast = describe(next(unequal("", actual, logged)))
+            self._fault(Check.LIE if lied else Check.BATTLE, seq, f"{cause}: {contrast}")
 
-    def _check_boss_end(self, seq: int) -> None:
-        """Each field checks its own result, and the round's first also checks what they add up to."""
-        battles, logged = self._battle.battles, self._battle.outcome
-        if not (self._story.exact and battles and logged and battles.fields[0] is self._battle.field):
+    def _check_on_own_kernel(self, seq: int) -> None:
+        try:
+            derived = self._reruns.derived.run(self._battle).result
+        except RUN_ERRORS as error:
+            if not self.void:
+                cause = f"today's kernel cannot run it: {error}"
+                self.unconfirmed.append(self._finding(Check.BATTLE, seq, cause))
             return
-        if isinstance(logged.entry, BossOutcome):
-            timelines = [Timeline((), result) for result in logged.entry.results]
-            if outcomes(battles, timelines) != [logged.entry]:
-                self._fault(Check.BATTLE, seq, "the round's end does not follow from its fields' results")
+        if difference := self._difference(seq, derived):
+            self._parted(seq, f"its outcome is not what the rules give: {difference}")
+        elif not self._ends_its_round():
+            self._parted(seq, "the round's end does not follow from its fields' results")
+        else:
+            self.derived = True
 
-    def _check_unstarted(self, seq: int, logged: BattleResult) -> None:
-        if not _void(logged):
-            self._fault(Check.BATTLE, seq, "it has an outcome but no starting record")
+    def _difference(self, seq: int, derived: BattleResult) -> str | None:
+        battle = self._battle
+        if self._reruns.derived.credit_lagged(battle) and self.deciding:
+            ours, theirs = derived, self.deciding.run.result
+            return first_difference([theirs.tick, *_credit(theirs)], [ours.tick, *_credit(ours)])
+        if derived == battle.result:
+            return None
+        assert battle.battles is not None and battle.field is not None
+        logged = canonical.decode(self._reruns.bundle.log[seq].body)
+        if battle.battles.boss:
+            return first_difference(logged["results"][battle.battles.fields.index(battle.field)], derived)
+        return first_difference(logged["result"], derived)
 
-    def _unfounded(self, verdict: Verdict, reports: list[Weighed]) -> str | None:
-        failed = [each for each in reports if each.entry.failed]
-        if verdict.verdict is VerdictKind.MISMATCH:
-            if not any(each.differences for each in failed):
-                return "no report of that seat differs from the re-run"
-            return None if self._evidence_holds(verdict) else "the logged evidence does not show that"
-        if verdict.verdict is VerdictKind.OUT_OF_BOUNDS:
-            return _unbroken(verdict, failed, reports)
-        if failed:
-            return "a report of that seat failed"
-        if verdict.verdict in (VerdictKind.VERIFIED, VerdictKind.BOUNDED):
-            if self._bounds != (verdict.verdict is VerdictKind.BOUNDED):
-                return f"the match was played under --verify {self._story.header.verify}"
-            if not reports:
-                return "that seat has no logged report"
-        return None
-
-    def _evidence_holds(self, verdict: Verdict) -> bool:
-        """How a difference is worded may change between releases, so only our own release's are compared."""
-        field = self._battle.field
-        if not (verdict.evidence and self._story.exact and field):
+    def _ends_its_round(self) -> bool:
+        """Each field checks its own result, and a boss round's first also checks what they add up to."""
+        battles, logged = self._battle.battles, self._battle.outcome
+        assert battles is not None and logged is not None
+        if not isinstance(logged.entry, BossOutcome) or battles.fields[0] is not self._battle.field:
             return True
-        return verdict.evidence in self._shown(verdict, field.spec)
-
-    def _shown(self, verdict: Verdict, spec: BattleSpec) -> Iterator[tuple[Discrepancy, ...]]:
-        for rerun in self._reruns:
-            state, layout = rerun.attempt.state, self._blobs[rerun.attempt.release.layout]
-            for _, exhibit in rerun.attempt.evidence:
-                if (exhibit.seat, exhibit.evidence.tick) == (verdict.seat, verdict.evidence_tick):
-                    yield examine(rerun.engine, layout, state, exhibit.evidence, spec)
+        if self._reruns.derived.credit_lagged(self._battle):
+            return True
+        return outcomes(battles, [Timeline((), result) for result in logged.entry.results]) == [logged.entry]
 
 
-def _unbroken(verdict: Verdict, failed: list[Weighed], reports: list[Weighed]) -> str | None:
-    broke = [each.entry for each in failed if each.entry.fault and each.entry.fault.bound == verdict.bound]
-    if not broke:
-        return f"no logged report broke the bound {verdict.bound!r}"
-    if verdict.bound == CLOCK_BOUND:
-        return None if any(each.report.tick > each.clock for each in broke) else "the report was not early"
-    return None if any(each.differences for each in reports) else "every report of that seat was true"
-
-
-def _void(result: BattleResult) -> bool:
-    return result.tick == 0 and result.ending is Ending.CUT and result.counters.total == 0
-
-
-def _contrast(actual: BattleResult, logged: BattleResult) -> str:
-    return describe(next(unequal("", actual, logged)))
+def _credit(result: BattleResult) -> tuple[int, int]:
+    return result.counters.boss_dmg, result.counters.life_lost

@@ -21,13 +21,13 @@ from storage.blobs import blob_hash
 class Integrity:
     """Adds its findings to a report. `intact` is the log up to the first break in its chain."""
 
-    def __init__(self, dossier: MatchBundle, trust: Trust, report: Report) -> None:
-        self._dossier = dossier
+    def __init__(self, bundle: MatchBundle, trust: Trust, report: Report) -> None:
+        self._dossier = bundle
         self._trust = trust
         self._report = report
-        self._heads = [Chain(dossier.match).head.hex()]  # by the number of records under them
+        self._heads = [Chain(bundle.match).head.hex()]  # by the number of records under them
         self._follow_chain()
-        self.intact = dossier.log[: len(self._heads) - 1]
+        self.intact = bundle.log[: len(self._heads) - 1]
         self.seal: Receipt | None = None
 
     def check(self, header: Header) -> None:
@@ -39,15 +39,15 @@ class Integrity:
         if not all(handover.genuine for handover in self._dossier.handovers):
             self._report.fault(Check.KEY, None, "the handover from one key to the next is forged")
         try:
-            docket = DisputeChain(self._dossier.match, self._dossier.disputes)
+            disputes = DisputeChain(self._dossier.match, self._dossier.disputes)
         except RecordError as error:
             self._report.fault(Check.DISPUTES, None, f"dispute record {error.seq}: {error}")
             return
-        self._check_docket(docket)
+        self._check_disputes(disputes)
         if self._dossier.index is not None:
-            self._check_index(self._dossier.index, header, docket)
+            self._check_index(self._dossier.index, header, disputes)
         else:
-            self._check_manifest(docket)
+            self._check_manifest(disputes)
 
     def _follow_chain(self) -> None:
         chain = Chain(self._dossier.match)
@@ -120,10 +120,10 @@ class Integrity:
             elif name not in named or blob_hash(blobs[name]) != name:
                 self._report.fault(Check.FILES, 0, f"the file {name} is not one that the log names")
 
-    def _check_docket(self, docket: DisputeChain) -> None:
-        self._report.disputes = len(docket.cases)
+    def _check_disputes(self, disputes: DisputeChain) -> None:
+        self._report.disputes = len(disputes.cases)
         heads, pinned = dict(enumerate(self._heads)), self._later_signers()
-        for case in docket.cases.values():
+        for case in disputes.cases.values():
             if heads.get(case.filing.log_records) != case.filing.log_head:
                 self._report.fault(Check.DISPUTES, None, f"dispute {case.id} was filed against another log")
             self._check_key(case.signature, None, f"dispute {case.id}", pinned)
@@ -136,9 +136,9 @@ class Integrity:
         known = self._trust.keys or {each.signature.key for each in receipts}
         return with_successors(known, self._dossier.handovers)
 
-    def _check_manifest(self, docket: DisputeChain) -> None:
+    def _check_manifest(self, disputes: DisputeChain) -> None:
         manifest, signature = self._dossier.manifest, self._dossier.signature
-        ends, pinned = (self._heads[-1], docket.chain.head.hex()), self._later_signers()
+        ends, pinned = (self._heads[-1], disputes.chain.head.hex()), self._later_signers()
         if manifest is None or (manifest.log_head, manifest.disputes_head) != ends:
             self._report.fault(
                 Check.FILES, None, "the log or its disputes do not end where the manifest says"
@@ -159,7 +159,7 @@ class Integrity:
                 "that did, so its disputes and rulings may not be the referee's."
             )
 
-    def _check_index(self, stored: Index, header: Header, docket: DisputeChain) -> None:
+    def _check_index(self, stored: Index, header: Header, disputes: DisputeChain) -> None:
         match = self._dossier.match
         row = index.match_row(match, header)
         if self.seal is not None:
@@ -173,7 +173,7 @@ class Integrity:
             "seats": stored.seats == index.seat_rows(match, header),
             "verdicts": stored.verdicts
             == [index.verdict_row(each, header, read_entry(each)) for each in verdicts],
-            "disputes": set(stored.disputes) == {case.row for case in docket.cases.values()},
+            "disputes": set(stored.disputes) == {case.row for case in disputes.cases.values()},
         }
         for table in (name for name, same in agrees.items() if not same):
             self._report.fault(

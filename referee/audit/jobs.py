@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from referee.audit import viewing
+from referee.audit import views
 from referee.audit.batch import audit_target
-from referee.audit.examination import examine_dispute
-from referee.audit.queue import Archive
+from referee.audit.examination import replay_subject
+from referee.audit.queue import JobContext
 from referee.audit.report import Report
 from referee.audit.trust import Trust
 from referee.protocol.dispute import Dispute
@@ -17,39 +17,39 @@ from referee.record.keys import Keyring
 from storage.logs import read_log
 
 
-def audit(archive: Archive, match: str) -> Report:
-    return audit_target(match, archive.database, archive.workshop, Trust())
+def audit(context: JobContext, match: str) -> Report:
+    return audit_target(match, context.database, context.resources, Trust())
 
 
-def timeline(archive: Archive, match: str) -> viewing.MatchView:
-    return viewing.match_view(archive.dossier(match), archive.workshop)
+def timeline(context: JobContext, match: str) -> views.MatchView:
+    return views.match_view(context.bundle(match), context.resources)
 
 
-def battle(archive: Archive, match: str, battle_id: str) -> viewing.BattleView:
-    return viewing.battle_view(archive.dossier(match), battle_id, archive.workshop)
+def battle(context: JobContext, match: str, battle_id: str) -> views.BattleView:
+    return views.battle_view(context.bundle(match), battle_id, context.resources)
 
 
-def export(archive: Archive, match: str) -> bytes:
-    return export_bytes(archive.dossier(match), Keyring(archive.home))
+def export(context: JobContext, match: str, player: str | None) -> bytes:
+    return export_bytes(context.bundle(match), Keyring(context.home), player)
 
 
-def result(archive: Archive, match: str) -> dict[str, Any] | None:
-    with archive.database.read() as connection:
+def result(context: JobContext, match: str) -> dict[str, Any] | None:
+    with context.database.read() as connection:
         return logged_result(read_log(connection, match))
 
 
-def filing(archive: Archive, player: str, dispute: Dispute) -> Filing:
-    dossier = archive.dossier(dispute.match_id)
-    chain = Chain.of(dossier.match, dossier.log)
-    battle_id, examination = examine_dispute(dossier, player, dispute, archive.workshop)
+def filing(context: JobContext, player: str, dispute: Dispute) -> Filing:
+    bundle = context.bundle(dispute.match_id)
+    chain = Chain.of(bundle.match, bundle.log)
+    subject = replay_subject(bundle, player, dispute, context.resources)
     return Filing(
         player=player,
         subject=dispute.subject,
         round=dispute.round,
-        battle_id=battle_id,
+        battle_id=subject.battle_id,
         note=dispute.note,
         claimed=dispute.claimed,
         log_records=chain.length,
         log_head=chain.head.hex(),
-        examination=examination,
+        examination=subject.examination(dispute.claimed),
     )

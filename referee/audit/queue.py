@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import URL
 
+from referee.audit.turns import Requester, Turns
 from referee.record.bundle import MatchBundle, load_bundle
 from referee.workers import local_pool
 from rules.refusal import Code, RefusedError
@@ -21,12 +22,10 @@ if TYPE_CHECKING:
 P = ParamSpec("P")
 T = TypeVar("T")
 
-MAX_WAITING = 32
-MAX_WAITING_EACH = 4  # of those, for one player or auditor
 NICENESS = 5  # on a busy core, running matches get three quarters
 
 
-class Archive:
+class JobContext:
     """What a job reads from. Everything in it blocks."""
 
     def __init__(self, home: Path, database: Database, kernel: "Kernel | None" = None) -> None:
@@ -35,13 +34,13 @@ class Archive:
         self._kernel = kernel
 
     @cached_property
-    def workshop(self) -> "AuditResources":
+    def resources(self) -> "AuditResources":
         from referee.audit.resources import AuditResources  # most commands need no kernel
 
         kernel = self._kernel
         return AuditResources() if kernel is None else AuditResources(lambda: kernel)
 
-    def dossier(self, match: str) -> MatchBundle:
+    def bundle(self, match: str) -> MatchBundle:
         with self.database.read() as connection:
             return load_bundle(connection, match)
 
@@ -49,28 +48,25 @@ class Archive:
 class ReplayQueue:
     """A thread shares the event loop's interpreter lock. With `apart`, the first job starts a process."""
 
-    def __init__(self, archive: Archive, *, apart: bool = False) -> None:
-        self._archive = archive
+    def __init__(self, context: JobContext, *, apart: bool = False) -> None:
+        self._context = context
         self._apart = apart
         self._process: Executor | None = None
-        self._turn = asyncio.Lock()
-        self._waiting: list[str] = []
+        self._turns = Turns()
 
     async def run(
-        self, asker: str, job: Callable[Concatenate[Archive, P], T], *args: P.args, **kwargs: P.kwargs
+        self,
+        requester: Requester,
+        job: Callable[Concatenate[JobContext, P], T],
+        *args: P.args,
+        **kwargs: P.kwargs,
     ) -> T:
         """The job, its arguments, its result and its errors must all survive pickling."""
-        if len(self._waiting) >= MAX_WAITING or self._waiting.count(asker) >= MAX_WAITING_EACH:
-            raise RefusedError(Code.BUSY, "too many replays are waiting; try again shortly")
-        self._waiting.append(asker)
-        try:
-            async with self._turn:
-                if not self._apart:
-                    return await asyncio.to_thread(job, self._archive, *args, **kwargs)
-                home, url = self._archive.home, self._archive.database.url
-                return await self._in_process(partial(_work, home, url, job, *args, **kwargs))
-        finally:
-            self._waiting.remove(asker)
+        async with self._turns.turn(requester):
+            if not self._apart:
+                return await asyncio.to_thread(job, self._context, *args, **kwargs)
+            home, url = self._context.home, self._context.database.url
+            return await self._in_process(partial(_work, home, url, job, *args, **kwargs))
 
     async def close(self) -> None:
         if self._process is not None:
@@ -87,11 +83,11 @@ class ReplayQueue:
 
 
 def _work(
-    home: Path, url: URL, job: Callable[Concatenate[Archive, P], T], *args: P.args, **kwargs: P.kwargs
+    home: Path, url: URL, job: Callable[Concatenate[JobContext, P], T], *args: P.args, **kwargs: P.kwargs
 ) -> T:
-    return job(_own_archive(home, url), *args, **kwargs)
+    return job(_worker_context(home, url), *args, **kwargs)
 
 
 @cache
-def _own_archive(home: Path, url: URL) -> Archive:
-    return Archive(home, Database(url))
+def _worker_context(home: Path, url: URL) -> JobContext:
+    return JobContext(home, Database(url))

@@ -8,6 +8,13 @@ from referee.protocol.battle import Verdict
 from referee.record.entries import Seat
 
 
+class AuditOutcome(StrEnum):
+    VERIFIED = auto()  # every input and battle was derived again, and agrees
+    FAULT = auto()
+    INCOMPLETE = auto()  # no fault was found, but not everything could be derived again
+    UNREADABLE = auto()  # the argument is no match or export
+
+
 class Check(StrEnum):
     UNREADABLE = auto()  # the argument is no match or export, so nothing was checked
     FORMAT = auto()
@@ -33,7 +40,7 @@ class Finding(msgspec.Struct, frozen=True, rename="camel"):
 
 
 class Coverage(msgspec.Struct, rename="camel"):
-    """How much was re-derived. The rest is vouched for by chain and seal alone."""
+    """How much was derived again. Only chain and seal vouch for the rest."""
 
     records: int = 0
     same_rules: bool = False
@@ -41,17 +48,21 @@ class Coverage(msgspec.Struct, rename="camel"):
     inputs_replayed: int = 0
     battles: int = 0
     starts_rebuilt: int = 0  # starting records that equal what the replayed rules give
-    battles_rerun: int = 0
+    battles_derived: int = 0  # by today's rules and kernel, with the logged outcome
+    battles_rerun: int = 0  # from their logged starting records
     on_stored_kernel: int = 0
 
 
 class Report(msgspec.Struct, kw_only=True, rename="camel"):
     match: str
+    outcome: AuditOutcome = AuditOutcome.INCOMPLETE
     ok: bool = False
     file: str | None = None
     mode: str | None = None
     started: int | None = None
     verify: str | None = None
+    revision: int | None = None  # of the rules that it began under, if that is known
+    rules: str | None = None  # the same in words, with any upgrades and plug-ins
     seats: tuple[Seat, ...] = ()
     ending: str | None = None  # none while the match is live
     reason: str | None = None
@@ -64,11 +75,25 @@ class Report(msgspec.Struct, kw_only=True, rename="camel"):
     disputes: int = 0
     coverage: Coverage = msgspec.field(default_factory=Coverage)
     notes: list[str] = []
-    findings: list[Finding] = []  # in the order of the log
+    findings: list[Finding] = []  # the faults, in the order of the log
+    unconfirmed: list[Finding] = []  # what could not be derived again, and is no proof of a fault
 
     @property
     def unreadable(self) -> bool:
-        return any(finding.check is Check.UNREADABLE for finding in self.findings)
+        return self.outcome is AuditOutcome.UNREADABLE
 
     def fault(self, check: Check, seq: int | None, message: str) -> None:
         self.findings.append(Finding(check, seq, message))
+
+    def concluded(self) -> "Report":
+        """Sorts what was found, and sets the outcome by it."""
+        for found in (self.findings, self.unconfirmed):
+            found.sort(key=lambda finding: (finding.seq is None, finding.seq))
+        if any(finding.check is Check.UNREADABLE for finding in self.findings):
+            self.outcome = AuditOutcome.UNREADABLE
+        elif self.findings:
+            self.outcome = AuditOutcome.FAULT
+        else:
+            self.outcome = AuditOutcome.INCOMPLETE if self.unconfirmed else AuditOutcome.VERIFIED
+        self.ok = self.outcome is AuditOutcome.VERIFIED
+        return self

@@ -1,34 +1,44 @@
-"""Runs a logged battle again, on the kernel that first ran it."""
+"""Runs a logged starting record again on the kernel that first ran it, to check reports against."""
 
+from contextlib import suppress
 from functools import cached_property
+from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from referee.audit.derived import RUN_ERRORS, DerivedBattles, until
 from referee.audit.resources import AuditResources
-from referee.audit.timeline import Attempt, Fought, Story
+from referee.audit.timeline import Attempt, LoggedBattle, MatchTimeline
 from referee.authority.checkpoints import Checkpoints, compare, past_cut
-from referee.protocol.battle import Claim, Discrepancy, Result
-from referee.record.battles import VerifyMode
+from referee.protocol.battle import Claim, Discrepancy, Progress, Result
+from referee.record.battles import LoggedReport
 from referee.record.bundle import MatchBundle
-from rules.run_battles import run_boss_fields
-from rules.state.battles import TICKS_PER_REAL_SECOND
-from sim.battle import KernelError, run
+from rules.api import TICKS_PER_REAL_SECOND
+from sim.battle import run
 from sim.engine import Engine
 from sim.result import Ending, Timeline
-from sim.start import expand, starting_record
+from sim.start import expand
 
-LONGEST_BATTLE = 30 * 60 * TICKS_PER_REAL_SECOND  # boss fields have no limit of their own
-OVERRUN = 10 * TICKS_PER_REAL_SECOND  # how far past a cut a logged report can lie
-
-# What a damaged starting record or kernel raises.
-RUN_ERRORS = (KernelError, ValueError)
+OVERRUN = 10 * TICKS_PER_REAL_SECOND  # how far past a cut, or past its clock, a report is compared
 
 
 class Rerun:
     """One attempt at a battle. Everything in it is worked out on first use, and may raise `RUN_ERRORS`."""
 
-    def __init__(self, reruns: "Reruns", battle: Fought, attempt: Attempt) -> None:
-        self.battle = battle
+    def __init__(
+        self,
+        battle: LoggedBattle,
+        attempt: Attempt,
+        bundle: MatchBundle,
+        derived: DerivedBattles,
+        resources: AuditResources,
+    ) -> None:
         self.attempt = attempt
-        self._reruns = reruns
+        self.on_own_kernel = resources.has_kernel_of(attempt.release)
+        self._battle = battle
+        self._bundle = bundle
+        self._derived = derived
+        self._resources = resources
 
     @property
     def record(self) -> bytes:
@@ -37,93 +47,97 @@ class Rerun:
 
     @cached_property
     def rebuilt(self) -> bool:
-        """Whether the replayed rules give this very starting record."""
-        same_layout = self._reruns.story.exact or self.attempt.release.sim_id == self._reruns.workshop.sim_id
-        if self.battle.field is None or not same_layout:
-            return False
-        try:
-            return starting_record(self.battle.field.spec) == self.record
-        except ValueError:
-            return False
+        """Whether today's rules give this very starting record."""
+        with suppress(ValueError):
+            return self._battle.field is not None and self._derived.record(self._battle) == self.record
+        return False
 
     @cached_property
     def engine(self) -> Engine:
-        dossier = self._reruns.dossier
-        trusted = dossier.index is not None and self.rebuilt
-        return self._reruns.workshop.engine(self.attempt.release, dossier.blobs, trusted=trusted)
+        if self.on_own_kernel and self.rebuilt:
+            return self._resources.own_engine(self._bundle)
+        return self._resources.stored_engine(self.attempt.release, self._bundle)
 
     @cached_property
-    def timeline(self) -> Timeline:
-        return self._reruns.together(self) or run(
-            self.engine, self.record, min(self._until(), LONGEST_BATTLE)
-        )
-
-    @cached_property
-    def track(self) -> Checkpoints:
-        return Checkpoints(self.timeline)
+    def run(self) -> Timeline:
+        battle = self._battle
+        if battle.outcome is None:
+            return run(self.engine, self.record, until(self._last_reported_tick()))
+        if self.on_own_kernel and self.rebuilt:
+            with suppress(*RUN_ERRORS):  # another field of its boss round may be the one that fails
+                if (shared := self._derived.run(battle)).result == battle.result:
+                    return shared
+        return run(self.engine, self.record, until(battle.logged_cut))
 
     def differences(self, claim: Claim) -> tuple[Discrepancy, ...]:
-        cut = self.track.result.ending is Ending.CUT
-        return compare(claim, self._uncut if cut and past_cut(claim, self.track.end) else self.track)
+        """The referee may have compared a report before it knew where the battle would be cut."""
+        checkpoints = self._checkpoints
+        beyond = checkpoints.result.ending is Ending.CUT and past_cut(claim, checkpoints.end)
+        return compare(claim, self._past_the_cut if beyond else checkpoints)
+
+    def is_false_uncut(self, claim: Claim) -> bool:
+        """Whether the claim differs from the battle as it goes when nothing cuts it."""
+        return bool(compare(claim, self._cut_at(claim.tick + OVERRUN)))
+
+    def is_false_however_cut(self, claim: Claim) -> bool:
+        """`b.end` is not signed, so a client may have been told to stop at any tick."""
+        if not self.is_false_uncut(claim):
+            return False
+        stopped = self._cut_at(claim.tick)
+        if isinstance(claim, Progress):  # `compare` says nothing of progress at a cut
+            stopped.result = replace(stopped.result, ending=Ending.RUNNING)
+        return bool(compare(claim, stopped))
 
     @cached_property
-    def _uncut(self) -> Checkpoints:
-        """The referee may have weighed a report before it knew where the battle would be cut."""
-        return Checkpoints(run(self.engine, self.record, self.track.end + OVERRUN))
+    def _checkpoints(self) -> Checkpoints:
+        return Checkpoints(self.run)
 
-    def _until(self) -> int:
-        battle = self.battle
-        if battle.outcome is None:
-            return self._heard_until()
-        by_the_rules = self._reruns.story.exact and battle.battles is not None and not battle.battles.boss
-        cut = battle.cut if by_the_rules else battle.logged_cut
-        return LONGEST_BATTLE if cut is None else max(0, cut)
+    @cached_property
+    def _past_the_cut(self) -> Checkpoints:
+        return self._cut_at(self.run.result.tick + OVERRUN)
 
-    def _heard_until(self) -> int:
-        """For a battle that has no outcome yet: far enough to weigh each of its reports."""
+    def _cut_at(self, tick: int) -> Checkpoints:
+        return Checkpoints(run(self.engine, self.record, until(tick)))
+
+    def _last_reported_tick(self) -> int:
+        """For a battle that has no outcome yet: far enough to compare each of its reports."""
         reports = [each.entry for each in self.attempt.reports]
         for entry in reports:
-            if (
-                not entry.failed
-                and isinstance(entry.report, Result)
-                and entry.report.result.ending is Ending.CUT
-            ):
-                return entry.report.tick
+            report = entry.report
+            if not entry.failed and isinstance(report, Result) and report.result.ending is Ending.CUT:
+                return report.tick
         return max([0, *(entry.clock for entry in reports)]) + OVERRUN
 
 
-class Reruns:
-    def __init__(self, dossier: MatchBundle, story: Story, workshop: AuditResources) -> None:
-        self.dossier = dossier
-        self.story = story
-        self.workshop = workshop
-        self._of = {
-            name: [Rerun(self, battle, attempt) for attempt in battle.attempts]
-            for name, battle in story.battles.items()
-        }
-        self._together: dict[str, Timeline] = {}
+class ComparedReport(NamedTuple):
+    seq: int
+    entry: LoggedReport
+    differences: tuple[Discrepancy, ...]
+    rerun: Rerun
 
-    def of(self, battle: Fought) -> list[Rerun]:
+
+class Reruns:
+    """The re-runs of one match."""
+
+    def __init__(self, bundle: MatchBundle, timeline: MatchTimeline, resources: AuditResources) -> None:
+        self.bundle = bundle
+        self.timeline = timeline
+        self.derived = DerivedBattles(bundle, timeline, resources)
+        self._of = {
+            name: [Rerun(battle, attempt, bundle, self.derived, resources) for attempt in battle.attempts]
+            for name, battle in timeline.battles.items()
+        }
+
+    def of(self, battle: LoggedBattle) -> list[Rerun]:
         return self._of[battle.id]
 
-    def decisive(self, battle: Fought) -> Rerun | None:
-        """The attempt that gave the outcome, or that will."""
-        before = [
-            each for each in self.of(battle) if not battle.outcome or each.attempt.seq < battle.outcome.seq
-        ]
-        return before[-1] if before else None
+    def deciding(self, battle: LoggedBattle) -> Rerun | None:
+        attempt = battle.deciding_attempt
+        return next((each for each in self.of(battle) if each.attempt is attempt), None)
 
-    def together(self, rerun: Rerun) -> Timeline | None:
-        """A boss field stepped with its partners, so that the round's end is derived, not believed."""
-        battle = rerun.battle
-        if not (battle.outcome and battle.battles and battle.battles.boss and self.story.exact):
-            return None
-        if self.story.header.verify is not VerifyMode.REPLAY or rerun is not self.decisive(battle):
-            return None
-        if battle.id not in self._together:
-            partners = (self.story.battles[field.battle_id] for field in battle.battles.fields)
-            fields = [each for partner in partners if (each := self.decisive(partner))]
-            engine = next((each for each in fields if not each.rebuilt), rerun).engine
-            timelines = run_boss_fields(engine, battle.battles.boss, [each.record for each in fields])
-            self._together |= {each.battle.id: line for each, line in zip(fields, timelines, strict=True)}
-        return self._together[battle.id]
+    def reports(self, battle: LoggedBattle) -> list[ComparedReport]:
+        return [
+            ComparedReport(seq, entry, rerun.differences(entry.report), rerun)
+            for rerun in self.of(battle)
+            for seq, entry in rerun.attempt.reports
+        ]

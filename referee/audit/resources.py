@@ -1,14 +1,16 @@
-"""The engines and packs that audits run on, kept warm from one match to the next."""
+"""The engines and packs that audits run on, kept loaded from one match to the next."""
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache
 
+from referee.record.bundle import MatchBundle
 from referee.record.entries import Release
 from referee.record.errors import UnreadableError
-from rules.loading.load import pack_from_bytes
+from rules.api import load_pack, pack_bytes, pack_from_bytes, pack_hash
 from sim.build import Kernel, load_kernel
 from sim.engine import Engine
 from sim.wasm import WasmEngine
+from storage.blobs import blob_hash
 
 KEPT = 4  # of each
 
@@ -27,17 +29,24 @@ class AuditResources:
             raise UnreadableError(f"this machine's kernel cannot be built: {error}") from error
 
     @cached_property
-    def sim_id(self) -> str:
-        return self.kernel.sim_id
+    def kernel_files(self) -> tuple[str, str]:
+        return blob_hash(self.kernel.wasm), blob_hash(self.kernel.layout)
 
-    def engine(self, release: Release, blobs: dict[str, bytes], *, trusted: bool) -> Engine:
-        """Native code checks no bounds, so it runs only starting records that we built from our own data.
+    @cached_property
+    def bundled_pack(self) -> str:
+        return pack_hash(pack_bytes(load_pack(None)))
 
-        A stored module that claims our own simId is not believed: ours runs in its place.
-        """
-        if release.sim_id != self.sim_id:
-            return self._sandbox(blobs[release.module], blobs[release.layout])
-        return self.kernel.engine if trusted else self._sandbox(self.kernel.wasm, self.kernel.layout)
+    def has_kernel_of(self, release: Release) -> bool:
+        """Judged by the files' hashes, as a log may give any module our simId."""
+        return (release.module, release.layout) == self.kernel_files
+
+    def own_engine(self, bundle: MatchBundle) -> Engine:
+        """Native code checks no bounds, so it runs only what we built from our own database."""
+        kernel = self.kernel
+        return kernel.engine if bundle.index is not None else self._sandbox(kernel.wasm, kernel.layout)
+
+    def stored_engine(self, release: Release, bundle: MatchBundle) -> Engine:
+        return self._sandbox(bundle.blobs[release.module], bundle.blobs[release.layout])
 
 
 def _sandbox(module: bytes, layout: bytes) -> Engine:

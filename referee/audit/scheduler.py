@@ -1,9 +1,12 @@
 """Audits on a Dask cluster. The workers get each match from here, and need no database, home or key."""
 
+import threading
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Future
-from contextlib import contextmanager
+from concurrent.futures import BrokenExecutor, Future, InvalidStateError
+from contextlib import contextmanager, suppress
 from functools import partial
+from time import monotonic
+from typing import Any
 
 from distributed import Client, KilledWorker
 from distributed import Future as Remote
@@ -22,12 +25,13 @@ from sim.identity import source_id
 from storage.database import Database
 
 CONNECT_SECONDS = 10
-FIRST_WORKER_SECONDS = 60
+WORKER_SECONDS = 60  # to wait for the first worker, and for another when all have gone
+POLL_SECONDS = 1
 
 
 @contextmanager
 def on_cluster(
-    address: str, database: Database | None, workshop: AuditResources, trust: Trust
+    address: str, database: Database | None, resources: AuditResources, trust: Trust
 ) -> Iterator[Submit]:
     """Raises `UnreadableError` if the cluster cannot do the work."""
     try:
@@ -36,34 +40,65 @@ def on_cluster(
         raise UnreadableError(f"no Dask scheduler answers at {address}: {error}") from None
     with client:
         try:
-            client.wait_for_workers(1, FIRST_WORKER_SECONDS)
-            client.submit(_require_release, _release(), pure=False).result()
+            client.wait_for_workers(1, WORKER_SECONDS)
+            client.submit(_require_release, _release(), pure=False).result(WORKER_SECONDS)
         except Exception as error:  # a worker may raise anything while it imports this package
             raise UnreadableError(f"the workers of {address} cannot audit: {error}") from None
-        yield _Dispatcher(client, database, workshop, trust).submit
+        with _watched(client, address) as failure:
+            yield _Dispatcher(client, database, resources, trust, failure).submit
+
+
+@contextmanager
+def _watched(client: Client, address: str) -> Iterator[Future[None]]:
+    """The future fails once the cluster has gone too long without a worker. Dask would wait for ever."""
+    failure, done = Future[None](), threading.Event()
+
+    def watch() -> None:
+        last_seen = monotonic()
+        while not done.wait(POLL_SECONDS):
+            with suppress(Exception):  # a scheduler that does not answer has no workers either
+                if client.sync(client.scheduler.ncores, callback_timeout=CONNECT_SECONDS):  # type: ignore[no-untyped-call,union-attr]
+                    last_seen = monotonic()
+            if monotonic() - last_seen > WORKER_SECONDS:
+                cause = f"the Dask cluster at {address} has had no worker for {WORKER_SECONDS} s"
+                failure.set_exception(UnreadableError(cause))
+                return
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield failure
+    finally:
+        done.set()
 
 
 class _Dispatcher:
     def __init__(
-        self, client: Client, database: Database | None, workshop: AuditResources, trust: Trust
+        self,
+        client: Client,
+        database: Database | None,
+        resources: AuditResources,
+        trust: Trust,
+        failure: Future[None],
     ) -> None:
         self._client = client
         self._executor = client.get_executor(pure=False)  # type: ignore[no-untyped-call]
         self._database = database
-        self._workshop = workshop
+        self._resources = resources
         self._trust = trust
+        self._failure = failure
         self._blobs: dict[str, Remote[bytes]] = {}  # packs and kernels travel once
 
     def submit(self, target: Target) -> Future[Report]:
         answer: Future[Report] = Future()
         answer.set_running_or_notify_cancel()
-        if dossier := self._fit_to_send(target):
-            blobs = {name: self._shared(name, data) for name, data in dossier.blobs.items()}
-            packed = msgpack.encode(replace(dossier, blobs={}))
-            sent = self._executor.submit(_audit, dossier.match, packed, blobs, self._trust, _release())
+        if bundle := self._fit_to_send(target):
+            blobs = {name: self._shared(name, data) for name, data in bundle.blobs.items()}
+            packed = msgpack.encode(replace(bundle, blobs={}))
+            sent = self._executor.submit(_audit, bundle.match, packed, blobs, self._trust, _release())
             sent.add_done_callback(partial(_settle, target, answer))
+            self._failure.add_done_callback(partial(_settle, target, answer))
         else:
-            answer.set_result(batch.audit_target(target, self._database, self._workshop, self._trust))
+            answer.set_result(batch.audit_target(target, self._database, self._resources, self._trust))
         return answer
 
     def _fit_to_send(self, target: Target) -> MatchBundle | None:
@@ -71,10 +106,10 @@ class _Dispatcher:
         if not isinstance(target, str):
             return None
         try:
-            dossier = batch.dossier_of(target, self._database)
+            bundle = batch.bundle_of(target, self._database)
         except Exception:  # the audit meets it again, and reports it
             return None
-        return dossier if dossier.sealed else None
+        return bundle if bundle.sealed else None
 
     def _shared(self, name: str, data: bytes) -> "Remote[bytes]":
         if name not in self._blobs:  # a task, unlike scattered data, outlives the worker that holds it
@@ -82,13 +117,16 @@ class _Dispatcher:
         return self._blobs[name]
 
 
-def _settle(target: Target, answer: Future[Report], sent: Future[Report]) -> None:
-    try:
-        answer.set_result(sent.result())
-    except KilledWorker:  # perhaps by another match on the same worker
-        answer.set_exception(BrokenExecutor())
-    except Exception as error:
-        answer.set_exception(UnreadableError(f"the Dask cluster failed at match {target}: {error!r}"))
+def _settle(target: Target, answer: Future[Report], sent: Future[Any]) -> None:
+    with suppress(InvalidStateError):  # the cluster's failure and a late report may both come
+        try:
+            report = sent.result()
+        except KilledWorker:  # perhaps by another match on the same worker
+            answer.set_exception(BrokenExecutor())
+        except Exception as error:
+            answer.set_exception(UnreadableError(f"the Dask cluster failed at match {target}: {error}"))
+        else:
+            answer.set_result(report)
 
 
 def _release() -> str:
@@ -108,4 +146,4 @@ def _audit(match: str, packed: bytes, blobs: dict[str, bytes], trust: Trust, rel
         return replace(msgpack.decode(packed, type=MatchBundle), blobs=blobs)
 
     _require_release(release)  # each worker may have its own
-    return batch.audit_loaded(match, unpack, batch.worker_workshop(), trust)
+    return batch.audit_loaded(match, unpack, batch.worker_resources(), trust)

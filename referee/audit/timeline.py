@@ -11,13 +11,9 @@ from referee.record.battles import LoggedEvidence, LoggedReport, LoggedStart, Ou
 from referee.record.bundle import MatchBundle
 from referee.record.entries import Header, Kind, Release, State, read_entry
 from referee.record.errors import RecordError
-from referee.record.replay import Replay
-from referee.record.version import rules_version
-from rules.loading.load import PackError
-from rules.match.inputs import FieldOutcome
-from rules.match.match import Match
-from rules.state.battles import BattleRound, Field
-from rules.state.events import BattlesOpened, FieldCut, Step
+from referee.record.replay import NOTHING, Replay, UnplayableError
+from referee.record.version import is_current, predates_revisions
+from rules.api import BattleRound, BattlesOpened, Field, FieldCut, FieldOutcome, Match, PackError, Step
 from sim.result import BattleResult, Ending
 from storage.logs import Record
 
@@ -25,7 +21,7 @@ T = TypeVar("T")
 Watcher = Callable[[Record, Match, Step], None]
 
 
-class At(NamedTuple, Generic[T]):
+class Numbered(NamedTuple, Generic[T]):
     seq: int
     entry: T
 
@@ -36,11 +32,13 @@ class Attempt(msgspec.Struct):
     seq: int
     release: Release
     state: bytes
-    reports: list[At[LoggedReport]] = []
-    evidence: list[At[LoggedEvidence]] = []
+    reports: list[Numbered[LoggedReport]] = []
+    evidence: list[Numbered[LoggedEvidence]] = []
 
 
-class Fought(msgspec.Struct, kw_only=True):
+class LoggedBattle(msgspec.Struct, kw_only=True):
+    """What the log and the replayed rules say of one battle."""
+
     id: str
     round: int
     opened: int  # the seq of its phase's state record
@@ -48,9 +46,9 @@ class Fought(msgspec.Struct, kw_only=True):
     battles: BattleRound | None = None
     cut: int | None = None
     attempts: list[Attempt] = []
-    outcome: At[Outcome] | None = None
+    outcome: Numbered[Outcome] | None = None
     result: BattleResult | None = None
-    verdicts: list[At[Verdict]] = []
+    verdicts: list[Numbered[Verdict]] = []
 
     @property
     def logged_cut(self) -> int | None:
@@ -62,66 +60,79 @@ class Fought(msgspec.Struct, kw_only=True):
             return outcome.result.tick if outcome.result.ending is Ending.CUT else None
         return outcome.tick
 
+    @property
+    def deciding_attempt(self) -> Attempt | None:
+        """The one that gave the outcome, or that will."""
+        before = [each for each in self.attempts if not self.outcome or each.seq < self.outcome.seq]
+        return before[-1] if before else None
 
-class Story:
-    """`diverged` is where the rules stopped replaying; `broken` is a record that no release could accept."""
+
+class MatchTimeline:
+    """`parted` is where today's rules stopped following the log. No release could accept `malformed`."""
 
     def __init__(
-        self, dossier: MatchBundle, header: Header, workshop: AuditResources, watcher: Watcher | None = None
+        self, bundle: MatchBundle, header: Header, resources: AuditResources, watcher: Watcher | None = None
     ) -> None:
         self.header = header
-        self.releases = [header.release]
-        self.battles: dict[str, Fought] = {}
+        self.releases = [Numbered(0, header.release)]
+        self.battles: dict[str, LoggedBattle] = {}
         self.inputs = self.replayed = 0
-        self.diverged: RecordError | None = None
-        self.broken: RecordError | None = None
+        self.parted: RecordError | None = None
+        self.malformed: RecordError | None = None
         self._watcher = watcher
-        self._state = At(0, State(phase="", round=0, digest=b"", lp=(), team_lp=None))
+        self._state = Numbered(0, State(phase="", round=0, digest=b"", lp=(), team_lp=None))
         self._replay: Replay | None = None
-        self._begin(dossier, workshop)
+        self._begin(bundle, resources)
         try:
-            for record in dossier.log[2:]:
-                self._gather(record, self._move(record))
+            for record in bundle.log[2:]:
+                self._gather(record, self._replay_record(record))
         except RecordError as error:
-            self.broken = error
-        self._finish(len(dossier.log))
-
-    @property
-    def exact(self) -> bool:
-        """Whether these very sources ran the match, so that any difference in a replay is a fault.
-
-        The simId may still differ: it also names the compiler, which varies from one machine to the next.
-        """
-        return all(release.rules == rules_version() for release in self.releases)
+            self.malformed = error
+        self._finish(len(bundle.log))
 
     @property
     def match(self) -> Match | None:
         """As it stands at the end of the log, if the rules replayed that far."""
-        return self._replay.match if self._replay and not self.broken else None
+        return self._replay.match if self._replay and not self.malformed else None
 
-    def _begin(self, dossier: MatchBundle, workshop: AuditResources) -> None:
-        if len(dossier.log) < 2 or self.header.pack not in dossier.blobs:
-            self.diverged = RecordError(1, "the match's opening or pack is missing")
+    @property
+    def parted_by_fault(self) -> bool:
+        parted = self.parted
+        return parted is not None and not isinstance(parted, UnplayableError) and self.is_current(parted.seq)
+
+    def release_at(self, seq: int | None) -> Release:
+        return next(each.entry for each in reversed(self.releases) if each.seq <= (seq or 0))
+
+    def is_current(self, seq: int | None) -> bool:
+        """Whether this record claims today's rules, so that a difference from the replay is a fault."""
+        return is_current(self.release_at(seq))
+
+    def predates_revisions(self, seq: int) -> bool:
+        return predates_revisions(self.header, self.release_at(seq))
+
+    def _begin(self, bundle: MatchBundle, resources: AuditResources) -> None:
+        if len(bundle.log) < 2 or self.header.pack not in bundle.blobs:
+            self.parted = RecordError(1, "the match's opening or pack is missing")
             return
         try:
-            self._replay = Replay(workshop.pack(dossier.blobs[self.header.pack]), self.header, dossier.log[1])
+            self._replay = Replay(resources.pack(bundle.blobs[self.header.pack]), self.header, bundle.log[1])
         except PackError as error:
-            self.diverged = RecordError(0, f"the match's pack cannot be read: {error}")
+            self.parted = UnplayableError(0, f"the match's pack cannot be read: {error}")
         except RecordError as error:
-            self.diverged = error
+            self.parted = error
 
-    def _move(self, record: Record) -> Step:
+    def _replay_record(self, record: Record) -> Step:
         is_input = record.kind in (Kind.INPUT, Kind.OUTCOME)
         self.inputs += is_input
         if self._replay is None:
-            return Step()
+            return NOTHING
         try:
             step = self._replay.feed(record)
         except RecordError as error:
-            self.diverged, self._replay = error, None
-            # No state digest has vouched for battles that the last input opened.
+            self.parted, self._replay = error, None
+            # No state record has confirmed the battles that the last input opened.
             self.battles = {name: each for name, each in self.battles.items() if each.opened < record.seq}
-            return Step()
+            return NOTHING
         self.replayed += is_input
         if self._watcher is not None:
             self._watcher(record, self._replay.match, step)
@@ -129,19 +140,19 @@ class Story:
 
     def _finish(self, seq: int) -> None:
         try:
-            if self._replay is not None and not self.broken:
+            if self._replay is not None and not self.malformed:
                 self._replay.finish(seq)
         except RecordError as error:
-            self.diverged = error
+            self.parted = error
 
     def _gather(self, record: Record, step: Step) -> None:
         if record.kind != Kind.INPUT:
-            self._file(record.seq, read_entry(record))
+            self._add_entry(record.seq, read_entry(record))
         for event in step.events:
             if isinstance(event, BattlesOpened):
                 battles = event.battles
                 for field in battles.fields:
-                    self.battles[field.battle_id] = Fought(
+                    self.battles[field.battle_id] = LoggedBattle(
                         id=field.battle_id,
                         round=battles.round,
                         opened=record.seq + 1,
@@ -151,26 +162,27 @@ class Story:
             elif isinstance(event, FieldCut) and self.battles[event.battle_id].outcome is None:
                 self.battles[event.battle_id].cut = event.tick
 
-    def _file(self, seq: int, entry: object) -> None:
+    def _add_entry(self, seq: int, entry: object) -> None:
         match entry:
             case State():
-                self._state = At(seq, entry)
+                self._state = Numbered(seq, entry)
             case Release():
-                self.releases.append(entry)
+                self.releases.append(Numbered(seq, entry))
             case LoggedStart():
-                if entry.sim_id != self.releases[-1].sim_id:
+                release = self.releases[-1].entry
+                if entry.sim_id != release.sim_id:
                     raise RecordError(seq, f"the battle names kernel {entry.sim_id}, which was not in use")
-                self._battle(entry.battle_id).attempts.append(Attempt(seq, self.releases[-1], entry.state))
+                self._battle(entry.battle_id).attempts.append(Attempt(seq, release, entry.state))
             case LoggedReport():
-                self._attempt(seq, entry.report.battle_id).reports.append(At(seq, entry))
+                self._attempt(seq, entry.report.battle_id).reports.append(Numbered(seq, entry))
             case LoggedEvidence():
-                self._attempt(seq, entry.evidence.battle_id).evidence.append(At(seq, entry))
+                self._attempt(seq, entry.evidence.battle_id).evidence.append(Numbered(seq, entry))
             case Verdict():
-                self._battle(entry.battle_id).verdicts.append(At(seq, entry))
+                self._battle(entry.battle_id).verdicts.append(Numbered(seq, entry))
             case _ if isinstance(entry, Outcome):
-                self._file_outcome(seq, entry)
+                self._add_outcome(seq, entry)
 
-    def _file_outcome(self, seq: int, outcome: Outcome) -> None:
+    def _add_outcome(self, seq: int, outcome: Outcome) -> None:
         if isinstance(outcome, FieldOutcome):
             ended = [(self._battle(outcome.battle_id), outcome.result)]
         else:
@@ -180,11 +192,11 @@ class Story:
         for battle, result in ended:
             if battle.outcome is not None:
                 raise RecordError(seq, f"battle {battle.id} has an outcome already")
-            battle.outcome, battle.result = At(seq, outcome), result
+            battle.outcome, battle.result = Numbered(seq, outcome), result
 
-    def _battle(self, name: str) -> Fought:
+    def _battle(self, name: str) -> LoggedBattle:
         if name not in self.battles:
-            self.battles[name] = Fought(id=name, round=self._state.entry.round, opened=self._state.seq)
+            self.battles[name] = LoggedBattle(id=name, round=self._state.entry.round, opened=self._state.seq)
         return self.battles[name]
 
     def _attempt(self, seq: int, name: str) -> Attempt:

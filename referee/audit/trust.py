@@ -1,6 +1,6 @@
 """What an auditor knows from outside the record: public keys and players' receipts."""
 
-import codecs
+import json
 import os
 import re
 from collections.abc import Sequence
@@ -35,11 +35,12 @@ def _keys(given: str) -> list[str]:
     published = _read(Path(given), list[PublicKey], "a list of keys")
     if not published:
         raise UnreadableError(f"{given} lists no key")
-    return [each.key for each in published]
+    return [each.key.lower() for each in published]
 
 
 def _read(path: Path, kind: Any, what: str) -> Any:
     try:
-        return msgspec.json.decode(read_capped(path, MAX_FILE_BYTES).removeprefix(codecs.BOM_UTF8), type=kind)
+        # This parser takes UTF-16 and a byte order mark too, as PowerShell writes them.
+        return msgspec.convert(json.loads(read_capped(path, MAX_FILE_BYTES)), kind)
     except (ValueError, RecursionError) as error:
         raise UnreadableError(f"{path} is not {what}: {error}") from None

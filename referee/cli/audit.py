@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from referee.audit.trust import Trust
     from storage.database import Database
 
+EXIT_STATUS = {"unreadable": BAD_INPUT, "fault": FAULT_FOUND, "incomplete": 3}  # the first that applies
 FEWEST_FOR_A_POOL = 6  # starting a worker costs about as much as two audits
 
 
@@ -53,7 +54,7 @@ def audit(
     json: JsonOption = False,
     csv: Annotated[bool, option("--csv", "Print a row for each match.")] = False,
 ) -> None:
-    """Check chain and seal, replay rules and battles, and list verdicts. Exits with 1 on a fault."""
+    """Check chain and seal, and replay rules and battles. Exits with 1 on a fault, and 3 if incomplete."""
     from referee.audit.trust import read_trust
     from referee.cli.audit_text import print_reports, print_reports_csv
     from referee.cli.operating import explained
@@ -81,10 +82,8 @@ def audit(
         print_reports_csv(reports) if csv else print_reports(reports, brief=every)
     for unmatched in {each.statement.match for each in trust.receipts} - {each.match for each in reports}:
         fail(f"there is a receipt for match {unmatched}, which is not among those audited", FAULT_FOUND)
-    if any(report.unreadable for report in reports):
-        raise typer.Exit(BAD_INPUT)
-    if not all(report.ok for report in reports):
-        raise typer.Exit(FAULT_FOUND)
+    outcomes = {report.outcome.value for report in reports}
+    raise typer.Exit(next((status for outcome, status in EXIT_STATUS.items() if outcome in outcomes), 0))
 
 
 def _targets(
@@ -95,7 +94,9 @@ def _targets(
     from storage.errors import StorageError
     from storage.matches import all_match_ids, is_match_id
 
-    targets: list[Target] = [name if is_match_id(name) else Path(name) for name in names]
+    targets: list[Target] = [
+        match if is_match_id(match := name.strip().lower()) else Path(name) for name in names
+    ]
     if names and all(isinstance(target, Path) for target in targets):
         return targets, None
     try:
@@ -150,8 +151,8 @@ def _run(
         url = database.url if database else None
         done = audit_many(targets, partial(on_this_machine, partial(local_pool, workers), url, trust))
     else:
-        workshop = AuditResources(ready_kernel)
-        done = enumerate(audit_target(target, database, workshop, trust) for target in targets)
+        resources = AuditResources(ready_kernel)
+        done = enumerate(audit_target(target, database, resources, trust) for target in targets)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     shown = error_console.is_terminal and len(targets) > 1
     with Progress(*columns, console=error_console, transient=True, disable=not shown) as progress:

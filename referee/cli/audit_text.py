@@ -2,11 +2,20 @@
 
 from collections.abc import Sequence
 
-from referee.audit.report import Finding, Report
+from referee.audit.report import AuditOutcome, Finding, Report
 from referee.cli.text import print_csv, say, show_counts, show_date
 from referee.protocol.battle import VerdictKind
+from rules.revision import REVISION
 
 MOST_FINDINGS = 10  # for people; --json has them all
+HEADLINES = {
+    AuditOutcome.VERIFIED: ("verified: the record holds", "bold green"),
+    AuditOutcome.FAULT: ("FAULT", "bold red"),
+    AuditOutcome.INCOMPLETE: (
+        "INCOMPLETE: no fault was found, but not all could be derived again",
+        "bold yellow",
+    ),
+}
 
 
 def print_reports(reports: Sequence[Report], *, brief: bool = False) -> None:
@@ -17,9 +26,11 @@ def print_reports(reports: Sequence[Report], *, brief: bool = False) -> None:
     if brief or len(reports) > 1:
         held = [report for report in reports if report.ok]
         say(f"{len(held)} of {len(reports)} matches hold.", "bold")
+        if incomplete := sum(report.outcome is AuditOutcome.INCOMPLETE for report in reports):
+            say(f"  {incomplete} of the others could not be checked to the end")
         asides = {
             "live, and so unsealed": sum(report.ending is None for report in held),
-            "played on another release": sum(not report.coverage.same_rules for report in held),
+            "played by other rules than today's": sum(not report.coverage.same_rules for report in held),
             "with a caught cheat": sum(bool(report.accusations) for report in held),
         }
         for what, count in asides.items():
@@ -34,11 +45,14 @@ def print_report(report: Report) -> None:
     if report.unreadable:
         say(f"{name}: not audited: {report.findings[0].message}", "bold red")
         return
-    say(f"{name}: {'the record holds' if report.ok else 'FAULT'}", "bold green" if report.ok else "bold red")
+    headline, style = HEADLINES[report.outcome]
+    say(f"{name}: {headline}", style)
     for finding in report.findings[:MOST_FINDINGS]:
         say(f"  {finding.check:<9}{_finding(report, finding)}", "red")
     if len(report.findings) > MOST_FINDINGS:
         say(f"  and {len(report.findings) - MOST_FINDINGS} more faults")
+    for finding in report.unconfirmed[:MOST_FINDINGS]:
+        say(f"  {'stopped':<9}{_finding(report, finding)}", "yellow")
     if report.mode is not None:
         for label, text in _lines(report):
             say(f"  {label:<9}{text}")
@@ -55,9 +69,13 @@ def _lines(report: Report) -> list[tuple[str, str]]:
         (
             "checked",
             f"{done.records} records; {done.inputs_replayed} of {done.inputs} inputs replayed; of "
-            f"{done.battles} battles, {done.starts_rebuilt} rebuilt and {done.battles_rerun} re-run",
+            f"{done.battles} battles, {done.battles_derived} derived again and {done.battles_rerun} re-run",
         ),
     ]
+    if report.rules is not None:
+        lines.append(
+            ("rules", report.rules + ("" if done.same_rules else f"; replayed by revision {REVISION}"))
+        )
     if report.key is not None:
         lines.append(("key", f"{report.key} ({'pinned with --key' if report.pinned else 'not pinned'})"))
     if report.receipt_checked and report.ok:
@@ -83,7 +101,19 @@ def _finding(report: Report, finding: Finding) -> str:
 
 
 def print_reports_csv(reports: Sequence[Report]) -> None:
-    headings = ("match", "ok", "started", "mode", "ending", "players", "key", *VerdictKind, "faults", "first")
+    headings = (
+        "match",
+        "ok",
+        "started",
+        "mode",
+        "ending",
+        "players",
+        "key",
+        *VerdictKind,
+        "faults",
+        "first",
+        "outcome",
+    )
     rows = (
         (
             report.match,
@@ -95,7 +125,8 @@ def print_reports_csv(reports: Sequence[Report]) -> None:
             report.key,
             *(report.verdicts.get(kind, 0) for kind in VerdictKind),
             len(report.findings),
-            _finding(report, report.findings[0]) if report.findings else "",
+            next((_finding(report, each) for each in (*report.findings, *report.unconfirmed)), ""),
+            report.outcome.value,
         )
         for report in reports
     )

@@ -47,6 +47,7 @@ def list_disputes(
 
     with reading(home, db) as connection:
         player = None if player is None else player_named(connection, player)
+        match = match and match.strip().lower()
         cases = dispute_page(connection, DisputeQuery(status=status, match=match, player=player, limit=limit))
     if json:
         print_json(cases)
@@ -87,7 +88,7 @@ def replay(
     dispute: DisputeArgument, home: HomeOption = DEFAULT_HOME, db: DbOption = None, json: JsonOption = False
 ) -> None:
     """Replay a dispute now, and set claimed against actual. Exits with 1 if the record does not hold."""
-    from referee.audit.examination import examine_dispute
+    from referee.audit.examination import replay_subject
     from referee.audit.resources import AuditResources
     from referee.cli.kernel import ready_kernel
     from referee.cli.operating import reading
@@ -96,10 +97,9 @@ def replay(
 
     with reading(home, db) as connection:
         case = find_case(connection, dispute)
-        dossier = load_bundle(connection, case.match)
-        _, examination = examine_dispute(
-            dossier, case.filing.player, case.dispute, AuditResources(ready_kernel)
-        )
+        bundle = load_bundle(connection, case.match)
+        subject = replay_subject(bundle, case.filing.player, case.dispute, AuditResources(ready_kernel))
+    examination = subject.examination(case.filing.claimed)
     print_json(examination) if json else _print_case(case, examination)
     if not examination.record_holds:
         raise typer.Exit(FAULT_FOUND)

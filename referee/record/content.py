@@ -7,8 +7,7 @@ from sqlalchemy import Connection
 
 from referee.record.entries import Release
 from referee.record.version import rules_version
-from rules.loading.load import pack_bytes
-from rules.pack.schema import Pack
+from rules.api import Pack, pack_bytes
 from storage.blobs import put_blob
 
 if TYPE_CHECKING:

@@ -1,21 +1,24 @@
 """Disputes and rulings: a second chain beside a match's log, in which every record is signed."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from enum import StrEnum, auto
 
 import msgspec
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from referee.protocol import canonical
 from referee.protocol.battle import Discrepancy
 from referee.protocol.dispute import Dispute, Subject
 from referee.protocol.signatures import Hex32, Purpose, Signature
-from referee.record.chain import Chain
+from referee.record.chain import LINK_BYTES, Chain
 from referee.record.entries import read_entry
 from referee.record.errors import RecordError
 from referee.record.keys import Keyring
 from rules.refusal import Code, RefusedError
 from sim.model import Model
+from sim.spec import MAX_SEATS
 from storage.disputes import OPEN, DisputeRow, read_disputes
 from storage.errors import DamagedError
 from storage.logs import Record
@@ -23,6 +26,12 @@ from storage.players import players_by_id
 
 DISPUTE = "dispute"
 RULING = "ruling"
+REDACTED = "redacted"
+
+MAX_DISPUTES = 10  # by one player in one match
+MAX_RULINGS = 100  # on one dispute
+# With the longest notes and claims, a filing takes under 128 KB and a ruling under 9 KB.
+MAX_DISPUTES_BYTES = MAX_SEATS * MAX_DISPUTES * (128 + 9 * MAX_RULINGS) << 10
 
 
 class Decision(StrEnum):
@@ -57,6 +66,14 @@ class Ruling(Model, frozen=True, kw_only=True):
     auditor: str
     decision: Decision
     note: str
+
+
+class Redacted(Model, frozen=True, kw_only=True):
+    """Stands for a record that has personal text in plain, as release 0.1.0 wrote them, without that text."""
+
+    head: Hex32  # of the chain after the original, from which it goes on
+    filing: Filing | None = None
+    ruling: Ruling | None = None
 
 
 class Signed(Model, frozen=True, kw_only=True):
@@ -111,6 +128,7 @@ class DisputeChain:
     def __init__(self, match: str, records: list[Record]) -> None:
         self.chain = Chain(match)
         self.cases: dict[int, Case] = {}
+        self._entries: list[tuple[Record, Filing | Ruling, bytes]] = []  # each with the head after it
         for record in records:
             self._follow(record)
 
@@ -121,39 +139,72 @@ class DisputeChain:
         raise RefusedError(Code.NOT_FOUND, f"there is no dispute {dispute!r}")
 
     def add(self, entry: Filing | Ruling, date: int, keyring: Keyring) -> Record:
-        kind, data = DISPUTE if isinstance(entry, Filing) else RULING, canonical.encode(entry)
-        signed = Signed(
-            entry=data, signature=keyring.sign(Purpose.DISPUTE, self._statement(date, kind, data))
-        )
+        kind = DISPUTE if isinstance(entry, Filing) else RULING
+        signed = self._signed(entry, self.chain.head, date, kind, keyring)
         record = self.chain.append(date, kind, canonical.encode(signed))
-        self._enter(record, signed)
+        self._enter(record, entry, signed.signature)
         return record
 
-    def _statement(self, date: int, kind: str, entry: bytes) -> object:
-        return [self.chain.match, self.chain.head, date, kind, entry]
+    def redacted(self, hidden: Callable[[str], bool], keyring: Keyring) -> list[Record]:
+        """The records, without what the hidden players wrote in plain or auditors wrote to them."""
+        records, before = [], Chain(self.chain.match).head
+        for record, entry, head in self._entries:
+            case = self.cases[record.seq if isinstance(entry, Filing) else entry.dispute]
+            redacted = _redacted(entry, head)
+            if hidden(case.filing.player) and entry not in (redacted.filing, redacted.ruling):
+                body = canonical.encode(self._signed(redacted, before, record.at, REDACTED, keyring))
+                record = replace(record, kind=REDACTED, body=body)
+            records.append(record)
+            before = head
+        return records
+
+    def _signed(self, entry: object, head: bytes, date: int, kind: str, keyring: Keyring) -> Signed:
+        data = canonical.encode(entry)
+        statement = [self.chain.match, head, date, kind, data]
+        return Signed(entry=data, signature=keyring.sign(Purpose.DISPUTE, statement))
 
     def _follow(self, record: Record) -> None:
-        seq = self.chain.length
-        signed: Signed = read_entry(record, Signed)
-        statement = self._statement(record.at, record.kind, signed.entry)
-        self.chain.follow(record)
+        seq, signed = self.chain.length, read_entry(record, Signed)
+        statement = [self.chain.match, self.chain.head, record.at, record.kind, signed.entry]
+        if record.kind != REDACTED:
+            self.chain.follow(record)
         if not signed.signature.covers(Purpose.DISPUTE, statement):
             raise RecordError(seq, "its signature does not match it")
-        self._enter(record, signed)
+        kinds = {DISPUTE: Filing, RULING: Ruling, REDACTED: Redacted}
+        if record.kind not in kinds:
+            raise RecordError(seq, f"its kind {record.kind!r} is unknown")
+        entry = read_entry(replace(record, body=signed.entry), kinds[record.kind])
+        if isinstance(entry, Redacted):
+            head, entry = bytes.fromhex(entry.head), entry.filing or entry.ruling
+            place = record.match, record.seq, record.link
+            if entry is None or place != (self.chain.match, seq, head[:LINK_BYTES]):
+                raise RecordError(seq, "it does not stand for the record that belongs here")
+            self.chain.head, self.chain.length = head, seq + 1
+        self._enter(record, entry, signed.signature)
 
-    def _enter(self, record: Record, signed: Signed) -> None:
-        inner, seq = msgspec.structs.replace(record, body=signed.entry), record.seq
-        if record.kind == DISPUTE:
-            filing = read_entry(inner, Filing)
-            name = f"{record.match}-{seq}"
-            self.cases[seq] = Case(name, record.match, seq, record.at, OPEN, filing, signed.signature, [])
+    def _enter(self, record: Record, entry: Filing | Ruling, signature: Signature) -> None:
+        seq = record.seq
+        self._entries.append((record, entry, self.chain.head))
+        if isinstance(entry, Filing):
+            self.cases[seq] = Case(
+                f"{record.match}-{seq}", record.match, seq, record.at, OPEN, entry, signature, []
+            )
             return
-        ruling: Ruling = read_entry(inner, Ruling)
-        case = self.cases.get(ruling.dispute)
-        if record.kind != RULING or case is None or ruling.supersedes != case.standing:
+        case = self.cases.get(entry.dispute)
+        if case is None or entry.supersedes != case.standing:
             raise RecordError(seq, "it is not the next ruling on any dispute before it")
-        case.rulings.append(GivenRuling(seq, record.at, ruling, signed.signature))
-        case.status = ruling.decision.value
+        case.rulings.append(GivenRuling(seq, record.at, entry, signature))
+        case.status = entry.decision.value
+
+
+def _redacted(entry: Filing | Ruling, head: bytes) -> Redacted:
+    if isinstance(entry, Ruling):
+        return Redacted(head=head.hex(), ruling=replace(entry, note=""))
+    examination = entry.examination
+    if entry.claimed:  # its facts and its summary repeat the player's claims
+        facts = tuple(replace(each, claimed=None) for each in examination.facts if each.actual is not None)
+        examination = replace(examination, summary="The player's claims are left out.", facts=facts)
+    return Redacted(head=head.hex(), filing=replace(entry, note="", claimed={}, examination=examination))
 
 
 def read_dispute_chain(connection: Connection, match: str) -> DisputeChain:
@@ -161,13 +212,14 @@ def read_dispute_chain(connection: Connection, match: str) -> DisputeChain:
 
 
 def find_case(connection: Connection, dispute: str) -> Case:
+    dispute = dispute.strip().lower()
     return named(connection, [read_dispute_chain(connection, dispute.partition("-")[0]).case(dispute)])[0]
 
 
 def named(connection: Connection, cases: list[Case]) -> list[Case]:
     players = players_by_id(connection, [case.filing.player for case in cases])
     names = {player.id: player.name for player in players}
-    return [msgspec.structs.replace(case, name=names.get(case.filing.player)) for case in cases]
+    return [replace(case, name=names.get(case.filing.player)) for case in cases]
 
 
 def cases_of(connection: Connection, rows: list[DisputeRow]) -> list[Case]:

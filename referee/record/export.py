@@ -10,23 +10,27 @@ from msgspec import Meta
 from referee.protocol.signatures import Purpose, Signature
 from referee.record.bundle import Manifest, MatchBundle
 from referee.record.chain import Chain
+from referee.record.disputes import MAX_DISPUTES_BYTES, DisputeChain
 from referee.record.errors import UnreadableError
 from referee.record.files import read_capped
 from referee.record.keys import Keyring
+from referee.record.limits import MAX_SEAT_BYTES, RECORD_BYTES
 from rules.refusal import Code, RefusedError
 from sim.model import Model
+from sim.spec import MAX_SEATS
+from storage.blobs import MAX_BLOB_BYTES
 from storage.clock import now_ms
 from storage.compression import inflate
 from storage.errors import DamagedError
-from storage.logs import Record
+from storage.logs import MAX_LOG_BYTES, Record
 
 NAME = b"stronghold-referee export "
 MAGIC = NAME + b"1\n"
 SUFFIX = ".match"
-MAX_FILE_BYTES = 16 << 20
-# These two lie above what a server lets four players log.
-MAX_CONTENT_BYTES = 64 << 20
-MAX_RECORDS = 500_000
+# A log cannot outgrow its archive. A server also bounds its disputes, and each of its files.
+MAX_CONTENT_BYTES = MAX_LOG_BYTES + MAX_DISPUTES_BYTES + MAX_BLOB_BYTES + (16 << 20)
+MAX_FILE_BYTES = MAX_CONTENT_BYTES  # what players send may not compress at all
+MAX_RECORDS = (MAX_SEATS + 1) * MAX_SEAT_BYTES // RECORD_BYTES  # the server's own count as one more seat's
 
 Records = Annotated[list[Record], Meta(max_length=MAX_RECORDS)]
 
@@ -39,31 +43,33 @@ class Export(Model, frozen=True, kw_only=True):
     blobs: Annotated[dict[str, bytes], Meta(max_length=64)]
 
 
-def can_sign(dossier: MatchBundle, keyring: Keyring) -> bool:
+def can_sign(bundle: MatchBundle, keyring: Keyring) -> bool:
     """Whether the home holds a key that the database has published."""
-    return dossier.index is not None and keyring.path.exists() and keyring.public in dossier.index.keys
+    return bundle.index is not None and keyring.path.exists() and keyring.public in bundle.index.keys
 
 
-def export_bytes(dossier: MatchBundle, keyring: Keyring) -> bytes:
-    if not dossier.sealed:
+def export_bytes(bundle: MatchBundle, keyring: Keyring, player: str | None = None) -> bytes:
+    """With `player`, other players' disputes are there without their notes."""
+    if not bundle.sealed:
         raise RefusedError(
-            Code.WRONG_PHASE, f"match {dossier.match} is not over, and its seed is still secret"
+            Code.WRONG_PHASE, f"match {bundle.match} is not over, and its seed is still secret"
         )
+    disputes = DisputeChain(bundle.match, bundle.disputes)
     manifest = Manifest(
-        match=dossier.match,
-        log_head=Chain.of(dossier.match, dossier.log).head.hex(),
-        disputes_head=Chain.of(dossier.match, dossier.disputes).head.hex(),
+        match=bundle.match,
+        log_head=Chain.of(bundle.match, bundle.log).head.hex(),
+        disputes_head=disputes.chain.head.hex(),
         exported=now_ms(),
-        handovers=dossier.handovers,
+        handovers=bundle.handovers,
     )
-    signature = keyring.sign(Purpose.EXPORT, manifest) if can_sign(dossier, keyring) else None
+    signature = keyring.sign(Purpose.EXPORT, manifest) if can_sign(bundle, keyring) else None
     return encode_export(
         Export(
             manifest=manifest,
             signature=signature,
-            log=dossier.log,
-            disputes=dossier.disputes,
-            blobs=dossier.blobs,
+            log=bundle.log,
+            disputes=disputes.redacted(lambda author: player not in (None, author), keyring),
+            blobs=bundle.blobs,
         )
     )
 

@@ -1,37 +1,46 @@
-"""The rules version: a hash of the code that a replay runs, so nobody has to remember to raise it."""
+"""What a log says of the rules that it was played by: their revision, then any effect plug-ins."""
 
-from collections.abc import Iterator
+import re
 from functools import cache
-from hashlib import sha256
 from importlib.metadata import entry_points
-from pathlib import Path
 
-import rules
-import sim
-from rules.effects.installed import ENTRY_POINT_GROUP
+from referee.record.entries import Header, Release
+from rules.api import ENTRY_POINT_GROUP, REVISION
 
-# Bots' moves are logged and imported packs are stored, so a replay runs neither.
-NOT_REPLAYED = ("rules/bots/", "rules/importer/", "rules/data/")
-# These word a verdict's evidence, which an audit of the same version derives again to the letter.
-WORDING = ("authority/evidence.py", "authority/checkpoints.py")
+# Release 0.1.0 named its rules by a hash of their sources.
+SOURCE_HASH = re.compile("[0-9a-f]{16}")
+HASH_OF_REVISION_1 = "4c3b5d08c6577658"
 
 
 @cache
 def rules_version() -> str:
-    digest = sha256()
-    for name, text in sorted(_sources()):
-        digest.update(f"{name}\0{text}\0".encode())
-    return digest.hexdigest()[:16]
+    """Such as "2", or "2; dice 1.4" with a plug-in."""
+    plugins = entry_points(group=ENTRY_POINT_GROUP)
+    named = sorted(f"{each.name} {each.dist.version if each.dist else ''}" for each in plugins)
+    return "; ".join([str(REVISION), *named])
 
 
-def _sources() -> Iterator[tuple[str, str]]:
-    for package in (rules, sim):
-        (folder,) = map(Path, package.__path__)
-        for path in folder.rglob("*.py"):
-            name = path.relative_to(folder.parent).as_posix()
-            if not name.startswith(NOT_REPLAYED):
-                yield name, path.read_text(encoding="utf-8")
-    for name in WORDING:
-        yield name, (Path(__file__).parents[1] / name).read_text(encoding="utf-8")
-    for plugin in entry_points(group=ENTRY_POINT_GROUP):
-        yield f"plugin {plugin.name}", f"{plugin.value} {plugin.dist.version if plugin.dist else ''}"
+def revision_of(release: Release) -> int | None:
+    if release.rules == HASH_OF_REVISION_1:
+        return 1
+    number = release.rules.partition("; ")[0]
+    return int(number) if re.fullmatch("[0-9]{1,9}", number) else None
+
+
+def is_current(release: Release) -> bool:
+    """Whether it has today's revision, and no plug-in that is missing here."""
+    installed = rules_version().split("; ")
+    revision, *plugins = release.rules.split("; ")
+    return revision == installed[0] and set(plugins) <= set(installed[1:])
+
+
+def predates_revisions(header: Header, release: Release) -> bool:
+    """Whether release 0.1.0 wrote this part of a log. Its state digests cannot be derived again."""
+    return header.format == 1 and SOURCE_HASH.fullmatch(release.rules) is not None
+
+
+def describe_rules(release: Release) -> str:
+    revision, plugins = revision_of(release), release.rules.partition("; ")[2]
+    if revision is None:
+        return f"an unknown revision ({release.rules[:32]})"
+    return f"revision {revision}" + (f" with the plug-ins {plugins[:200]}" if plugins else "")

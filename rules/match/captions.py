@@ -21,6 +21,12 @@ def caption(match: Match, given: Input) -> str | None:
     return None
 
 
+def shop_names(match: Match, seat: int) -> list[str]:
+    """What a player's shop offers, as the page names it."""
+    player = match.player(seat)
+    return [match.game.piece_name(player, Piece(0, slot.kind, slot.id)) for slot in player.shop.slots if slot]
+
+
 def _shopping(game: Game, player: Player, intent: intents.Intent) -> str | None:
     def offered(slot: ShopSlot | None) -> str:
         return game.piece_name(player, Piece(0, slot.kind, slot.id)) if slot else "nothing"

@@ -2,13 +2,11 @@
 
 from functools import partial
 
-import msgspec
-import xxhash
-
 from rules.effects.dispatch import Dispatcher
 from rules.effects.installed import installed_registry
 from rules.effects.registry import Registry
 from rules.match import boss, briefing, combat, flow, presence, routing
+from rules.match.digest import state_digest
 from rules.match.inputs import Act, BossOutcome, Connection, Deadline, FieldOutcome, Input
 from rules.match.view_cache import ViewCache
 from rules.pack.schema import Pack, mode_id
@@ -81,8 +79,8 @@ class Match:
         return step
 
     def digest(self) -> bytes:
-        """Of the whole state, to notice a replay that diverges. It is no secret and no seal."""
-        return xxhash.xxh3_128_digest(msgspec.msgpack.encode(self.game.state))
+        """Of the values that decide play, to notice a replay that diverges. It is no seal."""
+        return state_digest(self.game.state)
 
     def player(self, seat: int) -> Player:
         players = self.game.state.players

@@ -1,4 +1,4 @@
-"""All that changes in a match. Plain data, so that one encoding of it is the match's digest."""
+"""All that changes in a match. It is plain data."""
 
 import msgspec
 

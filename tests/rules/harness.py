@@ -1,5 +1,6 @@
 """Drives a match by hand, with made-up battles, and checks the invariants after every step."""
 
+import msgspec
 import pytest
 
 from rules.effects.context import Context
@@ -119,12 +120,12 @@ class Table:
 
     def refusal(self, given, seat=0):
         """The code with which an intent or another input is refused, having changed nothing."""
-        before = self.match.digest()
+        before = whole_state(self.match)
         step = self.match.apply(
             self.now, Act(seat, given) if isinstance(given, intents.BaseIntent) else given
         )
         assert step.error is not None, f"{given} was accepted"
-        assert self.match.digest() == before
+        assert whole_state(self.match) == before
         return step.error.code
 
     def time_out(self):
@@ -221,3 +222,8 @@ class Table:
         """The text of each so far, with the only seat that may see it."""
         announced = [event for event in self.events + self.game.events if isinstance(event, Announce)]
         return [(each.message.text, each.seat) for each in announced if hasattr(each.message, "text")]
+
+
+def whole_state(match):
+    """Everything in a match, to show that nothing changed."""
+    return msgspec.msgpack.encode(match.game.state)

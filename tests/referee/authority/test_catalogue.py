@@ -79,7 +79,7 @@ async def test_each_cheat_meets_the_documented_end(kernel, tmp_path, mode):
         played = await asyncio.gather(*(play(server.ws_url, engines, *entry) for entry in table.items()))
 
     honest = "verified" if mode is VerifyMode.REPLAY else "bounded"
-    wrong, workshop = [], AuditResources(lambda: kernel)
+    wrong, resources = [], AuditResources(lambda: kernel)
     with Database(database_url(home, None)) as database:
         for (name, kinds), (match, verdicts) in zip(table.items(), played, strict=True):
             given = {(verdict.kind, verdict.seat): verdict for verdict in verdicts}
@@ -92,7 +92,7 @@ async def test_each_cheat_meets_the_documented_end(kernel, tmp_path, mode):
                 if key not in given or given[key].verdict != verdict
             ]
             # The audit re-runs every battle, so a record that holds had no result altered.
-            findings = audit_target(match, database, workshop, Trust()).findings
+            findings = audit_target(match, database, resources, Trust()).findings
             liars = {finding.seat for finding in findings if finding.check is Check.LIE} - {None}
             exposed = {CHEATS[kind] for kind, row in kinds.items() if row.found_by_audit and mode == "bounds"}
             if liars != exposed or any(finding.check is not Check.LIE for finding in findings):

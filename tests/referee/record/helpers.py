@@ -9,7 +9,7 @@ from referee.record.bundle import load_bundle
 from referee.record.entries import read_entry
 
 
-def dossier_of(studio, match):
+def bundle_of(studio, match):
     with studio.database.read() as connection:
         return load_bundle(connection, match)
 

@@ -17,7 +17,7 @@ from referee.record.disputes import Decision
 from referee.record.entries import read_entry
 from referee.record.export import decode_export, encode_export
 from referee.record.keys import Handover, Keyring
-from tests.referee.record.helpers import answer, command, dossier_of
+from tests.referee.record.helpers import answer, bundle_of, command
 from tools.alterations import disputed_match
 from tools.recording import Recording, Studio
 
@@ -33,7 +33,7 @@ def checks(*words, **options):
 def test_an_export_without_its_latest_ruling_fails_a_pin_and_a_receipt(studio, tmp_path):
     match, file, receipt = disputed_match(studio), tmp_path / "out.match", tmp_path / "receipt"
     command("export", match, "-o", file, home=studio.home)
-    receipt.write_bytes(msgspec.json.encode(read_entry(dossier_of(studio, match).log[-1])))
+    receipt.write_bytes(msgspec.json.encode(read_entry(bundle_of(studio, match).log[-1])))
     export = decode_export(file.read_bytes())
     with Studio(tmp_path / "forger", studio.kernel, pack=studio.content.pack) as elsewhere:
         forger = elsewhere.keyring

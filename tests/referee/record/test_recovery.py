@@ -14,7 +14,7 @@ from rules.match.intents import Buy
 from rules.run_battles import outcomes, run_round
 from rules.state.phases import Phase
 from sim.start import compress, starting_record
-from tests.referee.record.helpers import dossier_of
+from tests.referee.record.helpers import bundle_of
 from tools.recording import Recording
 
 
@@ -23,13 +23,13 @@ def recover(studio, match, content=None):
         return Recovery(content or studio.content, studio.keyring).recover(connection, match)
 
 
-def test_a_recovered_match_plays_on_to_a_clean_audit(any_studio, workshop):
+def test_a_recovered_match_plays_on_to_a_clean_audit(any_studio, resources):
     played = Recording(any_studio).play(lambda match: match.round == 2 and match.phase is Phase.PREP)
     resumed = recover(any_studio, played.id)
     assert resumed.logged.match.digest() == played.logged.match.digest()
     assert (resumed.at, resumed.rounds, resumed.logged.take_writes()) == (played.at, [], [])
     played.resume(resumed)
-    assert audit(dossier_of(any_studio, played.rounds(3).seal().id), workshop).ok
+    assert audit(bundle_of(any_studio, played.rounds(3).seal().id), resources).ok
     assert recover(any_studio, played.id).receipt == played.logged.receipt
 
 
@@ -53,25 +53,25 @@ def test_rounds_that_are_open_or_owe_verdicts_come_back(studio, kernel):
     assert set(pending.outcomes) == set(outcomes(battles, run_round(kernel.engine, battles, records)))
 
 
-def test_a_new_release_continues_on_the_stored_pack_and_says_so(studio, workshop):
+def test_a_new_release_continues_on_the_stored_pack_and_says_so(studio, resources):
     played = Recording(studio).rounds(1)
     release = replace(studio.content.release, rules="newer")
     newer = replace(studio.content, pack=None, pack_hash="another", release=release)
     played.resume(recover(studio, played.id, newer))
-    dossier = dossier_of(studio, played.rounds(2).seal().id)
-    assert [read_entry(each) for each in dossier.log if each.kind == Kind.UPGRADE] == [release]
-    report = audit(dossier, workshop)
+    bundle = bundle_of(studio, played.rounds(2).seal().id)
+    assert [read_entry(each) for each in bundle.log if each.kind == Kind.UPGRADE] == [release]
+    report = audit(bundle, resources)
     assert report.ok
     assert not report.coverage.same_rules
 
 
-def test_a_match_that_no_longer_replays_is_sealed_with_the_reason(studio, monkeypatch, workshop):
+def test_a_match_that_no_longer_replays_is_sealed_with_the_reason(studio, monkeypatch, resources):
     played = Recording(studio).rounds(1)
     with monkeypatch.context() as patch:
         patch.setattr("rules.match.match.Match.digest", lambda _: b"other rules")
         abandoned = recover(studio, played.id)
     studio.store(abandoned.writes)
-    report = audit(dossier_of(studio, played.id), workshop)
+    report = audit(bundle_of(studio, played.id), resources)
     assert (report.ok, report.ending, report.rounds) == (True, "closed", 2)
     assert "replay does not reproduce record 2" in report.reason
 

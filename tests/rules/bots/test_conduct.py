@@ -16,7 +16,7 @@ from rules.simulate import bot_setup
 from rules.state.events import Announce, EmoteShown, Gifted, Merged, PhaseChanged
 from rules.state.phases import Phase
 from tests.rules.bots.scenes import BUNDLED, scene
-from tests.rules.harness import Table, to_hand
+from tests.rules.harness import Table, to_hand, whole_state
 from tests.rules.tiny import tiny_pack
 
 SEED = seed_from_number(3)
@@ -28,10 +28,10 @@ def test_deciding_and_rehearsing_leave_the_match_as_it_was(kernel):
 
     class Watched(Bot):
         def next_move(self, match):
-            before = match.digest()
+            before = whole_state(match)
             while isinstance(move := super().next_move(match), Thought):
                 thoughts.append(move.run(kernel.engine))
-            assert match.digest() == before
+            assert whole_state(match) == before
             return move
 
     table = BotTable(BUNDLED, PAIR, SEED, kernel.engine)
@@ -115,9 +115,9 @@ def chatty(bots):
 
 
 def reactions(table, event):
-    before = table.match.digest()
+    before = whole_state(table.match)
     emotes = {seat: Bot(seat, SEED).react(table.match, event) for seat in range(3)}
-    assert table.match.digest() == before
+    assert whole_state(table.match) == before
     return {seat: emote.id for seat, emote in emotes.items() if emote}
 
 

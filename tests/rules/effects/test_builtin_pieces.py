@@ -10,6 +10,7 @@ from rules.player.terrain import terrain
 from rules.refusal import Code
 from rules.state.player import PieceKind
 from tests.rules.effects.table import effect, quiet_pack, sit_down
+from tests.rules.harness import whole_state
 
 PACK = quiet_pack()
 
@@ -19,9 +20,9 @@ def tiers(keys, table=PACK.operators):
 
 
 def refuses(me, intent):
-    before = me.table.match.digest()
+    before = whole_state(me.table.match)
     error = me.attempt(intent)
-    assert (error.code, me.table.match.digest()) == (Code.BAD_TARGET, before)
+    assert (error.code, whole_state(me.table.match)) == (Code.BAD_TARGET, before)
     return str(error)
 
 

@@ -10,7 +10,7 @@ from rules.state.phases import Phase
 from rules.state.player import PieceKind
 from sim.abilities import Ability, Effect
 from sim.grid import Footing
-from tests.rules.harness import Table, rule
+from tests.rules.harness import Table, rule, whole_state
 from tests.rules.tiny import bond, card, every_mode, item, operator, tiny_pack
 
 
@@ -276,7 +276,7 @@ def test_helpers_do_nothing_with_nonsense():
     table = Table(players=2).to_prep()
     context, theirs, sword = table.context(), table.give("guard", seat=1), table.give("sword")
     full = table.give("pike", items=["helm", "shield"])
-    before = table.match.digest()
+    before = whole_state(table.match)
     results = [
         context.spend_funds(5),
         context.spend_funds(-1),
@@ -308,7 +308,7 @@ def test_helpers_do_nothing_with_nonsense():
         context.player(3),
     ]
     assert not any(results)
-    assert table.match.digest() == before
+    assert whole_state(table.match) == before
     context.add_funds(-9), context.add_pending_funds(-9)
     assert (table.player.funds, table.player.pending_funds) == (0, 0)
 
@@ -360,10 +360,10 @@ def test_prices_previews_and_objections_cannot_change_the_match(meddle):
     )
     table = Table(pack, 2, handlers={"note": Meddler}).to_prep()
     guard, charm = table.give("guard"), table.give("charm")
-    before = table.match.digest()
+    before = whole_state(table.match)
     table.private(), specs.preview_spec(table.game, table.player)
     assert table.refusal(intents.Equip(charm.uid, guard.uid)) is Code.BAD_TARGET
-    assert (table.match.digest(), table.game.effects.errors) == (before, {"note": 4 + 1 + 1})
+    assert (whole_state(table.match), table.game.effects.errors) == (before, {"note": 4 + 1 + 1})
 
 
 def test_an_unsound_battle_ability_fails_its_handler_and_spares_the_field():

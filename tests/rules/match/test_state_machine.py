@@ -29,7 +29,7 @@ from rules.state.phases import Phase
 from rules.state.setup import Setup
 from sim.grid import Facing
 from sim.start import starting_record
-from tests.rules.harness import Table, made_up_result, registry_with, rule
+from tests.rules.harness import Table, made_up_result, registry_with, rule, whole_state
 from tests.rules.random_play import likely_intent, random_loadout, windfall, with_windfalls
 
 MATCHES = int(os.environ.get("REFEREE_FUZZ_MATCHES", "32"))
@@ -94,11 +94,11 @@ class Matches(RuleBasedStateMachine):
                 self.send(Act(random.randrange(1, players), intents.Leave()))
 
     def send(self, given):
-        before = self.match.digest()
+        before = whole_state(self.match)
         step = self.match.apply(self.table.now, given)
         if step.error:
             assert isinstance(step.error.code, Code)
-            assert (self.match.digest(), step.events, self.game.events) == (before, (), [])
+            assert (whole_state(self.match), step.events, self.game.events) == (before, (), [])
             return
         self.log.append((self.table.now, given))
         self.seen |= {self.match.phase, type(given.intent if isinstance(given, Act) else given)}
@@ -195,9 +195,9 @@ class Matches(RuleBasedStateMachine):
 
     @move(random=RANDOMS)
     def the_kernel_runs(self, random):
-        before = self.match.digest()
+        before = whole_state(self.match)
         unit_stats(self.match, random.choice(self.table.players).seat, self.engine, own=True)
-        assert self.match.digest() == before
+        assert whole_state(self.match) == before
         if battles := self.match.battles:
             records = [starting_record(field.spec) for field in battles.fields]
             for outcome in outcomes(battles, run_round(self.engine, battles, records)):
@@ -214,12 +214,12 @@ class Matches(RuleBasedStateMachine):
 
     @invariant()
     def views_change_nothing_and_are_never_stale(self):
-        before, views = self.match.digest(), self.views()
+        before, views = whole_state(self.match), self.views()
         caches, counted = self.match.view_caches, self.game.counted_bonds
         self.match.view_caches, self.game.counted_bonds = [ViewCache() for _ in caches], {}
         assert self.views() == views
         self.match.view_caches, self.game.counted_bonds = caches, counted
-        assert self.match.digest() == before
+        assert whole_state(self.match) == before
         for view in views:
             assert msgspec.json.decode(msgspec.json.encode(view), type=type(view)) == view
 
@@ -234,7 +234,7 @@ class Matches(RuleBasedStateMachine):
         replay.start()
         for at, given in inputs:
             assert replay.apply(at, given).error is None
-        assert replay.digest() == self.match.digest()
+        assert whole_state(replay) == whole_state(self.match)
 
 
 @rule("input.refusal", "input.replay")

@@ -16,18 +16,20 @@ import { Timeline, roundEnds } from "./timeline.js";
 const SEAT_COLOURS = ["var(--info)", "var(--gold)", "var(--good)", "#c79bff"];
 
 /** @param {{ report: Wire.Report, match: string }} props */
-function Audit({ report: { ok, ending, key, coverage, notes, findings }, match }) {
+function Audit({ report: { outcome, ok, rules, ending, key, coverage, notes, findings, unconfirmed }, match }) {
   const holds = ending ? "The record holds" : "The record holds so far";
-  return html`<p class="row finding ${ok ? "good" : "bad"}">
-      <${Icon} name=${ok ? "check" : "close"} /><b>${ok ? holds : "The record does not hold"}</b>
+  const fails = outcome === "incomplete" ? "Incomplete: not all of it could be derived again" : "The record does not hold";
+  const tone = outcome === "incomplete" ? "gold" : "bad";
+  return html`<p class="row finding ${ok ? "good" : tone}">
+      <${Icon} name=${ok ? "check" : "close"} /><b>${ok ? holds : fails}</b>
     </p>
-    ${findings.map(({ check, seq, message, battleId }) => html`<p class="bad">
+    ${[...findings, ...unconfirmed].map(({ check, seq, message, battleId }) => html`<p class=${tone}>
       <span class="badge">${check}${seq !== null && `, record ${seq}`}</span> ${sentence(message)} ${""}
       ${battleId && html`<a href=${linkTo({ match, battle: battleId })}>Replay</a>`}
     </p>`)}
     <p class="muted">
       Read ${plural(coverage.records, "record")}, replayed ${coverage.inputsReplayed} of ${plural(coverage.inputs, "input")},
-      and re-ran ${coverage.battlesRerun} of ${plural(coverage.battles, "battle")}.
+      and re-ran ${coverage.battlesRerun} of ${plural(coverage.battles, "battle")}. ${rules && `It was played by ${rules} of the rules.`}
     </p>
     ${notes.map((note) => html`<p class="small muted">${sentence(note)}</p>`)}
     ${key && html`<p class="small muted">Sealed with the key <code>${key}</code></p>`}`;

@@ -9,8 +9,8 @@ from contextlib import asynccontextmanager
 import httpx
 import pytest
 
-from referee.admin.disputes import MAX_DISPUTES
 from referee.client.testing import boosted, doctoring, local_server, only
+from referee.record.disputes import MAX_DISPUTES
 from rules.match.private_views import private_view
 from rules.state.phases import Phase
 from sim.battle import run

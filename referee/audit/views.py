@@ -4,11 +4,11 @@ from typing import Any
 
 import msgspec
 
-from referee.audit.battles import weigh_reports
 from referee.audit.captions import Captions
-from referee.audit.reruns import RUN_ERRORS, Reruns
+from referee.audit.derived import RUN_ERRORS
+from referee.audit.reruns import Reruns
 from referee.audit.resources import AuditResources
-from referee.audit.timeline import Fought, Story
+from referee.audit.timeline import LoggedBattle, MatchTimeline
 from referee.authority.checkpoints import NOTHING, claimed_counters
 from referee.protocol.battle import Discrepancy, Verdict, hex_digest
 from referee.protocol.receipts import Receipt
@@ -84,22 +84,22 @@ class BattleView(View, frozen=True, kw_only=True):
     layout: str
     pack: str
     state: bytes  # the starting record, compressed
-    spec: BattleSpec | None  # if today's rules give that very record
+    spec: BattleSpec | None  # if today's rules replay this far
     result: BattleResult  # of the re-run; if it was cut, a viewer must stop at its tick
     actual: list[Point]
     claimed: list[ClaimedPoint]
     first_divergence: int | None  # a tick
 
 
-def match_view(dossier: MatchBundle, workshop: AuditResources) -> MatchView:
-    header = read_header(dossier.log)
-    captions = Captions(dossier.log)
-    story = Story(dossier, header, workshop, captions)
-    if story.diverged:
-        captions.drop_unvouched()
+def match_view(bundle: MatchBundle, resources: AuditResources) -> MatchView:
+    header = read_header(bundle.log)
+    captions = Captions(bundle.log)
+    timeline = MatchTimeline(bundle, header, resources, captions)
+    if timeline.parted:
+        captions.drop_unconfirmed()
     phases: list[Moment] = []
     inputs: list[InputLine] = []
-    for record in dossier.log:
+    for record in bundle.log:
         seq, at = record.seq, record.at
         if record.kind == Kind.STATE:
             state = read_entry(record)
@@ -113,26 +113,26 @@ def match_view(dossier: MatchBundle, workshop: AuditResources) -> MatchView:
             round = phases[-1].round if phases else 0
             inputs.append(InputLine(seq=seq, at=at, round=round, input=given, text=captions.by_seq.get(seq)))
     return MatchView(
-        id=dossier.match,
+        id=bundle.match,
         header=header,
-        receipt=read_entry(dossier.log[-1]) if dossier.sealed else None,
-        seed=read_entry(dossier.log[1], _Seed).seed.hex() if dossier.sealed else None,
-        result=logged_result(dossier.log),
+        receipt=read_entry(bundle.log[-1]) if bundle.sealed else None,
+        seed=read_entry(bundle.log[1], _Seed).seed.hex() if bundle.sealed else None,
+        result=logged_result(bundle.log),
         phases=phases,
         inputs=inputs,
-        battles=[_line(battle) for battle in story.battles.values()],
+        battles=[_line(battle) for battle in timeline.battles.values()],
     )
 
 
-def battle_view(dossier: MatchBundle, battle_id: str, workshop: AuditResources) -> BattleView:
-    story = Story(dossier, read_header(dossier.log), workshop)
-    battle = story.battles.get(battle_id)
-    reruns = Reruns(dossier, story, workshop)
-    if battle is None or battle.outcome is None or (rerun := reruns.decisive(battle)) is None:
-        raise RefusedError(Code.NOT_FOUND, f"match {dossier.match} has no finished battle {battle_id!r}")
+def battle_view(bundle: MatchBundle, battle_id: str, resources: AuditResources) -> BattleView:
+    timeline = MatchTimeline(bundle, read_header(bundle.log), resources)
+    battle = timeline.battles.get(battle_id)
+    reruns = Reruns(bundle, timeline, resources)
+    if battle is None or battle.outcome is None or (rerun := reruns.deciding(battle)) is None:
+        raise RefusedError(Code.NOT_FOUND, f"match {bundle.match} has no finished battle {battle_id!r}")
     release = rerun.attempt.release
     try:
-        timeline, reports = rerun.timeline, weigh_reports(reruns.of(battle))
+        run, reports = rerun.run, reruns.reports(battle)
     except RUN_ERRORS as error:
         raise RecordError(rerun.attempt.seq, f"the battle cannot be re-run: {error}") from None
     claimed = [
@@ -146,7 +146,7 @@ def battle_view(dossier: MatchBundle, battle_id: str, workshop: AuditResources) 
             failed=entry.failed,
             differences=differences,
         )
-        for seq, entry, differences in reports
+        for seq, entry, differences, _ in reports
     ]
     bad = [verdict.tick for _, verdict in battle.verdicts if verdict.tick is not None]
     return BattleView(
@@ -154,13 +154,13 @@ def battle_view(dossier: MatchBundle, battle_id: str, workshop: AuditResources) 
         sim_id=release.sim_id,
         module=release.module,
         layout=release.layout,
-        pack=story.header.pack,
+        pack=timeline.header.pack,
         state=rerun.attempt.state,
-        spec=battle.field.spec if battle.field and rerun.rebuilt else None,
-        result=timeline.result,
+        spec=battle.field.spec if battle.field else None,
+        result=run.result,
         actual=[
             Point(tick=each.tick, digest=hex_digest(each.digest), counters=each.counters)
-            for each in timeline.checkpoints
+            for each in run.checkpoints
         ],
         claimed=claimed,
         first_divergence=min([*bad, *(each.tick for each in claimed if each.differences)], default=None),
@@ -173,7 +173,7 @@ class _Seed(msgspec.Struct):
     seed: bytes
 
 
-def _line(battle: Fought) -> BattleLine:
+def _line(battle: LoggedBattle) -> BattleLine:
     verdicts = [verdict for _, verdict in battle.verdicts]
     kind: str | None
     if battle.field is not None:

@@ -1,7 +1,7 @@
 """Inputs in words."""
 
 from referee.audit.resources import AuditResources
-from referee.audit.viewing import match_view
+from referee.audit.views import match_view
 from referee.record.bundle import load_bundle
 from rules.match import intents
 from rules.match.captions import caption

@@ -2,6 +2,7 @@
 
 import pytest
 import wasmtime
+from msgspec import to_builtins
 from msgspec.structs import replace
 from sqlalchemy import text
 
@@ -11,17 +12,18 @@ from referee.audit.trust import Trust
 from referee.client.testing import boosted, doctoring, lying, only
 from referee.protocol.battle import Result, VerdictKind
 from referee.protocol.receipts import SealKind
-from referee.record.battles import VerifyMode
+from referee.record.battles import Fault, VerifyMode
 from referee.record.entries import Kind, read_entry
 from rules.effects.registry import Registry
 from rules.match.inputs import Act, BossOutcome
 from rules.match.intents import Buy, Leave
 from rules.match.match import Match
+from rules.match.results import result_view
 from rules.state.phases import Phase
 from sim.start import compress, expand
 from storage.blobs import blob_hash
 from storage.writes import CloseRoom
-from tests.referee.record.helpers import dossier_of, edited, seq_of
+from tests.referee.record.helpers import bundle_of, edited, seq_of
 from tools.alterations import Sweep, relinked
 from tools.recording import Recording, Studio
 
@@ -36,27 +38,27 @@ def stage(tmp_path_factory, kernel, bundled):
 
 @pytest.fixture(scope="module")
 def short(stage):
-    return dossier_of(stage, Recording(stage, cheats={1: IN_ROUND_2}).rounds(2).seal().id)
+    return bundle_of(stage, Recording(stage, cheats={1: IN_ROUND_2}).rounds(2).seal().id)
 
 
 @pytest.fixture(scope="module")
 def whole(stage):
     """A solo match on the easiest setting, which reaches its leader in round 9."""
-    return dossier_of(stage, Recording(stage, ("Ada",)).play().seal().id)
+    return bundle_of(stage, Recording(stage, ("Ada",)).play().seal().id)
 
 
 @pytest.fixture
-def first_fault(workshop):
-    def find(dossier, log, trust=None):
-        report = audit(replace(dossier, log=log), workshop, trust)
+def first_fault(resources):
+    def find(bundle, log, trust=None):
+        report = audit(replace(bundle, log=log), resources, trust)
         assert not report.ok
         return report.findings[0].check, report.findings[0].seq
 
     return find
 
 
-def test_a_caught_cheat_is_no_fault_of_the_record(stage, short, workshop):
-    report = audit(short, workshop)
+def test_a_caught_cheat_is_no_fault_of_the_record(stage, short, resources):
+    report = audit(short, resources)
     assert report.ok
     assert report.key == stage.keyring.public
     assert [(each.seat, each.round) for each in report.accusations] == [(1, 2)]
@@ -68,50 +70,69 @@ def test_a_caught_cheat_is_no_fault_of_the_record(stage, short, workshop):
 
 
 @pytest.mark.parametrize("verify", VerifyMode)
-def test_a_whole_honest_match_holds(studio, workshop, verify):
+def test_a_whole_honest_match_holds(studio, resources, verify):
     played = Recording(studio, ("Ada", "Bo", "Cy"), verify=verify).play().seal()
-    dossier = dossier_of(studio, played.id)
-    report = audit(dossier, workshop)
+    bundle = bundle_of(studio, played.id)
+    report = audit(bundle, resources)
     assert report.findings == []
     assert set(report.verdicts) == {"verified" if verify is VerifyMode.REPLAY else "bounded"}
-    assert seq_of(dossier.log, Kind.OUTCOME, lambda entry: isinstance(entry, BossOutcome))
+    assert seq_of(bundle.log, Kind.OUTCOME, lambda entry: isinstance(entry, BossOutcome))
 
 
-def test_rules_that_part_from_the_log_anywhere_raise_no_alarm(whole, workshop, monkeypatch):
-    monkeypatch.setattr("referee.audit.timeline.rules_version", lambda: "later")
-    true_digest, battles = Match.digest, audit(whole, workshop).coverage.battles
+def test_rules_that_part_from_an_older_log_anywhere_leave_it_incomplete(whole, resources, monkeypatch):
+    true_digest, battles = Match.digest, audit(whole, resources).coverage.battles
+    monkeypatch.setattr("referee.record.version.rules_version", lambda: "99")
     for phase in (Phase.BRIEFING, Phase.COMBAT, Phase.SETTLE, Phase.FINAL_ASSAULT):
         monkeypatch.setattr(
             Match, "digest", lambda self, at=phase: b"" if self.phase is at else true_digest(self)
         )
-        report = audit(whole, workshop)
-        assert (report.findings, report.coverage.battles_rerun) == ([], battles)
+        report = audit(whole, resources)
+        assert (report.outcome, report.ok, report.findings) == ("incomplete", False, [])
+        assert report.coverage.battles_rerun == battles
         assert report.coverage.inputs_replayed < report.coverage.inputs
 
 
-def test_a_missing_effect_package_is_named(short, workshop, monkeypatch):
-    monkeypatch.setattr("referee.audit.timeline.rules_version", lambda: "without the package")
+def test_a_missing_effect_package_is_named(short, resources, monkeypatch):
     monkeypatch.setattr("rules.match.match.installed_registry", Registry)
-    (note,) = audit(short, workshop).notes
-    assert "no effect handler has the key" in note
+    report = audit(short, resources)
+    assert report.outcome == "incomplete"
+    assert "no effect handler has the key" in report.unconfirmed[0].message
 
 
-def test_a_bound_that_was_broken_is_borne_out(studio, workshop):
+def test_a_later_release_may_add_keys_to_the_result(whole, resources, monkeypatch):
+    def with_more(match):
+        result = to_builtins(result_view(match))
+        return result | {"weather": "fine", "players": [row | {"medals": 2} for row in result["players"]]}
+
+    monkeypatch.setattr("referee.audit.ending.result_view", with_more)
+    assert audit(whole, resources).outcome == "verified"
+
+
+def test_a_bound_that_was_broken_is_borne_out(studio, resources):
     played = (
         Recording(studio, cheats={0: lying(lambda claim, _: replace(claim, tick=claim.tick + 600))})
         .rounds(1)
         .seal()
     )
-    report = audit(dossier_of(studio, played.id), workshop)
+    report = audit(bundle_of(studio, played.id), resources)
     assert report.ok
     assert report.accusations[0].bound == "clock"
 
 
-def test_a_match_that_everyone_leaves_mid_battle_holds(studio, workshop):
+def test_a_true_report_is_no_fault_however_early(stage, short, first_fault):
+    seq = seq_of(short.log, Kind.REPORT, lambda entry: entry.seat == 0)
+    early = Fault("clock", "too early")
+    log = edited(short.log, seq, lambda entry: replace(entry, clock=0, failed=True, fault=early))
+    seq = seq_of(log, Kind.VERDICT, lambda entry: entry.seat == 0)
+    log = edited(log, seq, lambda entry: replace(entry, verdict=VerdictKind.OUT_OF_BOUNDS, bound="clock"))
+    assert first_fault(short, relinked(log, stage.keyring)) == ("verdict", seq)
+
+
+def test_a_match_that_everyone_leaves_mid_battle_holds(studio, resources):
     played = Recording(studio).play(lambda match: match.battles is not None)
     for seat in (0, 1):
         played.apply(Act(seat, Leave()))
-    report = audit(dossier_of(studio, played.seal().id), workshop)
+    report = audit(bundle_of(studio, played.seal().id), resources)
     assert (report.ok, report.reason) == (True, "abandoned")
 
 
@@ -124,12 +145,12 @@ def test_the_chain_names_the_first_record_out_of_place(short, first_fault):
     assert first_fault(short, [replace(log[0], body=b"?"), *log[1:]]) == ("chain", 0)
 
 
-def test_a_cut_tail_is_exposed_even_if_the_match_is_made_to_look_live(studio, short, first_fault, workshop):
+def test_a_cut_tail_is_exposed_even_if_the_match_is_made_to_look_live(studio, short, first_fault, resources):
     assert first_fault(short, short.log[:-1]) == ("seal", len(short.log) - 1)
     live = Recording(studio).rounds(1)
-    assert audit(dossier_of(studio, live.id), workshop).ok
+    assert audit(bundle_of(studio, live.id), resources).ok
     studio.store([CloseRoom(live.logged.header.room)])
-    assert [each.check for each in audit(dossier_of(studio, live.id), workshop).findings] == ["seal"]
+    assert [each.check for each in audit(bundle_of(studio, live.id), resources).findings] == ["seal"]
 
 
 def test_naming_other_rules_hides_nothing_from_the_seal(short, first_fault):
@@ -138,12 +159,12 @@ def test_naming_other_rules_hides_nothing_from_the_seal(short, first_fault):
     assert first_fault(short, relinked(log[:buy] + log[buy + 1 :])) == ("seal", len(log) - 2)
 
 
-def test_a_resigned_history_fails_a_pin_and_a_receipt(stage, studio, short, first_fault, workshop):
+def test_a_resigned_history_fails_a_pin_and_a_receipt(stage, studio, short, first_fault, resources):
     forged = replace(short, log=relinked(short.log, studio.keyring))
     pin, receipt = Trust(keys={stage.keyring.public}), Trust(receipts=(read_entry(short.log[-1]),))
-    assert audit(short, workshop, pin).pinned
-    assert audit(short, workshop, receipt).ok
-    assert "never published" in audit(forged, workshop).findings[0].message
+    assert audit(short, resources, pin).pinned
+    assert audit(short, resources, receipt).ok
+    assert "never published" in audit(forged, resources).findings[0].message
     published = replace(forged, index=replace(forged.index, keys=[studio.keyring.public]))
     assert first_fault(published, forged.log, pin) == ("key", len(short.log) - 1)
     assert first_fault(published, forged.log, receipt) == ("receipt", None)
@@ -198,11 +219,11 @@ def test_the_key_holder_cannot_forge_what_the_replay_derives(stage, short, first
 
 def test_an_auditor_with_another_compiler_is_just_as_strict(stage, short, kernel):
     elsewhere = AuditResources(lambda: kernel)
-    elsewhere.sim_id = "built by another compiler"
+    elsewhere.kernel_files = "built by", "another compiler"
     report = audit(short, elsewhere)
     assert report.ok
     assert report.coverage.on_stored_kernel == report.coverage.starts_rebuilt == report.coverage.battles
-    for name in ("purchase", "start"):
+    for name in ("purchase", "outcome", "evidence"):
         kind, where, change, check = FORGERIES[name]
         seq = seq_of(short.log, kind, where)
         forged = replace(short, log=relinked(edited(short.log, seq, change), stage.keyring))
@@ -223,11 +244,12 @@ def test_the_key_holder_cannot_forge_the_ending(stage, whole, first_fault):
 
 def test_the_key_holder_cannot_forge_the_result(stage, whole, first_fault):
     seq = seq_of(whole.log, Kind.RESULT)
-    log = edited(whole.log, seq, lambda result: result | {"roundsPassed": 99})
-    assert first_fault(whole, relinked(log, stage.keyring)) == ("rules", seq)
+    for change in ({"roundsPassed": 99}, {"players": [{}]}, {"players": []}):
+        log = edited(whole.log, seq, lambda result, change=change: result | change)
+        assert first_fault(whole, relinked(log, stage.keyring)) == ("rules", seq)
 
 
-def test_a_foreign_kernel_that_never_returns_runs_out_of_fuel(stage, short, workshop, monkeypatch):
+def test_a_foreign_kernel_that_never_returns_runs_out_of_fuel(stage, short, resources, monkeypatch):
     monkeypatch.setattr("sim.wasm.FUEL", 10**6)
     endless = '(func (export "begin") (param i32 i32) (result i32) (loop (br 0)) (i32.const 0))'
     module = bytes(wasmtime.wat2wasm(f"(module {endless})"))
@@ -238,7 +260,7 @@ def test_a_foreign_kernel_that_never_returns_runs_out_of_fuel(stage, short, work
         if record.kind == Kind.BATTLE:
             log = edited(log, record.seq, lambda start: replace(start, sim_id="foreign"))
     blobs = {name: short.blobs[name] for name in (header.pack, release.layout)} | {release.module: module}
-    report = audit(replace(short, log=relinked(log, stage.keyring), blobs=blobs), workshop)
+    report = audit(replace(short, log=relinked(log, stage.keyring), blobs=blobs), resources)
     (finding,) = [each for each in report.findings if each.check == "battle"]
     assert "fuel" in finding.message
 
@@ -249,7 +271,7 @@ def test_a_boss_round_cannot_be_stopped_early(stage, whole, first_fault):
     assert first_fault(whole, relinked(log, stage.keyring)) == ("battle", seq)
 
 
-def test_a_lie_that_bounds_let_through_is_exposed(studio, workshop):
+def test_a_lie_that_bounds_let_through_is_exposed(studio, resources):
     def more_damage(claim, _):
         if not isinstance(claim, Result):
             return claim
@@ -260,7 +282,7 @@ def test_a_lie_that_bounds_let_through_is_exposed(studio, workshop):
 
     cheat = only(lambda start: start.kind == "normal", lying(more_damage))
     played = Recording(studio, verify=VerifyMode.BOUNDS, cheats={1: cheat}).rounds(1).seal()
-    report = audit(dossier_of(studio, played.id), workshop)
+    report = audit(bundle_of(studio, played.id), resources)
     assert set(report.verdicts) == {"bounded"}
     assert {each.check for each in report.findings} == {"lie"}
     assert report.findings[0].seat == 1
@@ -278,11 +300,11 @@ def test_a_lie_that_bounds_let_through_is_exposed(studio, workshop):
         "DELETE FROM matches",
     ],
 )
-def test_the_search_tables_cannot_lie(studio, workshop, statement):
+def test_the_search_tables_cannot_lie(studio, resources, statement):
     match = Recording(studio).rounds(1).seal().id
     with studio.database.write() as connection:
         connection.execute(text(statement))
-    assert [each.check for each in audit(dossier_of(studio, match), workshop).findings] == ["index"]
+    assert [each.check for each in audit(bundle_of(studio, match), resources).findings] == ["index"]
 
 
 def test_seeded_alterations_are_reported_or_change_nothing(studio, tmp_path):

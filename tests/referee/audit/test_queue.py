@@ -8,11 +8,14 @@ import httpx
 import psutil
 import pytest
 
-from referee.audit.queue import MAX_WAITING_EACH, Archive, ReplayQueue
+from referee.audit.queue import JobContext, ReplayQueue
+from referee.audit.turns import MAX_WAITING, MAX_WAITING_EACH, Requester, Turns
 from referee.record.errors import RecordError
 from rules.refusal import RefusedError
 from tests.referee.server.process import ServerProcess
 from tools.recording import Recording, player_token
+
+ADA = Requester("Ada")
 
 
 def process_id(_):
@@ -28,22 +31,22 @@ def find_damage(_):
 
 
 async def test_jobs_run_in_another_process_which_is_replaced_if_it_dies(studio):
-    replays = ReplayQueue(Archive(studio.home, studio.database), apart=True)
-    first = await replays.run("Ada", process_id)
+    replays = ReplayQueue(JobContext(studio.home, studio.database), apart=True)
+    first = await replays.run(ADA, process_id)
     with pytest.raises(RecordError, match="it is damaged") as raised:
-        await replays.run("Ada", find_damage)
-    assert (raised.value.seq, await replays.run("Ada", process_id)) == (7, first)
+        await replays.run(ADA, find_damage)
+    assert (raised.value.seq, await replays.run(ADA, process_id)) == (7, first)
     with pytest.raises(RefusedError, match="died"):
-        await replays.run("Ada", die)
-    second = await replays.run("Ada", process_id)
+        await replays.run(ADA, die)
+    second = await replays.run(ADA, process_id)
     await replays.close()
     assert len({os.getpid(), first, second}) == 3
     assert not psutil.pid_exists(second)
 
 
 async def test_one_asker_leaves_room_for_others(studio):
-    replays, go = ReplayQueue(Archive(studio.home, studio.database)), threading.Event()
-    askers = ["Ada"] * (MAX_WAITING_EACH + 1) + ["Bo"]
+    replays, go = ReplayQueue(JobContext(studio.home, studio.database)), threading.Event()
+    askers = [ADA] * (MAX_WAITING_EACH + 1) + [Requester("Bo")]
     asked = asyncio.gather(
         *(replays.run(each, lambda _: go.wait()) for each in askers), return_exceptions=True
     )
@@ -51,6 +54,39 @@ async def test_one_asker_leaves_room_for_others(studio):
     go.set()
     *served, refused, other = await asked
     assert (served, refused.code, other) == ([True] * MAX_WAITING_EACH, "BUSY", True)
+
+
+async def test_many_tokens_keep_out_neither_an_auditor_nor_another_player():
+    turns, go, served = Turns(), asyncio.Event(), []
+
+    async def ask(requester):
+        async with turns.turn(requester):
+            await go.wait()
+            served.append(requester.name)
+
+    flood = [Requester(f"token{number}") for number in range(12) for _ in range(MAX_WAITING_EACH)]
+    assert len(flood) > MAX_WAITING
+    asked = asyncio.gather(*map(ask, [*flood, ADA, Requester("Judge", True)]), return_exceptions=True)
+    await asyncio.sleep(0)
+    go.set()
+    assert (await asked)[-2:] == [None, None]
+    assert (served[1], served.index("Ada"), len(served)) == ("Judge", 13, MAX_WAITING + 1)
+
+
+async def test_a_request_that_is_given_up_passes_its_turn_on():
+    turns = Turns()
+
+    async def ask(work):
+        async with turns.turn(ADA):
+            await work()
+
+    running, waiting, last = (
+        asyncio.create_task(ask(work)) for work in (asyncio.Event().wait,) * 2 + (lambda: asyncio.sleep(0),)
+    )
+    await asyncio.sleep(0)
+    running.cancel()
+    waiting.cancel()
+    await asyncio.wait_for(last, 10)
 
 
 async def test_a_killed_server_leaves_no_worker_behind(studio):

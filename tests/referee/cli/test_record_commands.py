@@ -13,13 +13,14 @@ import msgspec
 import pytest
 from sqlalchemy import text
 
-from referee.audit import batch
+from referee.audit import batch, cpu_limit
 from referee.audit.trust import Trust
 from referee.record.battles import VerifyMode
+from referee.record.entries import read_entry
 from referee.record.export import MAGIC, MAX_CONTENT_BYTES, MAX_FILE_BYTES
 from storage import players, upkeep
 from storage.clock import now_ms
-from tests.referee.record.helpers import answer, command, dossier_of
+from tests.referee.record.helpers import answer, bundle_of, command
 from tools.alterations import disputed_match
 from tools.recording import Recording, player_id
 
@@ -87,6 +88,19 @@ def test_an_export_audits_with_no_database_and_holds_against_a_saved_receipt(stu
     assert "not among" in command("audit", other, "--receipt", receipt, home=studio.home, status=1).output
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-8-sig"])
+def test_files_and_ids_are_read_as_people_save_and_type_them(studio, tmp_path, encoding):
+    match = disputed_match(studio, rounds=1)
+    receipt, keys = tmp_path / "receipt.json", tmp_path / "keys.json"
+    saved = {receipt: read_entry(bundle_of(studio, match).log[-1]), keys: answer("keys", home=studio.home)}
+    for path, value in saved.items():
+        path.write_bytes((msgspec.json.encode(value).decode() + "\r\n").encode(encoding))
+    (report,) = answer("audit", f" {match.upper()}", "--receipt", receipt, "--key", keys, home=studio.home)
+    assert (report["match"], report["receiptChecked"], report["pinned"]) == (match, True, True)
+    assert answer("disputes", "show", f"{match.upper()}-0", home=studio.home)["id"] == f"{match}-0"
+    assert len(answer("disputes", "--match", match.upper(), home=studio.home)) == 1
+
+
 def test_a_missing_database_spoils_only_the_arguments_that_need_it(studio, tmp_path):
     match, file, nowhere = Recording(studio).rounds(0).seal().id, tmp_path / "out", tmp_path / "nowhere"
     command("export", match, "-o", file, home=studio.home)
@@ -143,7 +157,8 @@ def test_a_live_match_shows_its_seed_nowhere(studio, tmp_path):
 
 def test_exports_past_the_limits_are_refused(tmp_path):
     big, bomb = tmp_path / "big", tmp_path / "bomb"
-    big.write_bytes(MAGIC + bytes(MAX_FILE_BYTES))
+    big.write_bytes(MAGIC)
+    os.truncate(big, MAX_FILE_BYTES + 1)
     bomb.write_bytes(MAGIC + zlib.compress(bytes(MAX_CONTENT_BYTES + 1), 1))
     assert "larger than the limit" in command("audit", big, status=2).stdout
     assert "larger than the limit" in command("audit", bomb, status=1).stdout
@@ -170,11 +185,13 @@ def test_a_dead_worker_costs_only_its_own_match(monkeypatch):
     assert [reports[position].ok for position in range(4)] == [True, False, True, True]
 
 
-def test_an_audit_that_never_ends_is_stopped(studio, workshop, monkeypatch):
+def test_an_audit_that_never_ends_is_stopped(studio, resources, monkeypatch):
     match = Recording(studio).rounds(0).seal().id
-    monkeypatch.setattr(batch, "CPU_SECONDS", 0.05)
+    monkeypatch.setattr(cpu_limit, "CPU_SECONDS", 0.05)
     monkeypatch.setattr("rules.match.match.Match.start", lambda _: [None for _ in iter(int, 1) if False])
-    assert "was stopped" in batch.audit_target(match, studio.database, workshop, Trust()).findings[0].message
+    assert (
+        "was stopped" in batch.audit_target(match, studio.database, resources, Trust()).unconfirmed[0].message
+    )
 
 
 def test_players_text_stays_text(studio):
@@ -209,7 +226,7 @@ def test_a_broken_chain_is_a_fault_wherever_it_is_met(studio, tmp_path):
 
 def test_rulings_need_a_token_in_force_and_leave_the_log_alone(studio):
     match = disputed_match(studio)
-    log, home = dossier_of(studio, match).log, studio.home
+    log, home = bundle_of(studio, match).log, studio.home
     studio.database.close()
     token = answer("auditors", "add", "Judge", home=home)["token"]
     command("auditors", "add", "Judge", home=home, status=2)
@@ -225,7 +242,7 @@ def test_rulings_need_a_token_in_force_and_leave_the_log_alone(studio):
     assert answer("disputes", "--status", "open", home=home) == []
     command("auditors", "--home", home, "revoke", "Judge")
     assert "revoked" in command(*ruling, home=home, status=2).output
-    assert dossier_of(studio, match).log == log
+    assert bundle_of(studio, match).log == log
     command("audit", match, home=home)
 
 

@@ -14,7 +14,7 @@ def bundled():
 
 
 @pytest.fixture(scope="session")
-def workshop(kernel):
+def resources(kernel):
     return AuditResources(lambda: kernel)
 
 

@@ -33,9 +33,9 @@ def watch_worker():
     """From now on the worker has no SQLite, and notes what it audits."""
     audit, batch.audited = batch.audit, []
 
-    def noting(dossier, *rest):
-        batch.audited.append(dossier.match)
-        return audit(dossier, *rest)
+    def noting(bundle, *rest):
+        batch.audited.append(bundle.match)
+        return audit(bundle, *rest)
 
     batch.audit, sqlite3.connect, sqlite3.dbapi2.connect = noting, None, None
 
@@ -77,12 +77,25 @@ def test_a_match_that_kills_its_workers_costs_only_itself(studio, dask):
     class Fatal(distributed.WorkerPlugin):
         def setup(self, worker):
             audit = batch.audit
-            batch.audit = lambda dossier, *rest: (
-                os._exit(1) if dossier.match == fatal else audit(dossier, *rest)
-            )
+            batch.audit = lambda bundle, *rest: os._exit(1) if bundle.match == fatal else audit(bundle, *rest)
 
     dask.register_plugin(Fatal())
     dask.cluster.scheduler.allowed_failures = 0
-    reports = answer("audit", fatal, sound, "--scheduler", dask.scheduler.address, home=studio.home, status=1)
+    reports = answer("audit", fatal, sound, "--scheduler", dask.scheduler.address, home=studio.home, status=3)
     assert [each["ok"] for each in reports] == [False, True]
-    assert "died" in reports[0]["findings"][0]["message"]
+    assert "died" in reports[0]["unconfirmed"][0]["message"]
+
+
+def test_an_audit_ends_when_its_workers_vanish(studio, dask, monkeypatch):
+    """It leaves the cluster empty, so it comes last."""
+    Recording(studio).rounds(0).seal()
+    submit = scheduler._Dispatcher.submit
+
+    def submit_to_nobody(self, target):
+        monkeypatch.setattr(scheduler, "WORKER_SECONDS", 0.5)
+        dask.retire_workers(list(dask.nthreads()))
+        return submit(self, target)
+
+    monkeypatch.setattr(scheduler._Dispatcher, "submit", submit_to_nobody)
+    ended = command("audit", "--all", "--scheduler", dask.scheduler.address, home=studio.home, status=2)
+    assert "has had no worker" in ended.stderr
