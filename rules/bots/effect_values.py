@@ -7,6 +7,7 @@ from rules.bots.abilities import BATTLE_SECONDS, frequency, gain_of
 from rules.effects.builtin import actions, battle, bonds, economy, gifts, ground, pieces, rewards, timing
 from rules.effects.builtin.bounties import OfferCards, RandomBounty
 from rules.effects.builtin.measures import Measure
+from rules.effects.builtin.selectors import listed
 from rules.effects.builtin.sources import OWN
 from rules.effects.installed import installed_registry
 from rules.effects.registry import Handler
@@ -133,7 +134,8 @@ def _amount(handler: actions.Scaled) -> float:
 def _add_run(found: EffectValue, handler: Handler, times: float) -> None:
     times *= _amount(handler) if isinstance(handler, actions.Scaled) else 1
     if isinstance(handler, bonds.Layers):
-        found.add_layers(handler.bond, times)
+        for bond in listed(handler.bond):
+            found.add_layers(bond, times)
     elif isinstance(handler, timing.RunTraits):
         found.add_layers(BEST, 2 * times)
     else:

@@ -8,7 +8,7 @@ from rules.bots.abilities import StrengthGain, gain_of
 from rules.bots.effect_values import ACTIVE, EffectValues, handlers_of, values_of
 from rules.effects.registry import Handler
 from rules.pack.fighters import in_form
-from rules.pack.roster import Bond, Counting, Grant, Receiver
+from rules.pack.roster import Bond, Counting, Grant, Receiver, form_in_force
 from rules.pack.schema import Pack
 
 MOST_MEMBERS = 16
@@ -79,7 +79,8 @@ def trait_values(pack: Pack, key: str, elite: bool) -> EffectValues:
     trait = pack.operators[key].trait if key in pack.operators else None
     if trait is None:
         return EffectValues()
-    return values_of(trait.effects, in_form(trait.abilities, elite), elite, personal=True)
+    form = form_in_force(trait, elite)
+    return values_of(form.effects, in_form(form.abilities, elite), elite, personal=True)
 
 
 class ItemFacts(NamedTuple):
@@ -93,6 +94,6 @@ class ItemFacts(NamedTuple):
 
 @lru_cache(maxsize=2048)
 def item_facts(pack: Pack, key: str, elite: bool) -> ItemFacts:
-    item = pack.items[key]
+    item = form_in_force(pack.items[key], elite)
     rows = in_form(item.abilities, elite)
     return ItemFacts(gain_of(rows), values_of(item.effects, rows, elite), handlers_of(item.effects, elite))

@@ -7,7 +7,10 @@ from functools import wraps
 from operator import index
 from typing import Concatenate, ParamSpec, TypeVar
 
+from msgspec.structs import replace
+
 from rules.effects.read_context import ReadContext
+from rules.effects.source import SourceKind
 from rules.pack.roster import MOST_BOUNTY_ENEMIES, Bounty, EffectUse, Grant, Hook, Item, ItemKind, Operator
 from rules.pack.settings import TickerKind
 from rules.player import board, bonds, equipment, hand, pieces, shop, stock, terrain
@@ -52,6 +55,14 @@ class Context(ReadContext):
             for each in others
             if each is not self._player
         ]
+
+    def for_operator(self, piece: Piece) -> Context:
+        """The same context with this operator as the bearer, to measure or act from its place."""
+        source = self.source
+        moved = (
+            replace(source, piece=piece) if source.kind is SourceKind.TRAIT else replace(source, holder=piece)
+        )
+        return Context(self._game, self._player, moved, self.read_only)
 
     def player(self, seat: int) -> Context | None:
         return (

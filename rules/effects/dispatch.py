@@ -10,7 +10,7 @@ import msgspec
 from rules.effects.context import Context
 from rules.effects.registry import Binding, Registry
 from rules.effects.source import EffectSource, SourceKind
-from rules.pack.roster import EffectUse, Hook, ItemKind
+from rules.pack.roster import EffectUse, Hook, ItemKind, form_in_force
 from rules.pack.schema import Pack
 from rules.player import bonds
 from rules.state import effect_events as events
@@ -72,11 +72,12 @@ class _PackBindings:
             self.pieceless[band] = {hook: everyone[hook] + own[hook] + of_bonds[hook] for hook in Hook}
         for elite in (False, True):
             for key, operator in pack.operators.items():
-                uses = operator.trait.effects if operator.trait else ()
+                uses = form_in_force(operator.trait, elite).effects if operator.trait else ()
                 for hook, bound in _by_hook(registry, uses, elite).items():
                     self.traits[hook][key, elite] = bound
             for key, item in pack.items.items():
-                for hook, bound in _by_hook(registry, item.effects, elite, _ITEM_HOOK[item.kind]).items():
+                uses = form_in_force(item, elite).effects
+                for hook, bound in _by_hook(registry, uses, elite, _ITEM_HOOK[item.kind]).items():
                     self.items[hook][key, elite] = bound
 
 
@@ -196,6 +197,8 @@ class Dispatcher:
             for listener in listeners:
                 if self._is_due(player, listener, event.pure):
                     self._call_one(player, listener, event)
+                    if event.is_settled:
+                        break
         finally:
             self._depth -= 1
 

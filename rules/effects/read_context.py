@@ -1,13 +1,14 @@
 """What an effect handler can read. Pieces and slots are the match's own: change them through helpers."""
 
 from rules.effects.source import EffectSource
-from rules.pack.roster import Operator
+from rules.pack.roster import Hook, Operator, form_in_force
 from rules.pack.world import Difficulty
 from rules.player import bonds, cards, stock
 from rules.state.game import Game
 from rules.state.phases import Phase
 from rules.state.player import Area, BondCount, LastingEffect, Piece, PieceKind, Player, ShopSlot, Tally
 from sim.grid import Tile, range_offsets
+from sim.kits import Kit
 
 
 class ReadContext:
@@ -84,6 +85,11 @@ class ReadContext:
         player = self._player
         return self.phase is Phase.PREP and player.alive and not player.ready and player.choice is None
 
+    @property
+    def can_spend(self) -> bool:
+        """False once the player is ready, when funds that arrive would be lost with the prep."""
+        return not (self.phase is Phase.PREP and self._player.ready)
+
     def bond(self, key: str) -> BondCount:
         return bonds.bond_counts(self._game, self._player).get(key, bonds.NO_MEMBERS)
 
@@ -139,6 +145,20 @@ class ReadContext:
     def piece_bonds(self, piece: Piece) -> tuple[str, ...]:
         is_operator = piece.kind is PieceKind.OPERATOR
         return bonds.piece_bonds(self._game.roster(self._player), piece) if is_operator else ()
+
+    def joined_cores(self, piece: Piece) -> tuple[str, ...]:
+        """The core bonds whose effects it enjoys without being a member."""
+        return bonds.joined_cores(
+            self.pack, bonds.bond_counts(self._game, self._player), self.piece_bonds(piece)
+        )
+
+    def kit(self, piece: Piece) -> Kit:
+        """Of an operator, before items, bonds and other effects."""
+        return self._game.roster(self._player).kit(piece.id, piece.elite)
+
+    def has_trait(self, piece: Piece, hook: Hook) -> bool:
+        trait = self.operator(piece.id).trait
+        return trait is not None and any(hook in use.on for use in form_in_force(trait, piece.elite).effects)
 
     def copies_left(self, kind: PieceKind, key: str) -> int | None:
         return stock.copies_left(self._game, self._player, kind, key)

@@ -48,6 +48,8 @@ def _operator_findings(draft: Draft) -> Iterator[Finding]:
         yield from within((*key, "mergeCount"), operator.merge_count, 2, MOST_SLOTS)
         if operator.trait:
             yield from _effect_findings(draft, (*key, "trait", "effects"), operator.trait.effects)
+            if form := operator.trait.elite_form:
+                yield from _effect_findings(draft, (*key, "trait", "eliteForm", "effects"), form.effects)
     if draft.sound("operators") and not any(one.tier == 1 and not one.hidden for one in operators.values()):
         yield ("operators",), "needs an operator of tier 1 for the first shop"
 
@@ -73,6 +75,9 @@ def _item_findings(draft: Draft) -> Iterator[Finding]:
         yield from within((*key, "stock"), item.stock, 0)
         yield from draft.reference((*key, "bond"), item.bond, "bonds")
         yield from _effect_findings(draft, (*key, "effects"), item.effects, _DEFAULT_HOOKS.get(item.kind))
+        if form := item.elite_form:
+            place = (*key, "eliteForm", "effects")
+            yield from _effect_findings(draft, place, form.effects, _DEFAULT_HOOKS.get(item.kind))
 
 
 def _band_findings(draft: Draft) -> Iterator[Finding]:

@@ -1,11 +1,25 @@
 """The most that one unit can hold, with all that bonds, items, bands and cards give it."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from heapq import nlargest
+
+import msgspec
 
 from rules.pack.fighters import fighter_kit, form_of
 from rules.pack.problems import Key
-from rules.pack.roster import Bond, Counting, EffectUse, Fighter, Grant, Item, Operator, Receiver
+from rules.pack.roster import (
+    Bond,
+    Counting,
+    EffectUse,
+    Fighter,
+    Grant,
+    Item,
+    Operator,
+    Receiver,
+    Trait,
+    form_in_force,
+)
 from rules.pack.schema import Pack
 from sim.abilities import Ability, Effect
 from sim.kernel.limits import MAX_PLAYERS, MAX_SEATS
@@ -69,7 +83,18 @@ class Holders:
         return sum(map(self._weigh, abilities))
 
     def _bonuses(self, uses: Iterable[EffectUse]) -> float:
-        return self._sum(_BONUS for use in uses if "ability" in use.params)
+        uses = tuple(uses)
+        given = (use.params.get("abilities", ()) for use in uses)
+        return self._sum(_BONUS for use in uses if "ability" in use.params) + sum(map(self._given, given))
+
+    def _given(self, rows: object) -> float:
+        with suppress(msgspec.ValidationError):  # the check of that effect's params reports it
+            return self._sum(msgspec.convert(rows, tuple[Ability, ...]))
+        return 0
+
+    def _fuller_form(self, entry: Trait | Item) -> float:
+        forms = (entry, form_in_force(entry, elite=True))
+        return max(self._sum(form.abilities) + self._bonuses(form.effects) for form in forms)
 
     def _replaced_bonds(self, stand_in: str) -> tuple[str, ...]:
         replaced = (each.bonds for each in self._pack.operators.values() if each.stand_in == stand_in)
@@ -78,12 +103,10 @@ class Holders:
     def _own(self, fighter: Fighter) -> float:
         trait = fighter.trait if isinstance(fighter, Operator) else None
         chosen = max(map(self._sum, _choices(fighter)), default=0)
-        return chosen + (self._sum(trait.abilities) + self._bonuses(trait.effects) if trait else 0)
+        return chosen + (self._fuller_form(trait) if trait else 0)
 
     def _worn(self, item: Item, granted: bool) -> float:
-        return (
-            self._sum(item.abilities) + self._bonuses(item.effects) + granted * self._membership([item.bond])
-        )
+        return self._fuller_form(item) + granted * self._membership([item.bond])
 
     def _membership(self, bonds: Iterable[str | None]) -> float:
         return sum(self._for_members.get(key, 0) for key in bonds if key)

@@ -20,7 +20,9 @@ def scheduled(game: Game) -> CardRound | None:
     return next((each for each in game.mode.card_rounds if each.round == game.state.round), None)
 
 
-def _deck(game: Game, family: Family, tiers: range) -> dict[str, Card]:
+def _deck(game: Game, family: Family, schedule: CardRound) -> dict[str, Card]:
+    lowest, highest = (1, len(game.economy.prices)) if family in schedule.any_tier else schedule.tiers
+    tiers = range(lowest, highest + 1)
     deck = {
         key: card
         for key, card in game.pack.cards.items()
@@ -37,8 +39,8 @@ def _deck(game: Game, family: Family, tiers: range) -> dict[str, Card]:
 
 def begin(game: Game, schedule: CardRound) -> bool:
     """False when no family has a card to offer."""
-    rng, (lowest, highest) = game.state.draft_rng, schedule.tiers
-    decks = {family: _deck(game, family, range(lowest, highest + 1)) for family in schedule.families}
+    rng = game.state.draft_rng
+    decks = {family: _deck(game, family, schedule) for family in schedule.families}
     families = [family for family, deck in decks.items() if deck and schedule.families[family]]
     if not families:
         return False

@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from rules.pack.fighters import in_form
-from rules.pack.roster import Counting, Grant, Receiver
+from rules.pack.roster import Counting, Grant, Receiver, form_in_force
 from rules.pack.schema import Pack
 from rules.player import bonds
 from rules.player.terrain import map_facing, map_tile
@@ -17,9 +17,11 @@ from rules.state.terrain import Side
 from sim.abilities import Ability, Condition, Effect
 from sim.kit_rows import BOND_MEASURES
 from sim.kits import Kit
-from sim.spec import PlayerSpec, UnitSpec
+from sim.spec import MAX_SEATS, PlayerSpec, UnitSpec
 
 OWN_BONDS = "own"
+FIRST_GUEST_UID = -1000  # and downwards
+NO_OWNER = 0  # a uid that no piece has, so that a guest counts as a summon
 
 
 @lru_cache(maxsize=1024)
@@ -71,7 +73,7 @@ class Lineup:
         return UnitSpec(
             uid=piece.uid,
             key=self._roster.fighters.get(piece.id, piece.id),
-            kit=self._summon_kit(piece.id, bool(owner and owner.elite))
+            kit=self._summon_kit(piece.id, bool(owner and owner.elite), self._given(piece))
             if is_summon
             else self._operator_kit(piece),
             tile=map_tile(self._game.pack.match.geometry, self.side, piece.tile),
@@ -79,6 +81,18 @@ class Lineup:
             owner=piece.owner,
             elite=piece.elite,
         )
+
+    def guests(self) -> Iterator[UnitSpec]:
+        for number, guest in enumerate(self._start.guests):
+            kit = self._summon_kit(guest.summon, False, guest.abilities)
+            yield UnitSpec(
+                uid=FIRST_GUEST_UID - MAX_SEATS * number - self.player.seat,
+                key=guest.summon,
+                kit=replace(kit, stats=guest.stats or kit.stats),
+                tile=map_tile(self._game.pack.match.geometry, self.side, guest.tile),
+                facing=map_facing(self.side, guest.facing),
+                owner=NO_OWNER,
+            )
 
     def for_enemy(self, kit: Kit) -> tuple[Ability, ...]:
         return self._bound(self._granted(Receiver.ENEMIES, kit.tags), (), elite=False)
@@ -108,22 +122,33 @@ class Lineup:
 
     def _operator_kit(self, piece: Piece) -> Kit:
         kit, own_bonds = self._roster.kit(piece.id, piece.elite), bonds.piece_bonds(self._roster, piece)
-        tags = kit.tags + own_bonds
-        member_of = own_bonds + (self._elite_bonds if piece.elite else ())
+        pack, start = self._game.pack, self._start
+        enjoyed = own_bonds + bonds.joined_cores(pack, self._bond_counts, own_bonds)
+        tags = kit.tags + enjoyed
+        member_of = enjoyed + (self._elite_bonds if piece.elite else ())
+        raised_by = sum([layers for uid, layers in start.extra_layers if uid == piece.uid])
         extra = [
             *(
                 row
                 for item in piece.items
-                for row in in_form(self._game.pack.items[item.id].abilities, item.elite)
+                for row in in_form(form_in_force(pack.items[item.id], item.elite).abilities, item.elite)
             ),
             *self._granted(Receiver.OPERATORS, tags, member_of),
-            *(ability for uid, ability in self._start.abilities if uid == piece.uid),
+            *self._given(piece),
+            *(
+                replace(row, amount=row.amount + raised_by)
+                for uid, row in start.trait_layers
+                if uid == piece.uid
+            ),
         ]
         return self._with(replace(kit, tags=tags), extra, own_bonds, piece.elite)
 
-    def _summon_kit(self, key: str, elite: bool) -> Kit:
+    def _given(self, piece: Piece) -> list[Ability]:
+        return [ability for uid, ability in self._start.abilities if uid == piece.uid]
+
+    def _summon_kit(self, key: str, elite: bool, given: Iterable[Ability] = ()) -> Kit:
         kit = self._roster.summon_kit(key, elite)
-        return self._with(kit, self._granted(Receiver.SUMMONS, kit.tags), (), elite)
+        return self._with(kit, [*self._granted(Receiver.SUMMONS, kit.tags), *given], (), elite)
 
     def _with(self, kit: Kit, extra: list[Ability], own_bonds: tuple[str, ...], elite: bool) -> Kit:
         skill = kit.skill and replace(kit.skill, abilities=self._bound(kit.skill.abilities, own_bonds, elite))

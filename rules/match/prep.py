@@ -68,10 +68,10 @@ def is_over(game: Game) -> bool:
 
 def end(game: Game) -> None:
     living = game.living()
-    for player in living:
-        _resolve_temp(game, player)
-    for player in living:
-        game.effects.fire(player, PrepEnd())
+    steps = [_resolve_temp, _fire_prep_end]
+    for step in reversed(steps) if game.pack.match.temp_lost_last else steps:
+        for player in living:
+            step(game, player)
     for player in living:
         player.shop.offers = [offer for offer in player.shop.offers if offer.due > game.state.round]
         shop.close(player)
@@ -79,6 +79,10 @@ def end(game: Game) -> None:
             player.funds = 0
     if game.state.round == game.boss_round:
         game.state.activated_layers = sum(bonds.activated_layers(game, player) for player in living)
+
+
+def _fire_prep_end(game: Game, player: Player) -> None:
+    game.effects.fire(player, PrepEnd())
 
 
 def _resolve_temp(game: Game, player: Player) -> None:

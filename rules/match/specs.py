@@ -16,6 +16,7 @@ from rules.state.terrain import Side
 from rules.waves import BountyEnemies, Wave, enemy_kits, round_wave, with_bounties
 from sim.abilities import Ability, Condition
 from sim.grid import COLUMNS, Device, Tile
+from sim.kernel.limits import MAX_PLACED
 from sim.kits import Kit
 from sim.spec import BattleSpec, Carried, FieldKind, UnitSpec
 
@@ -65,15 +66,15 @@ def build_spec(
     """`players` are in order from left to right, and `carried` is by uid."""
     left = Side.BOSS_LEFT if wave.kind is FieldKind.BOSS else Side.HOME
     sides = (left, _RIGHT_SIDE.get(wave.kind, left))
-    spawns = wave.spawns(players[0].seat)
-    lineups = [
-        Lineup(game, player, side, BattleStart(wave.kind, preview, spawns))
-        for player, side in zip(players, sides, strict=False)
-    ]
+    spawns, lineups = wave.spawns(players[0].seat), []
+    for player, side in zip(players, sides, strict=False):
+        start = BattleStart(wave.kind, preview, spawns)
+        lineups.append(Lineup(game, player, side, start))
+        spawns = start.spawns
     taken: set[Tile] = set()
     units = [_units(lineup, taken, carried or {}) for lineup in lineups]
     number = max(game.state.round, 1)
-    enemies = enemy_kits(game.pack, game.mode_id, number, wave.enemies)
+    enemies = enemy_kits(game.pack, game.mode_id, number, (*wave.enemies, *(spawn.kit for spawn in spawns)))
     kits = {key: _with_player_effects(game, kit, lineups) for key, kit in enemies.items()}
     for lineup in lineups:
         kits |= lineup.summon_kits
@@ -101,7 +102,7 @@ def _units(lineup: Lineup, taken: set[Tile], carried: Mapping[int, Carried]) -> 
         if unit.tile not in taken and (unit.owner is None or unit.owner in units):
             taken.add(unit.tile)
             units[unit.uid] = replace(unit, carried=carried[unit.uid]) if unit.uid in carried else unit
-    return list(units.values())
+    return [*units.values(), *lineup.guests()][:MAX_PLACED]
 
 
 def _devices(game: Game, players: Sequence[Player]) -> tuple[Device, ...]:

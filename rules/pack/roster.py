@@ -186,10 +186,19 @@ class Fighter(Model, frozen=True, kw_only=True):
     differs: tuple[str, ...] = ()
 
 
+class EliteForm(Model, frozen=True, kw_only=True):
+    """What an elite trait or item does, where it differs from the normal one by more than amounts."""
+
+    effects: tuple[EffectUse, ...] = ()
+    abilities: tuple[Ability, ...] = ()
+
+
 class Trait(Model, frozen=True, kw_only=True):
     """What an operator does for the match, as opposed to one battle."""
 
     text: str
+    elite_text: str = ""
+    elite_form: EliteForm | None = None
     effects: tuple[EffectUse, ...] = ()
     abilities: tuple[Ability, ...] = ()
     differs: tuple[str, ...] = ()
@@ -250,6 +259,7 @@ class Bond(Model, frozen=True, kw_only=True):
     bannable: bool = True
     harmony: int = 0  # while active, added to each core bond that has a member on the board
     upper_tiers_count_copies: bool = False  # above the first tier, duplicates count too
+    joins_cores: bool = False  # while active, its members get what each active core bond grants
     gain_repeats: tuple[tuple[int, int], ...] = ()  # while active: (layers, times that gain traits run)
     grants: tuple[Grant, ...] = ()  # their abilities name this bond unless they name another
     effects: tuple[EffectUse, ...] = ()
@@ -275,8 +285,14 @@ class Item(Model, frozen=True, kw_only=True):
     effects: tuple[EffectUse, ...] = ()
     bond: str | None = None  # which its wearer joins, if it also wears an item that `lends_bonds`
     lends_bonds: bool = False
+    elite_form: EliteForm | None = None
     range: tuple[str, ...] = ("@",)  # of an art
     differs: tuple[str, ...] = ()
+
+
+def form_in_force(entry: Trait | Item, elite: bool) -> Trait | Item | EliteForm:
+    """What holds the effects and abilities of this form."""
+    return entry.elite_form if elite and entry.elite_form else entry
 
 
 class Band(Model, frozen=True, kw_only=True):

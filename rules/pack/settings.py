@@ -80,12 +80,14 @@ class MatchRules(Model, frozen=True, kw_only=True):
     boss: BossRules
     default_band: str
     draft_cards: dict[GameMode, int]
+    temp_lost_last: bool = False  # after the effects of a prep's end, and not before them
 
 
 class CardRound(Model, frozen=True, kw_only=True):
     round: int
     families: dict[Family, int]  # weights
     tiers: tuple[int, int]  # lowest and highest, of its cards and items
+    any_tier: tuple[Family, ...] = ()  # the families that `tiers` does not narrow
 
 
 class Mode(Model, frozen=True, kw_only=True):

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
 from rules.pack.roster import Bond, Counting
+from rules.pack.schema import Pack
 from rules.state.effect_events import LayersGained
 from rules.state.game import Game
 from rules.state.player import BondCount, Piece, PieceKind, Player
@@ -25,6 +26,15 @@ def granted_bonds(roster: Roster, piece: Piece) -> tuple[str, ...]:
 
 def piece_bonds(roster: Roster, piece: Piece) -> tuple[str, ...]:
     return roster.operators[piece.id].bonds + granted_bonds(roster, piece)
+
+
+def joined_cores(pack: Pack, counts: Mapping[str, BondCount], own: Collection[str]) -> tuple[str, ...]:
+    """The active core bonds whose effects an operator of the bonds `own` enjoys without being a member."""
+    if not any(pack.bonds[key].joins_cores and counts.get(key, NO_MEMBERS).tier for key in own):
+        return ()
+    return tuple(
+        key for key, count in counts.items() if count.tier and pack.bonds[key].core and key not in own
+    )
 
 
 def count_bonds(

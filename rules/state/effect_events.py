@@ -9,7 +9,8 @@ from rules.pack.roster import Card, Grant, Hook
 from rules.state.player import Area, Piece, ShopSlot
 from sim.abilities import Ability
 from sim.check import ability_problems
-from sim.grid import Tile
+from sim.grid import Facing, Tile
+from sim.kits import Stats
 from sim.result import PlayerResult
 from sim.spec import FieldKind, Spawn
 
@@ -26,6 +27,11 @@ class EffectEvent(msgspec.Struct):
     @property
     def pure(self) -> bool:
         """Raised for views too, so a handler may neither change the match nor draw."""
+        return False
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether a handler has dealt with it in full, so that it reaches no other."""
         return False
 
 
@@ -59,6 +65,11 @@ class Sold(EffectEvent):
     hook = Hook.SOLD
     piece: Piece
     gain: int  # settable
+    exchanged: bool = False  # settable: it was no sale after all
+
+    @property
+    def is_settled(self) -> bool:
+        return self.exchanged
 
 
 class Refreshed(EffectEvent):
@@ -113,13 +124,26 @@ def _require_sound(abilities: Iterable[Ability]) -> None:
             raise ValueError(problems[0])
 
 
+class Guest(msgspec.Struct, frozen=True):
+    """A summon that fights for a player in one battle, with no piece behind it."""
+
+    summon: str
+    tile: Tile  # in board coordinates
+    facing: Facing = Facing.RIGHT
+    stats: Stats | None = None  # in place of its own
+    abilities: tuple[Ability, ...] = ()  # beside its own
+
+
 class BattleStart(EffectEvent):
     hook = Hook.BATTLE_START
     kind: FieldKind
     preview: bool  # for the stats preview or a bot's rehearsal
-    spawns: tuple[Spawn, ...]  # the field's enemies
+    spawns: tuple[Spawn, ...]  # the field's enemies; settable
     grants: tuple[Grant, ...] = ()
     abilities: tuple[tuple[int, Ability], ...] = ()  # for single units, with their uids
+    trait_layers: tuple[tuple[int, Ability], ...] = ()  # likewise: the rows by which traits gain layers
+    extra_layers: tuple[tuple[int, int], ...] = ()  # by uid: what each such gain is raised by
+    guests: tuple[Guest, ...] = ()
 
     def grant(self, grant: Grant) -> None:
         _require_sound(grant.abilities)
@@ -128,6 +152,14 @@ class BattleStart(EffectEvent):
     def give(self, piece: Piece, ability: Ability) -> None:
         _require_sound([ability])
         self.abilities += ((piece.uid, ability),)
+
+    def give_trait_layers(self, piece: Piece, ability: Ability) -> None:
+        _require_sound([ability])
+        self.trait_layers += ((piece.uid, ability),)
+
+    def add_guest(self, guest: Guest) -> None:
+        _require_sound(guest.abilities)
+        self.guests += (guest,)
 
     @property
     def pure(self) -> bool:

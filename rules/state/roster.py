@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rules.pack.fighters import fighter_kit, scaled, summon_kit, talents_of
 from rules.pack.reading import fields_of
-from rules.pack.roster import Counting, Fighter, Module, Operator, OperatorSkill
+from rules.pack.roster import Counting, Fighter, Module, Operator, OperatorSkill, form_in_force
 from rules.pack.schema import Pack
 from rules.state.loadout import Entry, Growth, Loadout
 from sim.grid import RangePicture
@@ -100,7 +100,7 @@ class Roster:
             self.module(key, elite),
             self.potential(key),
             self.pack.potentials,
-            operator.trait.abilities if operator.trait else (),
+            form_in_force(operator.trait, elite).abilities if operator.trait else (),
         )
         if growth is None or not self.pack.trainings:
             return kit

@@ -1,6 +1,17 @@
 """The effect handlers that every pack can use."""
 
-from rules.effects.builtin import battle, bonds, bounties, economy, gifts, ground, pieces, rewards, timing
+from rules.effects.builtin import (
+    battle,
+    bonds,
+    bounties,
+    economy,
+    gifts,
+    ground,
+    pieces,
+    rewards,
+    timing,
+    visitors,
+)
 from rules.effects.registry import Handler, Registry
 
 HANDLERS: dict[str, type[Handler]] = {
@@ -9,6 +20,7 @@ HANDLERS: dict[str, type[Handler]] = {
     "price": economy.PriceChange,
     "sale_bonus": economy.SaleBonus,
     "interest": economy.Interest,
+    "set_income": economy.SetIncome,
     "withhold_income": economy.WithholdIncome,
     "layers": bonds.Layers,
     "extra_members": bonds.ExtraMembers,
@@ -16,6 +28,8 @@ HANDLERS: dict[str, type[Handler]] = {
     "offer_operators": rewards.OfferOperators,
     "stock_shop": rewards.StockShop,
     "take_from_shop": rewards.TakeFromShop,
+    "twin_in_shop": rewards.TwinInShop,
+    "swap_with_shop": rewards.SwapWithShop,
     "grant_item": rewards.GrantItem,
     "offer_items": rewards.OfferItems,
     "promote": pieces.Promote,
@@ -33,7 +47,15 @@ HANDLERS: dict[str, type[Handler]] = {
     "switch_devices": ground.SwitchDevices,
     "set_footing": ground.SetFooting,
     "battle_bonus": battle.BattleBonus,
+    "give_abilities": battle.GiveAbilities,
+    "battle_layers": battle.BattleLayers,
+    "raise_trait_layers": battle.RaiseTraitLayers,
+    "devour": battle.Devour,
+    "guest": visitors.AddGuest,
+    "replace_enemies": visitors.ReplaceEnemies,
     "lasting": timing.AddLasting,
+    "end_lasting": timing.EndLasting,
+    "count": timing.CountEvents,
     "run_traits": timing.RunTraits,
 }
 

@@ -1,40 +1,24 @@
 """Layers and members."""
 
-from collections.abc import Sequence
-
 from rules.effects.builtin.actions import Action
-from rules.effects.builtin.sources import OWN, operator_in_front, own_bonds, unknown
+from rules.effects.builtin.selectors import BOND_SELECTORS, Bonds, Whom, chosen_bonds, listed, operators
+from rules.effects.builtin.sources import OWN, unknown
 from rules.effects.context import Context
 from rules.pack.schema import Pack
 
-_SELECTORS = (OWN, "front", "active", "highest", "lowest", "random")
-
 
 class Layers(Action, frozen=True, kw_only=True):
-    bond: str = OWN  # an id, or one of the selectors
+    bond: Bonds = OWN
+    whose: Whom | None = None  # once for each of these operators, as if it were the bearer
     inactive: bool = False  # reaches inactive bonds too
 
     def act(self, context: Context, amount: int) -> None:
-        for bond in self._chosen(context):
-            context.add_layers(bond, amount, require_active=not self.inactive)
-
-    def _chosen(self, context: Context) -> Sequence[str]:
-        if self.bond not in _SELECTORS:
-            return [self.bond]
-        if self.bond == OWN:
-            return own_bonds(context)
-        if self.bond == "front":
-            front = operator_in_front(context)
-            return context.piece_bonds(front) if front else []
-        active = context.active_bonds()
-        if self.bond == "active" or not active:
-            return active
-        if self.bond == "random":
-            return [context.rng.pick(active)]
-        return [(max if self.bond == "highest" else min)(active, key=context.layers)]
+        for each in map(context.for_operator, operators(context, self.whose)) if self.whose else [context]:
+            for bond in chosen_bonds(each, self.bond):
+                context.add_layers(bond, amount, require_active=not self.inactive)
 
     def problems(self, pack: Pack) -> list[str]:
-        return super().problems(pack) + unknown("bond", [self.bond], [*pack.bonds, *_SELECTORS])
+        return super().problems(pack) + unknown("bond", listed(self.bond), [*pack.bonds, *BOND_SELECTORS])
 
 
 class ExtraMembers(Action, frozen=True, kw_only=True):

@@ -11,9 +11,10 @@ from rules.state.player import PieceKind
 
 class Funds(Action, frozen=True, kw_only=True):
     next_round: bool = False
+    never_lost: bool = False  # is paid next round if it comes too late to be spent in this one
 
     def act(self, context: Context, amount: int) -> None:
-        if self.next_round:
+        if self.next_round or (self.never_lost and not context.can_spend):
             context.add_pending_funds(amount)
         else:
             context.add_funds(amount)
@@ -59,10 +60,17 @@ class Interest(Handler, frozen=True, kw_only=True):
 
     capital: Positive
     amount: Count = 1
+    times: Count = 1  # the most multiples of the capital that earn it
 
     def on_income(self, context: Context, event: Income) -> None:
-        if context.funds >= self.capital:
-            event.income += self.amount
+        event.income += self.amount * min(context.funds // self.capital, self.times)
+
+
+class SetIncome(Handler, frozen=True, kw_only=True):
+    amount: Count
+
+    def on_income(self, context: Context, event: Income) -> None:
+        event.income = self.amount
 
 
 class WithholdIncome(Handler, frozen=True, kw_only=True):

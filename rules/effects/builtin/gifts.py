@@ -15,6 +15,13 @@ class Transfer(Handler, frozen=True, kw_only=True):
     """Trades the bearer for a pick among others of its tier. Next round it goes to a teammate."""
 
     choices: Positive = 2
+    refuses_custom: bool = False  # a custom slot's operator
+    draws_ties: bool = False
+
+    def objection(self, context: Context, event: EffectEvent) -> str | None:
+        piece = bearer(context)
+        is_refused = self.refuses_custom and piece and piece.id in context.pack.custom_slots
+        return "a custom slot's operator cannot be sent away" if is_refused else None
 
     def run(self, context: Context, event: EffectEvent) -> None:
         piece = bearer(context)
@@ -28,7 +35,9 @@ class Transfer(Handler, frozen=True, kw_only=True):
         context.offer(PieceKind.OPERATOR, keys, label)
         # A custom slot's operator exists for its own player alone.
         if piece.id in context.pack.operators and context.teammates():
-            params = {"operator": piece.id, "elite": piece.elite}
+            params = {"operator": piece.id, "elite": piece.elite} | (
+                {"drawsTies": True} if self.draws_ties else {}
+            )
             gift = EffectUse(key="send_gift", on=(Hook.ROUND_START,), params=params)
             context.add_lasting(label, f"{operator.name} joins a teammate next round.", uses=[gift])
 
@@ -38,12 +47,13 @@ class SendGift(Handler, frozen=True, kw_only=True):
 
     operator: str
     elite: bool = False
+    draws_ties: bool = False  # or else the next seat wins them
 
     def run(self, context: Context, event: EffectEvent) -> None:
         end_lasting(context)
         operator = context.pack.operators[self.operator]
         receiver = max(
-            context.teammates(),
+            context.rng.shuffled(context.teammates()) if self.draws_ties else context.teammates(),
             key=lambda mate: sum(mate.bond(bond).members for bond in operator.bonds),
             default=None,
         )

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from rules.effects.context import Context
 from rules.effects.source import SourceKind
-from rules.state.player import Piece, PieceKind
+from rules.state.player import Piece
 
 OWN = "own"  # in place of a bond: those of the bearer
 
@@ -20,25 +20,6 @@ def own_bonds(context: Context) -> tuple[str, ...]:
         return (context.source.id,)
     piece = bearer(context)
     return context.piece_bonds(piece) if piece else ()
-
-
-def operator_in_front(context: Context) -> Piece | None:
-    piece = bearer(context)
-    return _operator(context.piece_in_front(piece)) if piece else None
-
-
-def neighbours(context: Context) -> list[Piece]:
-    """The operators on the four tiles next to the bearer."""
-    piece = bearer(context)
-    if piece is None or piece.tile is None:
-        return []
-    row, column = piece.tile
-    beside = ((row + 1, column), (row, column - 1), (row, column + 1), (row - 1, column))
-    return [found for tile in beside if (found := _operator(context.piece_at(tile)))]
-
-
-def _operator(piece: Piece | None) -> Piece | None:
-    return piece if piece and piece.kind is PieceKind.OPERATOR else None
 
 
 def source_name(context: Context) -> str:

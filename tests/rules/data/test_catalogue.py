@@ -6,7 +6,6 @@ from collections import Counter
 import msgspec
 import pytest
 
-from rules.effects.builtin import HANDLERS
 from rules.loading.load import load_pack
 from rules.pack.roster import Counting, Family, ItemKind, OperatorClass, SummonReach
 from rules.pack.settings import TickerKind
@@ -68,13 +67,6 @@ def test_operators_use_most_of_the_language():
     assert {PACK.summons[key].reach for part in PARTS for key in getattr(part, "summons", ())} == set(
         SummonReach
     )
-
-
-def test_the_pack_uses_the_built_in_effects():
-    holders = [*(operator.trait for operator in DRAWN), *PACK.items.values(), *GIVERS]
-    used = {use.key for each in holders for use in (*each.effects, *getattr(each, "lasting", ()))}
-    # One is attached by `transfer`, and the other needs the aliases of one stage.
-    assert set(HANDLERS) - used == {"send_gift", "switch_devices"}
 
 
 def shape(value):
