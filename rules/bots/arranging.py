@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from rules.bots.layout import Layout, Post
+from rules.bots.layout import Layout
+from rules.bots.posts import Post
 from rules.match import intents
 from rules.player.terrain import legal_tiles
 from rules.state.game import Game

@@ -3,7 +3,6 @@
 from collections.abc import Hashable
 
 from rules.bots import drafts
-from rules.bots.focus import Focus
 from rules.bots.prep import Prep
 from rules.bots.reactions import reaction
 from rules.bots.thought import Thought
@@ -52,7 +51,7 @@ class Bot:
 
     def _prep_for(self, game: Game, player: Player) -> Prep:
         if self._prep is None or self._prep.round != game.state.round:
-            self._prep = Prep(game, player, self._rng, self._prep.focus if self._prep else Focus())
+            self._prep = Prep(game, player, self._rng, self._prep)
             self._tried.clear()
         return self._prep
 

@@ -31,14 +31,14 @@ def _main_bond(game: Game, player: Player) -> str | None:
     return max(active, key=lambda key: counts[key].members, default=None)
 
 
-def choose_focus(game: Game, player: Player, before: Focus) -> Focus:
+def choose_focus(game: Game, player: Player, before: Focus, pool: dict[str, int]) -> Focus:
     operators = game.roster(player).operators
     held = dict.fromkeys(piece.id for piece in player.operators())
     members = Counter(bond for key in held for bond in operators[key].bonds)
     supply: Counter[str] = Counter()
-    for key, copies in game.state.pool.operators.items():
+    for key, copies in pool.items():
         for bond in operators[key].bonds:
-            supply[bond] += max(0, copies)
+            supply[bond] += copies
     wanted = reserved_bonds(game, player) | {
         _main_bond(game, mate) for mate in game.living() if mate is not player
     }

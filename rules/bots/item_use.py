@@ -36,6 +36,13 @@ def _facts(squad: Squad, item: Piece) -> ItemFacts:
 
 
 def _value_on(squad: Squad, item: Piece, target: Piece) -> float:
+    key = item.id, item.elite, target
+    if key not in squad.item_values:
+        squad.item_values[key] = _work_out_value_on(squad, item, target)
+    return squad.item_values[key]
+
+
+def _work_out_value_on(squad: Squad, item: Piece, target: Piece) -> float:
     facts, valuation = _facts(squad, item), squad.valuation
     rated = valuation.of_piece(target)
     if facts.has(Promote):
@@ -55,11 +62,9 @@ def _value_on(squad: Squad, item: Piece, target: Piece) -> float:
 
 def _lends_focus(squad: Squad, item: Piece, target: Piece) -> bool:
     valuation = squad.valuation
-    worn = [
-        valuation.game.pack.items[each.id]
-        for each in (item, *target.items)
-        if each is item or item not in target.items
-    ]
+    if not target.items:
+        return False
+    worn = [valuation.game.pack.items[each.id] for each in (item, *target.items)]
     own = valuation.roster.operators[target.id].bonds
     return any(each.lends_bonds for each in worn) and any(
         each.bond and each.bond in valuation.focus and each.bond not in own for each in worn
@@ -87,7 +92,11 @@ def best_use(squad: Squad, item: Piece) -> Use | None:
         value = 1 + facts.effects.each_round.funds * squad.valuation.rounds_left / 4
         return Use(value, free[0], None) if free and squad.valuation.rounds_left else None
     uses = []
-    for target in squad.team:
+    for target in (
+        squad.team
+        if facts.has(Promote, Mimic) or not facts.gain.overall
+        else squad.likely_wearers(facts.gain)
+    ):
         worn = [(_value_on(squad, each, target), each) for each in target.items if len(target.items) >= slots]
         lost, replaced = min(worn, key=lambda pair: pair[0], default=(0, None))
         uses.append(

@@ -13,7 +13,7 @@ from rules.pack.schema import Pack
 
 MOST_MEMBERS = 16
 SAMPLE_LAYERS = 100
-NEXT_TIER_CREDIT = 0.25  # of a tier's worth, for being one member short of it
+NEXT_TIER_CREDIT = 0.4  # of a tier's worth, for being one member short of it
 _SHARE_WITH_TAG = {None: 1, "ranged": 0.6, "melee": 0.4, "elite": 0.45}
 _SHARE_OF_TEAM = {Receiver.OPERATORS: 1, Receiver.ENEMIES: 0.6, Receiver.SUMMONS: 0.06, Receiver.PLAYER: 0.12}
 
@@ -87,13 +87,17 @@ class ItemFacts(NamedTuple):
     gain: StrengthGain
     effects: EffectValues
     handlers: list[Handler]
+    kinds: frozenset[type[Handler]]
 
     def has(self, *kinds: type[Handler]) -> bool:
-        return any(isinstance(handler, kinds) for handler in self.handlers)
+        return not self.kinds.isdisjoint(kinds)
 
 
 @lru_cache(maxsize=2048)
 def item_facts(pack: Pack, key: str, elite: bool) -> ItemFacts:
     item = form_in_force(pack.items[key], elite)
     rows = in_form(item.abilities, elite)
-    return ItemFacts(gain_of(rows), values_of(item.effects, rows, elite), handlers_of(item.effects, elite))
+    handlers = handlers_of(item.effects, elite)
+    return ItemFacts(
+        gain_of(rows), values_of(item.effects, rows, elite), handlers, frozenset(map(type, handlers))
+    )

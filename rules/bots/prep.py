@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator
 from rules.bots import drafts, item_use, selling
 from rules.bots.arranging import arranging
 from rules.bots.focus import Focus, choose_focus
+from rules.bots.pool_estimate import estimated_copies
 from rules.bots.rehearsal import Rehearsal
 from rules.bots.shopping import Shopper
 from rules.bots.squad import Squad
@@ -14,23 +15,30 @@ from rules.match.intents import Intent
 from rules.player.terrain import terrain
 from rules.rng import Rng
 from rules.state.game import Game
-from rules.state.player import Player
+from rules.state.player import PieceKind, Player
 
+LEAKS_TOLERATED = 2  # in a round, before it rehearses the next
 MOST_REHEARSALS = 4  # in one prep, however often the line-up changes
 
 
 class Prep:
     """One round's. It keeps only what it can work out again, so any input may come between two moves."""
 
-    def __init__(self, game: Game, player: Player, rng: Rng, focus: Focus) -> None:
+    def __init__(self, game: Game, player: Player, rng: Rng, before: "Prep | None") -> None:
         self.round = game.state.round
-        self.focus = choose_focus(game, player, focus)
+        pool = estimated_copies(game, player)
+        self.focus: Focus = choose_focus(game, player, before.focus if before else Focus(), pool)
+        self._leaks: int = player.tally.leaks
+        # Most rounds hold with any sensible layout, so battles are rehearsed only where they have not.
+        self._in_doubt = game.in_boss_round or before is None or before._leaks + LEAKS_TOLERATED < self._leaks
+        # The ground and the enemies that its layout was last planned for.
+        self._planned_for: Hashable = before._planned_for if before else None
         self._game = game
         self._player = player
         self._rng = rng
-        self._valuation = Valuation(game, player, self.focus)
+        self._valuation = Valuation(game, player, self.focus, pool)
         self._holdings = self._present_holdings()
-        self._squad = Squad(self._valuation, [piece.uid for piece in player.board])
+        self._squad = Squad(self._valuation)
         self._shopper = Shopper(self._squad)
         self._done_with: Hashable = None  # the holdings and funds with which it had no more to buy
         self._rehearsals: dict[Hashable, Rehearsal] = {}
@@ -46,7 +54,7 @@ class Prep:
     def squad(self) -> Squad:
         if (holdings := self._present_holdings()) != self._holdings:
             self._holdings = holdings
-            self._squad = Squad(self._valuation, [piece.uid for piece in self._squad.team])
+            self._squad = Squad(self._valuation, self._squad)
             self._shopper = Shopper(self._squad)
         return self._squad
 
@@ -60,7 +68,6 @@ class Prep:
             yield from item_use.equipping(squad)
             yield from selling.selling_idle(squad)
             yield from self._shopper.spending()
-            yield from self._shopper.freezing()
             self._done_with = means
         yield from self._deploying(squad)
         yield from item_use.casting(squad)
@@ -77,10 +84,23 @@ class Prep:
             return
         ground = terrain(game, player)
         plan = frozenset((piece.uid, piece.elite) for piece in squad.team), ground.side, ground.devices
+        conditions = ground.devices, self._valuation.meets_flyers
+        if (
+            not (self._in_doubt or self._rehearsals)
+            and conditions == self._planned_for
+            and self._stands(squad)
+        ):
+            return
+        self._planned_for = conditions
         if plan not in self._rehearsals and len(self._rehearsals) < MOST_REHEARSALS:
-            self._rehearsals[plan] = Rehearsal(squad, self._rng.below(2**32))
+            self._rehearsals[plan] = Rehearsal(squad, self._rng.below(2**32), self._in_doubt)
         rehearsal = self._rehearsals.get(plan)
         if rehearsal and rehearsal.layout is None:
             yield rehearsal
         elif rehearsal and rehearsal.layout:
             yield from arranging(game, player, rehearsal.layout, rehearsal.summons)
+
+    def _stands(self, squad: Squad) -> bool:
+        """Whether the team and its summons are on the board, and nobody else is."""
+        has_stacks = any(piece.kind is PieceKind.SUMMON for piece in self._player.stored())
+        return not has_stacks and set(squad.team) == set(self._player.deployed())

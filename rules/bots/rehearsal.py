@@ -6,32 +6,30 @@ from itertools import count
 from msgspec.structs import replace
 
 from rules.bots.field import model_field
-from rules.bots.layout import Layout, Post, Style, Unit, plan_layout
+from rules.bots.layout import Layout, Style, Unit, plan_layout
 from rules.bots.neighbours import preferences_of
+from rules.bots.posts import Post
 from rules.bots.squad import Squad
 from rules.bots.thought import Thought
 from rules.bots.units import damage_rate
 from rules.match import boss, specs
+from rules.match.lineup import NO_OWNER
 from rules.pack.roster import Placement
 from rules.player import terrain
 from rules.state.game import Game
-from rules.state.player import Piece, PieceKind, Player
+from rules.state.player import Piece, PieceKind, Player, Tally
 from sim.battle import Battle
 from sim.engine import Engine
 from sim.grid import Tile
+from sim.kernel.limits import MAX_PLACED
 from sim.result import BattleResult
 from sim.spec import TICKS_PER_SECOND, BattleSpec, FieldKind
 from sim.start import starting_record
 
 LAYOUTS_REHEARSED = 3
-STYLES = (
-    Style(depth=0.3, leader=2),
-    Style(depth=1.6, leader=0.6),
-    Style(depth=-1.2, leader=5),
-    Style(depth=4, leader=1),
-    Style(depth=-4, leader=10),
-)
-BOSS_TICKS = 130 * TICKS_PER_SECOND  # enough to see whether a line holds
+STYLES = tuple(Style(depth) for depth in (0.3, 1.6, -1.2, 4, -4))
+BOSS_STYLES = (Style(depth=-1.2, leader=10), Style(depth=-4, leader=1))
+BOSS_TICKS = 45 * TICKS_PER_SECOND  # enough to see how much fire reaches the leader
 LEAK_CHECK_TICKS = 20 * TICKS_PER_SECOND
 LIFE_POINT_SHARE = 0.015  # of the damage to a leader, that one life point is worth
 
@@ -39,7 +37,8 @@ LIFE_POINT_SHARE = 0.015  # of the damage to a leader, that one life point is wo
 class Rehearsal(Thought):
     """Built on the event loop, where it copies what it needs out of the match."""
 
-    def __init__(self, squad: Squad, seed: int) -> None:
+    def __init__(self, squad: Squad, seed: int, in_doubt: bool) -> None:
+        """Unless it is `in_doubt`, it takes its first plan without a battle."""
         game, player = squad.valuation.game, squad.valuation.player
         ground = terrain.terrain(game, player)
         self.layout: Layout | None = None
@@ -48,7 +47,8 @@ class Rehearsal(Thought):
         self._geometry, self._side = game.pack.match.geometry, ground.side
         pieces = [*squad.team, *self.summons]
         self._place = specs.field_mates(game, player).index(player)
-        self._spec = _spec_with(game, player, pieces, seed)
+        self._in_doubt = in_doubt
+        self._spec = _spec_with(game, player, pieces if in_doubt else [], seed)
         partners = [each for each in self._spec.players if each.seat != player.seat]
         taken = {unit.tile for partner in partners for unit in partner.units}
         free = {
@@ -65,13 +65,15 @@ class Rehearsal(Thought):
         field = model_field(self._spec, self._geometry, self._side, self._usable)
         tried: list[Layout] = []
         leaky: dict[int, float] = {}
-        for style in STYLES:
+        for style in BOSS_STYLES if self._spec.kind is FieldKind.BOSS else STYLES:
             layout = plan_layout(field, self._units, style._replace(leaky=leaky))
             if layout in tried:
                 continue
             tried.append(layout)
             # Set at once, so that a kernel fault still leaves a layout to play.
             self.layout = self.layout or layout
+            if not self._in_doubt:
+                break
             least = min(self.costs, default=None)
             result = self._play(engine, layout, least)
             cost = self._cost(result)
@@ -105,7 +107,8 @@ class Rehearsal(Thought):
             )
             for uid in order
         ]
-        players[self._place] = replace(mine, units=tuple(units))
+        guests = [unit for unit in mine.units if unit.owner == NO_OWNER]
+        players[self._place] = replace(mine, units=(*units, *guests)[:MAX_PLACED])
         battle = Battle(engine, starting_record(replace(self._spec, players=tuple(players))))
         if to_beat is None or not self._spec.time_limit:
             battle.play(self._spec.time_limit or BOSS_TICKS)
@@ -121,10 +124,16 @@ def _spec_with(game: Game, player: Player, pieces: list[Piece], seed: int) -> Ba
     """The coming battle with these pieces. For now each has a tile of its own, off the map."""
     board = [replace(piece, tile=(-1 - index, 0)) for index, piece in enumerate(pieces)]
     players = [
-        replace(mate, board=board) if mate is player else mate for mate in specs.field_mates(game, player)
+        replace(mate, board=board) if mate is player else _as_seen(mate)
+        for mate in specs.field_mates(game, player)
     ]
     pool = boss.field_pool(game, players) if game.in_boss_round else 0
     return specs.build_spec(game, players, specs.round_wave_for(game, players), seed, pool=pool, preview=True)
+
+
+def _as_seen(mate: Player) -> Player:
+    """Without what only its owner sees."""
+    return replace(mate, hand=[], temp=[], waiting=[], lasting=[], funds=0, round_tally=Tally())
 
 
 def _summons(squad: Squad) -> list[Piece]:

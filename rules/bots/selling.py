@@ -20,8 +20,7 @@ def selling_idle(squad: Squad) -> Iterator[intents.Intent]:
     """Spares what came in this round, and takes back the equipment of those who were benched."""
     this_round = squad.valuation.game.state.round
     for piece in _sellable(squad, squad.bench):
-        is_idle = squad.keep_value(piece) < WORTH_KEEPING + 2 * len(piece.items)
-        if is_idle and piece.gained_round < this_round:
+        if piece.gained_round < this_round and squad.keep_value(piece) < WORTH_KEEPING + 2 * len(piece.items):
             yield intents.Sell(piece.uid)
 
 

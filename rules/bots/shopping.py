@@ -8,7 +8,7 @@ from rules.bots.pack_values import trait_values
 from rules.bots.selling import ways_to_make_room
 from rules.bots.squad import Squad
 from rules.match import intents
-from rules.player import shop, stock
+from rules.player import shop
 from rules.state.player import PieceKind, ShopSlot
 
 # The share of the way to the boss round at which each level from 2 is due: rounds 3, 5, 7, 10 and 12 of 14.
@@ -60,27 +60,20 @@ class Shopper:
         return self._values[slot.kind, slot.id]
 
     def _on_offer(self, slots: list[ShopSlot | None]) -> dict[int, ShopSlot]:
-        def is_stocked(slot: ShopSlot) -> bool:
-            left = stock.copies_left(self._game, self._player, slot.kind, slot.id)
-            return slot.kind is PieceKind.OPERATOR or left is None or left > 0
-
-        return {
-            index: slot for index, slot in enumerate(slots) if slot and not slot.sold and is_stocked(slot)
-        }
+        return {index: slot for index, slot in enumerate(slots) if slot and not slot.sold}
 
     def _deals(self) -> list[Deal]:
-        slots, roster = self._on_offer(self._player.shop.slots), self._squad.valuation.roster
+        """Of what it cannot afford, only a merge or a member of its focus bond is worth a thought."""
+        slots, squad, deals = self._on_offer(self._player.shop.slots), self._squad, []
+        roster, focus = squad.valuation.roster, squad.valuation.focus
         prices = self._game.effects.prices(self._player, list(slots.values()))
-        return [
-            Deal(
-                self._value(slot),
-                price,
-                index,
-                merges=slot.kind is PieceKind.OPERATOR
-                and self._squad.copies[slot.id] + 1 >= roster.merge_count(slot.id),
-            )
-            for (index, slot), price in zip(slots.items(), prices, strict=True)
-        ]
+        for (index, slot), price in zip(slots.items(), prices, strict=True):
+            is_operator = slot.kind is PieceKind.OPERATOR
+            merges = is_operator and squad.copies[slot.id] + 1 >= roster.merge_count(slot.id)
+            in_focus = is_operator and focus.core in roster.operators[slot.id].bonds
+            if price <= self._player.funds or merges or in_focus:
+                deals.append(Deal(self._value(slot), price, index, merges))
+        return deals
 
     def _with_room(self, intent: intents.Intent, value: float) -> Iterator[intents.Intent]:
         if None in self._player.hand:
@@ -91,8 +84,7 @@ class Shopper:
     def taking_rewards(self) -> Iterator[intents.Intent]:
         for offer in self._player.shop.offers[:1]:
             values = {index: self._value(slot) for index, slot in self._on_offer(list(offer.slots)).items()}
-            if values:
-                best = max(values, key=values.__getitem__)
+            for best in sorted(values, key=values.__getitem__, reverse=True):  # an item may be out of stock
                 yield from self._with_room(intents.PickReward(best), values[best] + 1)
 
     def _funds(self) -> int:
@@ -116,7 +108,9 @@ class Shopper:
         """What a fund brings when spent on refreshes, which is more with merges in reach."""
         squad, roster = self._squad, self._squad.valuation.roster
         pairs = [key for key, held in squad.copies.items() if held == roster.merge_count(key) - 1]
-        return FUND_VALUE + 0.3 * sum(squad.odds.get(key, 0) * squad.merge_gain(key) for key in pairs)
+        return FUND_VALUE + 0.3 * sum(
+            squad.valuation.odds().get(key, 0) * squad.merge_gain(key) for key in pairs
+        )
 
     def spending(self) -> Iterator[intents.Intent]:
         game, player = self._game, self._player
@@ -135,13 +129,11 @@ class Shopper:
                 yield from self._with_room(intents.Buy(deal.slot), deal.value)
         if refresh_price <= funds and not self._is_worth_freezing(deals):
             yield intents.Refresh()
+        if self._is_worth_freezing(deals) != player.shop.frozen:
+            yield intents.Freeze()
 
     def _is_worth_freezing(self, deals: list[Deal]) -> bool:
         return bool(self._squad.valuation.rounds_left and self._squad.is_full) and any(
             deal.price > self._player.funds and (deal.merges or deal.value > deal.price + WORTH_FREEZING)
             for deal in deals
         )
-
-    def freezing(self) -> Iterator[intents.Intent]:
-        if self._is_worth_freezing(self._deals()) != self._player.shop.frozen:
-            yield intents.Freeze()

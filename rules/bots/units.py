@@ -9,8 +9,8 @@ from sim.abilities import DamageType, Trigger
 from sim.grid import Facing, range_offsets
 from sim.kits import Attack, Charging, Kit, Skill, SkillKind
 
-HEALING_WORTH = 1.5  # of a point healed, in points of damage
-GUARD_WORTH = 0.035  # of a point of a blocker's effective health, likewise
+HEALING_WORTH = 2.3  # of a point healed, in points of damage
+GUARD_WORTH = 0.055  # of a point of a blocker's effective health, likewise
 _CHARGE_A_SECOND = {Charging.TIME: 1, Charging.ATTACK: 0.55, Charging.HURT: 0.25}
 
 

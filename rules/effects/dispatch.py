@@ -16,7 +16,7 @@ from rules.player import bonds
 from rules.state import effect_events as events
 from rules.state.effect_events import EffectEvent
 from rules.state.game import Game
-from rules.state.player import LastingEffect, Piece, PieceKind, Player, ShopSlot
+from rules.state.player import BondCount, LastingEffect, Piece, PieceKind, Player, ShopSlot
 
 log = logging.getLogger(__name__)
 
@@ -98,6 +98,8 @@ class Dispatcher:
         self._bound = _pack_bindings(game.pack, self.registry)
         self._lasting: dict[LastingEffect, ByHook] = {}
         self._depth = 0
+        # One player's bonds, from one listener's check to the next while no handler has run.
+        self._counted: tuple[Player, dict[str, BondCount]] | None = None
 
     def fire(self, player: Player, event: EffectEvent) -> None:
         own: list[Listener] = []
@@ -118,7 +120,7 @@ class Dispatcher:
 
     def prices(self, player: Player, slots: list[ShopSlot]) -> list[int]:
         """What each costs now. An operator's own trait comes first."""
-        listening = self._listening(player, Hook.PRICE)
+        listening, self._counted = self._listening(player, Hook.PRICE), None
         listeners = [each for each in listening if self._is_due(player, each, pure=True)]
         traits, quoted = self._bound.traits[Hook.PRICE], []
         for slot in slots:
@@ -192,7 +194,7 @@ class Dispatcher:
     def _call(self, player: Player, listeners: Iterable[Listener], event: EffectEvent) -> None:
         if self._depth >= self.game.limits.effect_depth:
             return
-        self._depth += 1
+        self._depth, self._counted = self._depth + 1, None
         try:
             for listener in listeners:
                 if self._is_due(player, listener, event.pure):
@@ -208,6 +210,7 @@ class Dispatcher:
             listener.binding.calls[event.hook](context, event)
         except Exception:
             self._record_error(listener)
+        self._counted = None
 
     def _record_error(self, listener: Listener) -> None:
         key = listener.binding.use.key
@@ -222,8 +225,9 @@ class Dispatcher:
         if listener.must_stay and not _still_there(player, source):
             return False
         if use.tier and source.kind is SourceKind.BOND:
-            standing = bonds.bond_counts(self.game, player).get(source.id, bonds.NO_MEMBERS)
-            if standing.tier < use.tier:
+            if self._counted is None or self._counted[0] is not player:
+                self._counted = player, bonds.bond_counts(self.game, player)
+            if self._counted[1].get(source.id, bonds.NO_MEMBERS).tier < use.tier:
                 return False
         return pure or (use.every == 1 and not use.per_round) or _count_call(player, listener)
 

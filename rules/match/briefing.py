@@ -10,7 +10,7 @@ from rules.state.match import Vote
 from rules.state.phases import Phase
 from rules.state.player import Player
 from rules.state.pool import Pool, banned_operators, draw_bans, full_pool
-from rules.state.roster import Roster
+from rules.state.roster import roster_for
 from rules.state.setup import Setup
 from rules.waves import Opening, draw_opening
 
@@ -58,7 +58,7 @@ def confirm(game: Game, player: Player, ready: bool) -> None:
 def set_loadout(game: Game, player: Player, loadout: Loadout) -> None:
     check_loadout(game.pack, loadout)
     player.loadout = in_key_order(loadout)
-    game.rosters[player.seat] = Roster(game.pack, player.loadout)
+    game.rosters[player.seat] = roster_for(game.pack, player.loadout)
     _stock_custom_slots(game, player)
 
 

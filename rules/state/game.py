@@ -12,7 +12,7 @@ from rules.state.events import Announce, Event, PhaseChanged, Ticker
 from rules.state.match import MatchState
 from rules.state.phases import Phase
 from rules.state.player import BondCount, Piece, PieceKind, Player
-from rules.state.roster import Roster
+from rules.state.roster import Roster, roster_for
 from rules.state.setup import Setup
 from sim.spec import BattleSpec
 
@@ -36,7 +36,7 @@ class Game:
         self.untimed = self.is_solo or sum(not seat.is_bot for seat in setup.seats) == 1
 
         # These follow from the state, so the digest leaves them out.
-        self.rosters = [Roster(pack, player.loadout) for player in state.players]
+        self.rosters = [roster_for(pack, player.loadout) for player in state.players]
         self.effects = effects(self)
         self.battles: BattleRound | None = None  # kept after their outcomes, until the next phase
         self.own_specs: dict[int, BattleSpec] = {}  # of this round's normal fields, by seat

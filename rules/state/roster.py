@@ -1,6 +1,6 @@
 """The operators as one player has them: with their loadout, stand-ins and custom slots."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from msgspec.structs import replace
 
@@ -120,3 +120,13 @@ class Roster:
         ):
             return None
         return self.loadout.ops.get(fighter, Growth())
+
+
+def roster_for(pack: Pack, loadout: Loadout) -> Roster:
+    """All who keep the default loadout, as bots do, share one roster and so the kits that it composes."""
+    return _default_roster(pack) if loadout == Loadout() else Roster(pack, loadout)
+
+
+@lru_cache(maxsize=8)
+def _default_roster(pack: Pack) -> Roster:
+    return Roster(pack, Loadout())

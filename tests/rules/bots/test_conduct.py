@@ -48,10 +48,14 @@ def test_its_moves_do_not_depend_on_secrets(kernel):
             secrets = game.seed, state.draft_rng, state.effect_rng, mine.rng, mate.shop
             game.seed = state.draft_rng = state.effect_rng = mine.rng = None
             mate.shop = type(mine)(Rng(b""), 0, level=mate.shop.level)
+            hidden = state.pool.operators, state.pool.items, mate.lasting, mate.funds
+            state.pool.operators, state.pool.items = (dict.fromkeys(stock, 1) for stock in hidden[:2])
+            mate.lasting, mate.funds = [], 0
             try:
                 return super().next_move(match)
             finally:
                 game.seed, state.draft_rng, state.effect_rng, mine.rng, mate.shop = secrets
+                state.pool.operators, state.pool.items, mate.lasting, mate.funds = hidden
 
     sighted, blind = (BotTable(BUNDLED, PAIR, SEED, kernel.engine) for _ in range(2))
     blind.bots = [Blindfolded(seat, SEED) for seat in (0, 1)]

@@ -124,3 +124,15 @@ def test_on_either_half_of_a_boss_field_dealers_reach_a_leader_that_stands_still
     table.players[seat].funds = 0
     driver(table, seat).prep()
     assert (4, 10) in covered(table, gun, seat)
+
+
+@pytest.mark.parametrize(("leaks", "rehearses"), [(2, False), (3, True)])
+def test_a_normal_battle_is_rehearsed_only_after_a_round_that_leaked(driver, leaks, rehearses):
+    table = scene(operators=OPERATORS)
+    table.give("gun")
+    playing = driver(table)
+    playing.prep()
+    table.play_round({"leaks": leaks}).to_prep(2).give("wall")
+    playing.prep()
+    assert bool(playing.thoughts[-1].costs) is rehearses
+    assert "wall" in fielded(table)

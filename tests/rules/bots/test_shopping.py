@@ -127,9 +127,9 @@ def test_its_focus_follows_its_members_and_avoids_a_teammates_band():
     for taken, free in (("steel", "oak"), ("oak", "steel")):
         table = scene(players=2, bands=["plain", "frail"], operators=operators, bonds=TWO_CORES)
         table.pack.bands["frail"] = replace(table.pack.bands["frail"], bonds=(taken,))
-        assert choose_focus(table.game, table.player, Focus()).core == free
+        assert choose_focus(table.game, table.player, Focus(), table.state.pool.operators).core == free
     table.give("ash"), table.give("elm")
-    assert choose_focus(table.game, table.player, Focus()).core == "oak"
+    assert choose_focus(table.game, table.player, Focus(), table.state.pool.operators).core == "oak"
 
 
 def test_it_leaves_a_scarce_operator_to_the_teammate_whose_band_needs_it(driver):

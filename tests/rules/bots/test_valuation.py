@@ -1,11 +1,20 @@
+import random
+from functools import reduce
+
 import pytest
 
 from rules.bots.abilities import StrengthGain, gain_of
 from rules.bots.effect_values import values_of
+from rules.bots.focus import Focus
+from rules.bots.pool_estimate import estimated_copies
+from rules.bots.team_value import TeamValue
 from rules.bots.units import Threat, damage_rate
+from rules.bots.valuation import Valuation
 from rules.pack.roster import EffectUse, Hook
 from sim.abilities import Ability, DamageType, Effect, Mode, Stat, Target
 from sim.kits import Attack, Kit, Skill, SkillKind, Stats
+from tests.rules.bots.scenes import BUNDLED, scene
+from tests.rules.harness import Table
 
 
 def modify(stat, amount, **fields):
@@ -44,3 +53,24 @@ def test_effects_yield_once_or_each_round_by_their_hooks_and_forms():
     normal, elite = values_of(uses), values_of(uses, elite=True)
     assert (normal.each_round.layers, elite.each_round.layers) == ({"own": 2}, {"own": 5})
     assert (normal.once.funds, normal.each_round.funds) == (2, 0)
+
+
+def test_the_pool_is_estimated_from_what_a_player_sees():
+    table = scene(players=2)
+    table.give("guard"), table.give("pike", (9, 5), seat=1, elite=True), table.give("archer", seat=1)
+    estimate = estimated_copies(table.game, table.player)
+    assert (estimate["guard"], estimate["pike"], estimate["archer"]) == (24 - 1, 24 - 3, 24)
+
+
+def test_a_line_up_is_worth_the_same_however_it_came_together():
+    table = Table(BUNDLED).to_prep(3)
+    valuation = Valuation(table.game, table.player, Focus(), table.state.pool.operators)
+    rng = random.Random(1)
+    everyone = [valuation.rated(key, elite) for key in BUNDLED.operators for elite in (False, True)]
+    team, value = [], TeamValue(valuation)
+    for _ in range(300):
+        if len(team) == 8:
+            value = value.minus(team.pop(rng.randrange(8)))
+        team.append(rng.choice(everyone))
+        value = value.plus(team[-1])
+        assert value.value == pytest.approx(reduce(TeamValue.plus, team[::-1], TeamValue(valuation)).value)

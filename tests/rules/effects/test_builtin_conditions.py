@@ -183,7 +183,7 @@ def test_a_sale_runs_the_one_trait_nearest_the_top_right():
     table = with_trait(
         use("run_traits", "sold", whose="board", hook="prep_end", count=1), operators=operators
     )
-    for key, tile in {"a": (11, 4), "b": (11, 5), "c": (10, 8), "d": (12, 7)}.items():
+    for key, tile in {"a": (11, 4), "b": (11, 5), "c": (10, 7), "d": (12, 7)}.items():
         table.give(key, tile)
     table.act(intents.Sell(table.give("hero").uid))
     assert table.player.layers == {"b": 1}
