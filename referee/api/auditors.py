@@ -2,13 +2,15 @@
 
 from collections.abc import Awaitable, Callable
 
+import msgspec
 from starlette.requests import Request
+from starlette.responses import Response
 from starlette.routing import Route
 
 from referee.admin.context import AdminContext
 from referee.admin.disputes import Judgement, rule
 from referee.admin.listing import DisputeQuery, MatchQuery, dispute_page, match_page
-from referee.api.http import bearer, body, download, query, route
+from referee.api.http import HEADERS, bearer, body, download, query, route
 from referee.api.players import export_download, match_in
 from referee.audit import jobs
 from referee.audit.turns import Requester
@@ -21,6 +23,10 @@ from storage.matches import is_match_id
 from storage.players import list_players
 
 Handler = Callable[[Request, str], Awaitable[object]]
+
+
+class TimelineQuery(msgspec.Struct, frozen=True):
+    replay: bool = True
 
 
 def _requester(auditor: str) -> Requester:
@@ -70,7 +76,9 @@ class AuditorRoutes:
         return await self._context.read(lambda connection: match_page(connection, wanted))
 
     async def timeline(self, request: Request, auditor: str) -> object:
-        return await self._context.replays.run(_requester(auditor), jobs.timeline, match_in(request))
+        match, replay = match_in(request), query(request, TimelineQuery).replay
+        view = await self._context.replays.run(_requester(auditor), jobs.timeline, match, replay)
+        return Response(view, headers=HEADERS, media_type="application/json")
 
     async def audit(self, request: Request, auditor: str) -> object:
         match = match_in(request)

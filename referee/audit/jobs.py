@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import msgspec
+
 from referee.audit import views
 from referee.audit.batch import audit_target
 from referee.audit.examination import replay_subject
@@ -21,8 +23,9 @@ def audit(context: JobContext, match: str) -> Report:
     return audit_target(match, context.database, context.resources, Trust())
 
 
-def timeline(context: JobContext, match: str) -> views.MatchView:
-    return views.match_view(context.bundle(match), context.resources)
+def timeline(context: JobContext, match: str, replay: bool = True) -> bytes:
+    """As JSON, which costs the server's own process nothing to pass on."""
+    return msgspec.json.encode(views.match_view(context.bundle(match), context.resources if replay else None))
 
 
 def battle(context: JobContext, match: str, battle_id: str) -> views.BattleView:

@@ -3,7 +3,9 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor
+from contextlib import suppress
 from functools import cache, cached_property, partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
@@ -46,12 +48,16 @@ class JobContext:
 
 
 class ReplayQueue:
-    """A thread shares the event loop's interpreter lock. With `apart`, the first job starts a process."""
+    """A thread shares the event loop's interpreter lock. With `apart`, the first job starts a process.
+
+    That takes a second or two, during which auditors' jobs run in a thread and players' jobs wait.
+    """
 
     def __init__(self, context: JobContext, *, apart: bool = False) -> None:
         self._context = context
         self._apart = apart
         self._process: Executor | None = None
+        self._started: asyncio.Task[None] | None = None
         self._turns = Turns()
 
     async def run(
@@ -62,24 +68,46 @@ class ReplayQueue:
         **kwargs: P.kwargs,
     ) -> T:
         """The job, its arguments, its result and its errors must all survive pickling."""
+        if self._apart and self._started is None:
+            self._started = asyncio.create_task(self._start())
+        if self._started is not None and not requester.is_auditor:
+            await asyncio.shield(self._started)
         async with self._turns.turn(requester):
-            if not self._apart:
+            if self._process is None:
                 return await asyncio.to_thread(job, self._context, *args, **kwargs)
-            home, url = self._context.home, self._context.database.url
-            return await self._in_process(partial(_work, home, url, job, *args, **kwargs))
+            try:
+                return await self._submit(self._process, job, *args, **kwargs)
+            except BrokenExecutor:
+                self._process = self._started = None
+                raise RefusedError(Code.BUSY, "the process that replays matches died; try again") from None
 
     async def close(self) -> None:
+        if self._started is not None:
+            await self._started
         if self._process is not None:
             await asyncio.to_thread(self._process.shutdown, cancel_futures=True)
 
-    async def _in_process(self, work: Callable[[], T]) -> T:
-        process = self._process = self._process or local_pool(1, NICENESS)
-        try:
-            # Submitting the first job starts the process, which takes too long for the event loop.
-            return await asyncio.wrap_future(await asyncio.to_thread(process.submit, work))
-        except BrokenExecutor:
-            self._process = None
-            raise RefusedError(Code.BUSY, "the process that replays matches died; try again") from None
+    async def _start(self) -> None:
+        process = local_pool(1, NICENESS)
+        with suppress(Exception):  # the first job meets the same error, and reports it
+            await self._submit(process, _load_kernel)
+        self._process = process
+
+    async def _submit(
+        self,
+        process: Executor,
+        job: Callable[Concatenate[JobContext, P], T],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        work = partial(_work, self._context.home, self._context.database.url, job, *args, **kwargs)
+        # Submitting the first job starts the process, which takes too long for the event loop.
+        return await asyncio.wrap_future(await asyncio.to_thread(process.submit, work))
+
+
+def _load_kernel(context: JobContext) -> None:
+    import_module("referee.audit.jobs")
+    _ = context.resources.kernel
 
 
 def _work(

@@ -71,8 +71,15 @@ class MatchTimeline:
     """`parted` is where today's rules stopped following the log. No release could accept `malformed`."""
 
     def __init__(
-        self, bundle: MatchBundle, header: Header, resources: AuditResources, watcher: Watcher | None = None
+        self,
+        bundle: MatchBundle,
+        header: Header,
+        resources: AuditResources | None,
+        watcher: Watcher | None = None,
+        *,
+        last_battle: str | None = None,
     ) -> None:
+        """Without `resources` nothing is replayed, and with `last_battle` nothing after its outcome."""
         self.header = header
         self.releases = [Numbered(0, header.release)]
         self.battles: dict[str, LoggedBattle] = {}
@@ -82,7 +89,9 @@ class MatchTimeline:
         self._watcher = watcher
         self._state = Numbered(0, State(phase="", round=0, digest=b"", lp=(), team_lp=None))
         self._replay: Replay | None = None
-        self._begin(bundle, resources)
+        self._last_battle = last_battle
+        if resources is not None:
+            self._begin(bundle, resources)
         try:
             for record in bundle.log[2:]:
                 self._gather(record, self._replay_record(record))
@@ -193,6 +202,8 @@ class MatchTimeline:
             if battle.outcome is not None:
                 raise RecordError(seq, f"battle {battle.id} has an outcome already")
             battle.outcome, battle.result = Numbered(seq, outcome), result
+            if battle.id == self._last_battle:
+                self._replay = None
 
     def _battle(self, name: str) -> LoggedBattle:
         if name not in self.battles:

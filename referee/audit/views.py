@@ -1,5 +1,6 @@
 """A match and its battles, laid out for people to look at. A live match's seed is in none of it."""
 
+import re
 from typing import Any
 
 import msgspec
@@ -17,7 +18,9 @@ from referee.record.entries import Header, Kind, logged_result, read_entry, read
 from referee.record.errors import RecordError
 from rules.refusal import Code, RefusedError
 from sim.result import BattleResult, Counters
-from sim.spec import BattleSpec
+from sim.spec import BattleSpec, FieldKind
+
+OWN_FIELD = re.compile(r"-n([0-3])\Z")  # how the id of one seat's battle ends
 
 
 class View(msgspec.Struct, frozen=True, kw_only=True, rename="camel"):
@@ -91,7 +94,8 @@ class BattleView(View, frozen=True, kw_only=True):
     first_divergence: int | None  # a tick
 
 
-def match_view(bundle: MatchBundle, resources: AuditResources) -> MatchView:
+def match_view(bundle: MatchBundle, resources: AuditResources | None) -> MatchView:
+    """Without `resources` it is an outline: no input is put in words, and shared fields may lack seats."""
     header = read_header(bundle.log)
     captions = Captions(bundle.log)
     timeline = MatchTimeline(bundle, header, resources, captions)
@@ -125,7 +129,7 @@ def match_view(bundle: MatchBundle, resources: AuditResources) -> MatchView:
 
 
 def battle_view(bundle: MatchBundle, battle_id: str, resources: AuditResources) -> BattleView:
-    timeline = MatchTimeline(bundle, read_header(bundle.log), resources)
+    timeline = MatchTimeline(bundle, read_header(bundle.log), resources, last_battle=battle_id)
     battle = timeline.battles.get(battle_id)
     reruns = Reruns(bundle, timeline, resources)
     if battle is None or battle.outcome is None or (rerun := reruns.deciding(battle)) is None:
@@ -181,6 +185,8 @@ def _line(battle: LoggedBattle) -> BattleLine:
     else:
         kind = verdicts[0].kind if verdicts else None
         seats = [verdict.seat for verdict in verdicts if verdict.seat is not None]
+        if own := OWN_FIELD.search(battle.id):
+            kind, seats = FieldKind.NORMAL, [int(own[1])]
     return BattleLine(
         battle_id=battle.id,
         round=battle.round,

@@ -227,3 +227,10 @@ async def test_upkeep_runs_beside_a_live_server(site, tmp_path):
     assert (await site.command("prune", "--before", "2999-01-01"))["disputed"] == 1
     elsewhere = "auditors", "add", "Eve", "--db", f"sqlite:///{site.studio.database.file}"
     assert "in use" in command(*elsewhere, home=tmp_path / "other", status=2).output
+
+
+async def test_an_outline_is_the_timeline_without_its_words(site):
+    judge, path = await site.auditor(), f"audit/matches/{site.match.upper()}"
+    whole, outline = await site.ask(path, judge), await site.ask(f"{path}?replay=false", judge)
+    assert outline["inputs"] == [line | {"text": None} for line in whole["inputs"]] != whole["inputs"]
+    assert (outline["phases"], outline["battles"][:2]) == (whole["phases"], whole["battles"][:2])

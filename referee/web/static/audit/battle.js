@@ -4,7 +4,7 @@ import { sentence } from "../shared/format.js";
 import { Facts, Icon, Names, VerdictBadge } from "../shared/ui.js";
 import { html, useLayoutEffect, useMemo, useState } from "../vendor/preact.js";
 import { ClaimsPlot, Evidence } from "./claims.js";
-import { Heading, Loaded, accuses, fieldName } from "./parts.js";
+import { Heading, Loaded, LoadedMatch, accuses, fieldName } from "./parts.js";
 import { linkTo } from "./place.js";
 import { Controls, Transport } from "./transport.js";
 
@@ -91,5 +91,5 @@ export function BattleScreen({ desk, place }) {
       <//>
       <${Replay} desk=${desk} match=${match} id=${place.battle} tick=${place.tick} />`;
   }
-  return html`<${Loaded} load=${() => desk.match(place.match)} keys=${[place.match]} show=${show} />`;
+  return html`<${LoadedMatch} desk=${desk} id=${place.match} show=${show} />`;
 }

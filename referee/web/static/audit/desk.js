@@ -34,6 +34,9 @@ export class Desk {
   /** @param {string} id @returns {Promise<Wire.MatchView>} */
   match = (id) => this.#keep("match", id, () => this.#ask(pathOf("matches", id)), (view) => view.receipt);
 
+  /** The match as its log alone tells it, which comes sooner. @param {string} id @returns {Promise<Wire.MatchView>} */
+  outline = (id) => this.#keep("outline", id, () => this.#ask(`${pathOf("matches", id)}?replay=false`), (view) => view.receipt);
+
   /** @param {string} match @returns {Promise<Wire.Report>} */
   audit = (match) => this.#ask(pathOf("matches", match, "audit"));
 

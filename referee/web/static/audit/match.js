@@ -4,7 +4,7 @@ import { Icon } from "../shared/ui.js";
 import { html } from "../vendor/preact.js";
 import { Accusations } from "./battle.js";
 import { Chart } from "./chart.js";
-import { Failure, Heading, Loaded, Panel, Status, Table, VerdictCounts, useAction } from "./parts.js";
+import { Failure, Heading, Loaded, LoadedMatch, Panel, Status, Table, VerdictCounts, useAction } from "./parts.js";
 import { linkTo } from "./place.js";
 import { Cases } from "./queue.js";
 import { Timeline, roundEnds } from "./timeline.js";
@@ -94,5 +94,5 @@ function Match({ desk, match, place }) {
 
 /** @param {{ desk: Desk, place: Place & { match: string } }} props */
 export const MatchScreen = ({ desk, place }) =>
-  html`<${Loaded} load=${() => desk.match(place.match)} keys=${[place.match]}
+  html`<${LoadedMatch} desk=${desk} id=${place.match}
     show=${(/** @type {Wire.MatchView} */ match) => html`<${Match} desk=${desk} match=${match} place=${place} />`} />`;

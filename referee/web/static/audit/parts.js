@@ -19,6 +19,16 @@ export function Loaded({ load, keys, show }) {
   return html`<div class="row"><${Failure} error=${error} /><button onClick=${() => setAttempt(attempt + 1)}>Try again</button></div>`;
 }
 
+/** @typedef {{ desk: import("./desk.js").Desk, id: string, show: (match: Wire.MatchView) => any }} MatchProps */
+
+/** Shows a match's outline, and then the whole of it. @param {MatchProps} props */
+export const LoadedMatch = ({ desk, id, show }) =>
+  html`<${Loaded} load=${() => desk.outline(id)} keys=${[id]}
+    show=${(/** @type {Wire.MatchView} */ outline) => html`<${FilledIn} desk=${desk} id=${id} show=${show} outline=${outline} />`} />`;
+
+/** @param {MatchProps & { outline: Wire.MatchView }} props */
+const FilledIn = ({ desk, id, show, outline }) => show(useLoaded(() => desk.match(id), [id]).value ?? outline);
+
 /** Something that the auditor sets off. @template {unknown[]} A @param {(...given: A) => Promise<unknown>} act */
 export function useAction(act) {
   const [state, setState] = useState(/** @type {{ busy?: boolean, error?: Error }} */ ({}));
