@@ -1,6 +1,7 @@
 """Each player takes a band, which sets their life points and gives them an effect for the match."""
 
 from rules.match import turns
+from rules.pack.roster import Band
 from rules.refusal import Code, require
 from rules.state.game import Game
 from rules.state.match import BandDraft
@@ -33,6 +34,23 @@ def free_bands(game: Game) -> list[str]:
     """A pack with fewer bands than players lets them be shared."""
     allowed, taken = _allowed(game), {player.band for player in game.state.players}
     return [key for key in allowed if key not in taken] or allowed
+
+
+def offered_bands(game: Game) -> list[str]:
+    """Without those whose whole bonus is for bonds that this mode switches off."""
+    free, off = free_bands(game), game.mode.inactive_bonds
+
+    def is_useless(band: Band) -> bool:
+        for_those = [any(bond in use.params.values() for bond in band.bonds) for use in band.effects]
+        for_those += [grant.tag in band.bonds for grant in band.grants]
+        return (
+            bool(band.bonds)
+            and all(bond in off for bond in band.bonds)
+            and all(for_those)
+            and not band.keeps_funds
+        )
+
+    return [key for key in free if not is_useless(game.pack.bands[key])] or free
 
 
 def pick(game: Game, player: Player, key: str) -> None:

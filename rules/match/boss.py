@@ -2,16 +2,20 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from rules.match import combat, settlement, specs
 from rules.match.inputs import BossOutcome
 from rules.match.presence import set_paused
 from rules.refusal import Code, RefusedError, require
-from rules.state.battles import TICKS_PER_REAL_SECOND, BossTerms
+from rules.state.battles import TICKS_PER_REAL_SECOND, BossTerms, Field
 from rules.state.effect_events import BattleEnd
 from rules.state.game import Game
+from rules.state.losses import LifeLoss, TeamLoss
 from rules.state.match import BossFight
 from rules.state.phases import Phase
 from rules.state.player import Player
+from sim.result import BattleResult
 from sim.spec import MAX_SEATS, FieldKind
 
 
@@ -99,6 +103,7 @@ def take_outcome(game: Game, outcome: BossOutcome) -> None:
     fight.pool_left = 0 if outcome.won else max(1, battles.boss.pool_left(counters))
     state.leader_beaten |= outcome.won
     set_team_life(game, fight, battles.boss.life_left(outcome.tick, counters))
+    team = _final_loss(battles.boss, outcome.tick, ends)
     events: dict[Player, BattleEnd] = {}
     for field, result in ends:
         state.results[field.battle_id] = result
@@ -109,6 +114,18 @@ def take_outcome(game: Game, outcome: BossOutcome) -> None:
             if player.alive:
                 lost = max(0, before[seat] - player.life)
                 player.count("life_lost", lost)
+                if team.leaks or fight.life < team.life:
+                    leaked = combat.leaked_by_enemy(field.spec, result)
+                    game.losses.append(
+                        LifeLoss(
+                            seat=seat,
+                            round=state.round,
+                            lost=lost,
+                            life=player.life,
+                            leaked=leaked,
+                            team=team,
+                        )
+                    )
                 player.rounds_passed += outcome.won
                 settlement.pay_bounties(player, part.coins, bool(result.perfect))
                 events[player] = BattleEnd(FieldKind.BOSS, part, lost, bool(result.perfect))
@@ -116,6 +133,16 @@ def take_outcome(game: Game, outcome: BossOutcome) -> None:
         game.effects.fire(player, event)
     set_paused(game, False)
     game.wait(game.timers.after_combat)
+
+
+def _final_loss(terms: BossTerms, tick: int, ends: Sequence[tuple[Field, BattleResult]]) -> TeamLoss:
+    loss = terms.loss(tick, [result.counters for _, result in ends])
+    to_leaks = sum(
+        field.spec.kits[enemy].life_cost * count
+        for field, result in ends
+        for enemy, count in combat.leaked_by_enemy(field.spec, result).items()
+    )
+    return replace(loss, to_abilities=max(0, loss.to_enemies - to_leaks))
 
 
 def opens_hidden_core(game: Game) -> bool:

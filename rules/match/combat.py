@@ -1,5 +1,6 @@
 """Opening a phase's battles, and taking in their outcomes."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from rules.match import specs
@@ -68,6 +69,11 @@ def require_fit(spec: BattleSpec, result: BattleResult) -> None:
     )
     if not fits:
         raise RefusedError(Code.BAD_MSG, "the outcome does not fit its battle")
+
+
+def leaked_by_enemy(spec: BattleSpec, result: BattleResult) -> dict[str, int]:
+    kits = list(spec.kits)
+    return dict(sorted(Counter(kits[leak.kit] for leak in result.leaked).items()))
 
 
 def take_outcome(game: Game, outcome: FieldOutcome) -> None:

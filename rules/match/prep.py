@@ -44,7 +44,11 @@ def begin(game: Game) -> None:
 def set_ready(game: Game, player: Player, ready: bool) -> None:
     if ready and not player.ready:
         require(player.choice is None, Code.CHOICE_PENDING, "make your choice first")
-        require(not any(player.temp), Code.TEMP_NOT_EMPTY, "clear your temp slots first")
+        require(
+            not any(player.temp),
+            Code.TEMP_NOT_EMPTY,
+            "deal with your hand's overflow first",
+        )
     player.ready = ready
     if not ready:
         for piece in filter(None, player.temp):

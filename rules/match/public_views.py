@@ -65,6 +65,9 @@ def public_view(match: Match, live: Live = NOTHING_LIVE, bonds: KnownBonds | Non
         team_lp=team_life,
         boss_hp=pool,
         overtime_at=state.battles_started_at + ms_until(terms.overtime_tick) if terms else None,
+        team_loss=terms.loss(live.tick, _all_counters(game, live))
+        if terms and game.awaits_outcomes
+        else None,
     )
 
 
@@ -87,13 +90,18 @@ def _counters(game: Game, field: Field, live: Live) -> Counters | None:
     return result.counters if result else live.counters.get(field.battle_id)
 
 
+def _all_counters(game: Game, live: Live) -> list[Counters]:
+    fields = game.battles.fields if game.battles else ()
+    return [each for field in fields if (each := _counters(game, field, live))]
+
+
 def _team_life_and_pool(game: Game, live: Live) -> tuple[int | None, views.PoolView | None]:
     fight, battles = game.state.boss, game.battles
     if fight is None:
         return None, None
     if not (battles and battles.boss and game.awaits_outcomes):
         return fight.life, views.PoolView(hp=fight.pool_left, max=fight.pool)
-    counters = [each for field in battles.fields if (each := _counters(game, field, live))]
+    counters = _all_counters(game, live)
     return battles.boss.life_left(live.tick, counters), views.PoolView(
         hp=battles.boss.pool_left(counters), max=fight.pool
     )
@@ -179,7 +187,7 @@ def _band_draft_view(game: Game) -> views.BandDraftView:
     return views.BandDraftView(
         order=_ids(game, draft.order),
         turn=None if draft.picker is None else game.player_id(draft.picker),
-        options=tuple(band_draft.free_bands(game)),
+        options=tuple(band_draft.offered_bands(game)),
         picks={game.player_id(player.seat): player.band for player in game.state.players if player.band},
         skips_left={game.player_id(seat): band_draft.skips_left(game, seat) for seat in draft.order},
         turn_deadline=game.state.deadline or 0,

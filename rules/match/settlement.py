@@ -1,20 +1,21 @@
 """After the battles: life, coins, layers, bounties and elimination."""
 
-from rules.match import unite
+from rules.match import combat, unite
 from rules.pack.roster import Payout
 from rules.pack.settings import TickerKind
 from rules.player import bonds, pieces, shop
 from rules.state.effect_events import BattleEnd
 from rules.state.game import Game
+from rules.state.losses import LifeLoss
 from rules.state.phases import Phase
 from rules.state.player import Player
+from sim.result import Ending
 from sim.spec import FieldKind
 
 
 def begin(game: Game) -> None:
     state = game.state
-    leaks = {seat: len(result.leaked) for seat, result in state.own_results.items()}
-    billed = leaks
+    billed = {seat: len(result.leaked) for seat, result in state.own_results.items()}
     if state.unite and state.unite.result and game.battles:
         spec = game.battles.fields[0].spec
         billed = unite.survivors(state.unite, spec, state.unite.result)
@@ -24,10 +25,7 @@ def begin(game: Game) -> None:
                 state.players[fielded.seat].pending_funds += part.coins
     game.enter(Phase.SETTLE)
     # Everyone is charged before any effect runs, or a bounty that an effect adds would lose a battle.
-    ends = {
-        player: _charge(game, player, leaks[player.seat], life_charge(game, billed[player.seat]))
-        for player in game.living()
-    }
+    ends = {player: _charge(game, player, billed[player.seat]) for player in game.living()}
     for player, end in ends.items():
         gains, player.pending_layers = player.pending_layers, {}
         for bond, gain in gains.items():
@@ -46,12 +44,25 @@ def life_charge(game: Game, enemies: int) -> int:
     return min(enemies, game.limits.life_loss_per_round)
 
 
-def _charge(game: Game, player: Player, leaks: int, charge: int) -> BattleEnd:
-    [part] = game.state.own_results[player.seat].players
+def _charge(game: Game, player: Player, billed: int) -> BattleEnd:
+    result = game.state.own_results[player.seat]
+    [part], leaks, charge = result.players, len(result.leaked), life_charge(game, billed)
+    lost = min(charge, player.life)
     player.count("leaks", leaks)
     player.count("perfect_rounds", int(not leaks))
-    player.count("life_lost", min(charge, player.life))
-    player.life = max(0, player.life - charge)
+    player.count("life_lost", lost)
+    player.life -= lost
+    if leaks:
+        loss = LifeLoss(
+            seat=player.seat,
+            round=game.state.round,
+            lost=lost,
+            life=player.life,
+            leaked=combat.leaked_by_enemy(game.own_specs[player.seat], result),
+            timed_out=result.ending is Ending.TIME_LIMIT,
+            after_unite=billed if game.state.unite else None,
+        )
+        game.losses.append(loss)
     pay_bounties(player, part.coins, perfect=not leaks)
     helped = game.state.unite is not None and player.seat in game.state.unite.helpers
     return BattleEnd(FieldKind.NORMAL, part, charge, not leaks, helped)

@@ -16,6 +16,7 @@ from rules.state.events import EmoteShown as EmoteShown
 from rules.state.events import Message as Message
 from rules.state.events import Ticker as Ticker
 from rules.state.loadout import Loadout
+from rules.state.losses import LifeLoss, TeamLoss
 from rules.state.phases import EndReason as EndReason
 from rules.state.phases import Phase as Phase
 from rules.state.player import PieceKind as PieceKind
@@ -179,6 +180,7 @@ class PublicView(Message, frozen=True, kw_only=True, tag="m.public"):
     team_lp: int | None
     boss_hp: PoolView | None
     overtime_at: int | None
+    team_loss: TeamLoss | None = None  # while a boss round is fought
 
 
 class SlotView(View, frozen=True, kw_only=True):
@@ -254,6 +256,7 @@ class BriefView(Message, frozen=True, kw_only=True, tag="m.brief"):
     next_enemies: Preview | None
     entrances: tuple[Tile, ...]  # of its gates, in their order, in board coordinates
     lanes: tuple[LaneView, ...]
+    losses: tuple[LifeLoss, ...] = ()  # your own, oldest first
 
 
 class ScoutView(Message, frozen=True, kw_only=True, tag="m.field"):
@@ -329,3 +332,6 @@ class ResultView(Message, frozen=True, kw_only=True, tag="m.result"):
     seed: str
     duration_ms: int
     players: tuple[ResultRow, ...]
+    # A result that release 0.1 logged lacks these two.
+    boss_hp: PoolView | None = None  # of the last leader fought
+    losses: tuple[LifeLoss, ...] = ()

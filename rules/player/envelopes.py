@@ -1,5 +1,6 @@
 """Loadout files: the versioned envelopes that players export and import."""
 
+import re
 from typing import Any
 
 import msgspec
@@ -7,14 +8,13 @@ from msgspec.structs import replace
 
 from rules.pack.schema import Pack
 from rules.refusal import Code, RefusedError, require
-from rules.state.loadout import Entry, EnvelopeKind, Growth, Loadout, Pick, loadout_problems
+from rules.state.loadout import Entry, EnvelopeKind, Growth, Loadout, Pick, loadout_problems, problem_text
 from sim.model import Model
 
 VERSION = 1
 MAX_CHARACTERS = 60_000
 MOST_ROWS = 2_000
 CAUSES_LISTED = 50
-LONGEST_CAUSE = 200
 
 
 class Imported(Model, frozen=True, kw_only=True):
@@ -56,14 +56,13 @@ def import_envelope(pack: Pack, current: Loadout, text: str) -> Imported:
         sum(map(len, given.values())) <= MOST_ROWS, Code.BAD_MSG, f"a loadout has at most {MOST_ROWS} rows"
     )
     dropped: list[str] = []
-    parts = {part: _typed_rows(part, rows, dropped) for part, rows in given.items()}
+    parts = {part: _typed_rows(pack, part, rows, dropped) for part, rows in given.items()}
     for part, key, cause in list(loadout_problems(pack, Loadout(**parts))):
         del parts[part][key]
-        dropped.append(f"{key[:80]}: {cause}")
+        dropped.append(problem_text(pack, key, cause))
     kept = sum(len(rows) for rows in parts.values())
-    require(
-        kept, Code.BAD_MSG, f"nothing in the file can be used ({dropped[0] if dropped else 'it is empty'})"
-    )
+    if dropped and not kept:
+        raise RefusedError(Code.BAD_MSG, f"nothing in the file can be used ({dropped[0]})")
     if "not_owned" in parts:
         parts["not_owned"] = tuple(parts["not_owned"])
     if len(dropped) > CAUSES_LISTED:
@@ -83,13 +82,24 @@ def _read_parts(text: str) -> dict[str, Any]:
         require(version <= VERSION, Code.BAD_MSG, f"the file is newer than version {VERSION}")
         is_bare = kind is None and "v" not in document
         envelope = msgspec.convert({"entries": document} if is_bare else document, _Envelope)
+    except msgspec.ValidationError as error:
+        raise RefusedError(Code.BAD_MSG, f"not a loadout file: {_unreadable(error)}") from error
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
-        raise RefusedError(Code.BAD_MSG, f"not a loadout file: {error}"[:LONGEST_CAUSE]) from error
+        raise RefusedError(Code.BAD_MSG, "not a loadout file: it is not JSON, or is cut short") from error
     names = _PARTS[EnvelopeKind(kind)] if kind else _Envelope.__struct_fields__
-    return {name: getattr(envelope, name) for name in names if getattr(envelope, name) is not None}
+    parts = {name: getattr(envelope, name) for name in names if getattr(envelope, name) is not None}
+    # An export of a part that was left as it comes has that part, with no rows.
+    require(document and parts, Code.BAD_MSG, "the file is empty")
+    return parts
 
 
-def _typed_rows(part: str, rows: Any, dropped: list[str]) -> Any:
+def _unreadable(error: msgspec.ValidationError) -> str:
+    """Names the key at fault, without the parser's own words."""
+    key = re.search(r"(?:unknown field `|required field `|at `\$\.)(\w{1,40})", str(error))
+    return f'"{key[1]}" is wrong, missing or out of place' if key else "it holds some other kind of data"
+
+
+def _typed_rows(pack: Pack, part: str, rows: Any, dropped: list[str]) -> Any:
     if part not in _ROW_TYPES:
         return dict.fromkeys(rows)
     typed = {}
@@ -97,5 +107,5 @@ def _typed_rows(part: str, rows: Any, dropped: list[str]) -> Any:
         try:
             typed[key] = msgspec.convert(row, _ROW_TYPES[part], strict=False)
         except msgspec.ValidationError as error:
-            dropped.append(f"{key[:80]}: {error}"[:LONGEST_CAUSE])
+            dropped.append(problem_text(pack, key, _unreadable(error)))
     return typed

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rules.state.losses import TeamLoss
 from sim.model import Model
 from sim.result import Counters
 from sim.spec import PLAY_SPEED, TICKS_PER_SECOND, BattleSpec, FieldKind
@@ -40,8 +41,18 @@ class BossTerms(Model, frozen=True, kw_only=True):
         return max(0, self.pool - sum(counters.boss_dmg for counters in fields))
 
     def life_left(self, tick: int, fields: Sequence[Counters]) -> int:
-        drained = max(0, tick - self.overtime_tick) // TICKS_PER_REAL_SECOND * self.drain
-        return max(0, self.life - drained - sum(counters.life_lost for counters in fields))
+        return max(0, self.life - self._drained(tick) - sum(counters.life_lost for counters in fields))
+
+    def loss(self, tick: int, fields: Sequence[Counters]) -> TeamLoss:
+        return TeamLoss(
+            life=self.life,
+            leaks=sum(counters.leaks for counters in fields),
+            to_enemies=sum(counters.life_lost for counters in fields),
+            to_overtime=self._drained(tick),
+        )
+
+    def _drained(self, tick: int) -> int:
+        return max(0, tick - self.overtime_tick) // TICKS_PER_REAL_SECOND * self.drain
 
     def is_decided(self, tick: int, fields: Sequence[Counters]) -> bool:
         return not self.pool_left(fields) or not self.life_left(tick, fields)

@@ -54,7 +54,15 @@ def in_key_order(loadout: Loadout) -> Loadout:
 
 def check_loadout(pack: Pack, loadout: Loadout) -> None:
     for _, key, cause in loadout_problems(pack, loadout):
-        raise RefusedError(Code.BAD_TARGET, f"{key[:80]!r}: {cause}")
+        raise RefusedError(Code.BAD_TARGET, problem_text(pack, key, cause))
+
+
+def problem_text(pack: Pack, key: str, cause: str) -> str:
+    """For a player, who knows the pack's operators by name. A key that it lacks is all there is to show."""
+    fighter = pack.operators.get(key) or pack.candidates.get(key)
+    if fighter:
+        return cause if fighter.name in cause else f"{fighter.name}: {cause}"
+    return cause if key in pack.custom_slots else f"{key[:80]}: {cause}"
 
 
 def loadout_problems(pack: Pack, loadout: Loadout) -> Iterator[tuple[str, str, str]]:
@@ -101,7 +109,7 @@ def _pick_problem(pack: Pack, slot: str, pick: Pick, picked: set[str]) -> str | 
     if slot not in pack.custom_slots:
         return "no such custom slot"
     if candidate is None:
-        return "no such candidate"
+        return "that operator cannot fill a custom slot"
     if pick.candidate in picked:
         return f"{candidate.name} already fills another slot"
     if candidate.prototype and (pick.skill, pick.module) != (0, 0):

@@ -251,3 +251,15 @@ def test_a_cards_item_is_given_even_from_an_empty_stock():
     table.check()
     assert [[piece.id for piece in player.stored()] for player in table.players] == [["sword"], ["sword"]]
     assert table.state.pool.items["sword"] == -1
+
+
+def test_a_band_whose_whole_bonus_is_for_a_bond_that_is_off_is_not_offered():
+    def band(*effects):
+        return {"name": "B", "text": "B.", "life": 20, "bonds": ["steel"], "effects": list(effects)}
+
+    layers = {"key": "layers", "on": ["sold"], "params": {"bond": "steel", "amount": 2}}
+    gift = {"key": "grant_item", "on": ["round_start"], "params": {"items": ["pebble"]}}
+    bands = {"narrow": band(layers), "broad": band(layers, gift)}
+    for off, offered in (([], {"narrow", "broad"}), (["steel"], {"broad"})):
+        table = Table(tiny_pack(bands=bands, modes=every_mode(inactiveBonds=off))).to(Phase.BAND_DRAFT)
+        assert set(table.public().draft.options) & set(bands) == offered

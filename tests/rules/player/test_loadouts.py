@@ -215,8 +215,8 @@ def test_bad_rows_are_left_out_with_their_causes():
     )
     assert (result.loadout.entries, result.kept) == ({"guard": Entry(skill=1)}, 1)
     assert result.dropped == (
-        "pike: Expected `int`, got `str` - at `$.skill`",
-        "archer: Archer has no such skill",
+        'Pike: "skill" is wrong, missing or out of place',
+        "Archer has no such skill",
         "nobody: no such operator",
     )
     with pytest.raises(RefusedError, match="nobody: no such operator"):
@@ -230,7 +230,7 @@ def test_bad_rows_are_left_out_with_their_causes():
         ({"kind": "other.tool", "entries": {"guard": {}}}, "another program"),
         ({"kind": [], "entries": {"guard": {}}}, "another program"),
         ({"v": 2, "entries": {"guard": {}}}, "newer"),
-        ({"v": 1.5, "entries": {"guard": {}}}, r"Expected `int`.*\$.v"),
+        ({"v": 1.5, "entries": {"guard": {}}}, '"v" is wrong'),
         ({"v": 1, "entries": []}, "entries"),
         ({}, "empty"),
         ("\ufeff\r\n", "empty"),
@@ -286,4 +286,10 @@ def test_the_answer_to_a_file_of_bad_rows_is_short():
     rows = {f"{number}{'x' * 200}": {"y" * 300: 1} for number in range(100)}
     dropped = imported({"guard": {}} | rows).dropped
     assert (len(dropped), dropped[-1]) == (51, "and 50 more rows")
-    assert max(map(len, dropped)) == 200
+    assert max(map(len, dropped)) <= 200
+
+
+@pytest.mark.parametrize("kind", EnvelopeKind)
+def test_an_export_of_a_part_with_no_rows_can_be_imported(kind):
+    result = imported(export_envelope(Loadout(), kind, "today"))
+    assert (result.kept, result.dropped) == (0, ())
