@@ -46,10 +46,17 @@ class Table:
     def __init__(self, pack: Pack, setup: Setup, seed: bytes, engine: Engine) -> None:
         self.match = Match(pack, setup, seed)
         self._turns = BotTurns(len(setup.seats), seed)
-        self.bots = self._turns.bots
         self._engine = engine
         self._outcomes: tuple[BattleRound, list[tuple[int, Input]]] | None = None
         self.match.start()
+
+    @property
+    def bots(self) -> list[Bot]:
+        return self._turns.bots
+
+    @bots.setter
+    def bots(self, bots: list[Bot]) -> None:
+        self._turns.bots = bots
 
     def steps(self) -> Iterator[tuple[Input, Step]]:
         """Until the match ends. Raises StalledError if it cannot."""
