@@ -1,6 +1,12 @@
 """What `/metrics` serves. Each server has a registry of its own."""
 
+from collections.abc import Iterable
+from itertools import chain
+
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+
+from referee.protocol.battle import VerdictKind
+from rules.refusal import Code
 
 _LAG_BUCKETS = (0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 
@@ -13,8 +19,11 @@ class Metrics:
         def gauge(name: str, meaning: str) -> Gauge:
             return Gauge(name, meaning, namespace="referee", registry=registry)
 
-        def counter(name: str, meaning: str, *labels: str) -> Counter:
-            return Counter(name, meaning, labels, namespace="referee", registry=registry)
+        def counter(name: str, meaning: str, **labels: Iterable[str]) -> Counter:
+            made = Counter(name, meaning, list(labels), namespace="referee", registry=registry)
+            for value in chain(*labels.values()):  # an alert on an increase misses a series that starts at 1
+                made.labels(value)
+            return made
 
         self.connections = gauge("connections", "Open sockets.")
         self.rooms = gauge("rooms", "Rooms that this server owns.")
@@ -24,8 +33,8 @@ class Metrics:
         self.storage_up = gauge("storage_up", "1 unless the database is refusing writes.")
         self.storage_backlog = gauge("storage_backlog", "Batches of writes that are not yet durable.")
         self.messages = counter("messages", "Frames received.")
-        self.verdicts = counter("verdicts", "Verdicts given.", "verdict")
-        self._refusals = counter("refusals", "Requests and sockets refused.", "code")
+        self.verdicts = counter("verdicts", "Verdicts given.", verdict=VerdictKind)
+        self._refusals = counter("refusals", "Requests and sockets refused.", code=[*Code, "ORIGIN"])
         self.loop_lag = Histogram(
             "loop_lag_seconds",
             "How late the event loop ran a timer.",

@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from typing import TypeVar
 
 from sim.abilities import Ability, DamageType, Measure, Reading
+from sim.compression import inflate
 from sim.grid import RangePicture
 from sim.kernel import codes, limits
 from sim.kernel.fixed import Fixed
@@ -41,16 +42,7 @@ def compress(record: bytes) -> bytes:
 
 def expand(data: bytes) -> bytes:
     """Raises ValueError for anything but one whole zlib stream of a sane size."""
-    inflater = zlib.decompressobj()
-    try:
-        record = inflater.decompress(data, LARGEST_EXPANSION)
-    except zlib.error as error:
-        raise ValueError(f"the state is not zlib data: {error}") from error
-    if not inflater.eof or inflater.unused_data:
-        raise ValueError(
-            f"the state is cut short, has bytes after its end, or exceeds {LARGEST_EXPANSION} bytes"
-        )
-    return record
+    return inflate(data, LARGEST_EXPANSION, "the state")
 
 
 def starting_record(spec: BattleSpec) -> bytes:

@@ -1,18 +1,11 @@
-"""zlib with a cap on what comes out."""
+"""Reads stored zlib data, in which any fault is damage."""
 
-import zlib
-
+from sim import compression
 from storage.errors import DamagedError
 
 
 def inflate(data: bytes, limit: int, what: str) -> bytes:
-    stream = zlib.decompressobj()
     try:
-        plain = stream.decompress(data, limit + 1)
-    except (zlib.error, TypeError) as error:
-        raise DamagedError(f"{what} is damaged: {error}") from None
-    if len(plain) > limit:
-        raise DamagedError(f"{what} is larger than the limit of {limit >> 20} MB")
-    if not stream.eof or stream.unused_data:
-        raise DamagedError(f"{what} is damaged: it is cut short, or has bytes after its end")
-    return plain
+        return compression.inflate(data, limit, what)
+    except ValueError as error:
+        raise DamagedError(str(error)) from None

@@ -1,61 +1,59 @@
 """Opens a database: any number of readers, and at most one writing connection."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
+from urllib.parse import unquote
 
 from filelock import FileLock, Timeout
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
-from storage.errors import InUseError, StorageError, cause_of
+from storage.errors import READ_ONLY, InUseError, StorageError, cause_of, code_of
 from storage.schema import revision_of, upgrade
 from storage.tables import REVISION
+from storage.urls import database_url
 
-SQLITE_FILE = "referee.db"
+__all__ = ["SQLITE_BUSY_SECONDS", "Database", "database_url"]
+
 SQLITE_BUSY_SECONDS = 1
 SQLITE_WRITER_PRAGMAS = (
     "auto_vacuum=FULL",  # sealing and pruning shrink the file
     "journal_mode=WAL",
     "synchronous=FULL",
+    "fullfsync=ON",  # macOS's plain fsync leaves data in the drive's cache
     "journal_size_limit=16777216",
     "wal_autocheckpoint=3500",  # pages, just within that; each copies a live match's last pages again
     "cache_size=-32768",  # KB
 )
 POSTGRES_TIMEOUTS = {"connect_timeout": 5, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
-# A frozen node loses its transaction, and with it the row locks that would keep its rooms from a successor.
-POSTGRES_WRITER_SETTINGS = ("idle_in_transaction_session_timeout=5000", "lock_timeout=8000")
-
-
-def database_url(home: Path, url: str | None = None) -> URL:
-    """The database that `--home` and `--db` name."""
-    if url is None:
-        return URL.create("sqlite", database=str(home / SQLITE_FILE))
-    try:
-        parsed = make_url(url)
-    except (ArgumentError, ValueError):
-        raise StorageError("--db is not a database URL, such as postgresql://user@host/name") from None
-    if parsed.get_backend_name() in ("postgres", "postgresql"):
-        if "@" in f"{parsed.host}{parsed.database}":  # the rest of a password, which messages would show
-            raise StorageError("--db has a second @; write one in a password or a name as %40")
-        return parsed.set(drivername="postgresql+psycopg")
-    if parsed.get_backend_name() != "sqlite" or parsed.database in (None, "", ":memory:"):
-        raise StorageError("--db must name an SQLite file or a PostgreSQL database")
-    return parsed.set(drivername="sqlite")
+POSTGRES_WRITER_SETTINGS = (
+    # A frozen node loses its transaction, and the row locks that would keep its rooms from a successor.
+    "SET idle_in_transaction_session_timeout=5000",
+    "SET lock_timeout=8000",
+    # Only remote_apply waits for more than on does.
+    "SELECT set_config(name, CASE setting WHEN 'remote_apply' THEN setting ELSE 'on' END, false)"
+    " FROM pg_settings WHERE name = 'synchronous_commit'",
+)
 
 
 class Database:
-    """With `write`, creates what is missing and, on SQLite, shuts out other writers until `close`."""
+    """With `write`, creates what is missing and, on SQLite, shuts out other writers until `close`.
 
-    def __init__(self, url: URL, *, write: bool = False) -> None:
+    An older schema is migrated to `revision`. A reader that gives none takes the schema as it finds it.
+    """
+
+    def __init__(self, url: URL, *, write: bool = False, revision: str | None = REVISION) -> None:
         self.url = url
         self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
         self._lock: FileLock | None = None
+        if write and self.file is None and "target_session_attrs" not in url.query:
+            url = url.update_query_dict({"target_session_attrs": "read-write"})  # a standby's rows are stale
         self._readers = _engine(url, writing=False)
         self._writer = _engine(url, writing=True) if write else None
         try:
-            self._prepare_to_write() if write else self._prepare_to_read()
+            self._prepare_to_write(revision or REVISION) if write else self._prepare_to_read(revision)
         except BaseException:
             self.close()
             raise
@@ -63,7 +61,8 @@ class Database:
     @property
     def name(self) -> str:
         """For messages: it shows no password."""
-        return str(self.file or self.url.set(query={}))
+        place = {name: value for name, value in self.url.query.items() if name in ("host", "port")}
+        return str(self.file or unquote(str(self.url.set(query=place))))
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -82,10 +81,18 @@ class Database:
             raise StorageError(f"{self.name} was opened for reading")
         return self._writer.connect()
 
-    def close(self) -> None:
+    def leave_standby(self, error: BaseException) -> None:
+        """If the error shows that the server has become a standby, connects afresh from now on."""
+        if code_of(error) == READ_ONLY:
+            self._disconnect()
+
+    def _disconnect(self) -> None:
         self._readers.dispose()
         if self._writer is not None:
             self._writer.dispose()
+
+    def close(self) -> None:
+        self._disconnect()
         if self._lock is not None:
             self._lock.release()
 
@@ -95,7 +102,7 @@ class Database:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _prepare_to_write(self) -> None:
+    def _prepare_to_write(self, revision: str) -> None:
         if self.file is not None:
             try:
                 self.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -108,23 +115,24 @@ class Database:
             except OSError as error:
                 raise StorageError(f"cannot open {self.name}: {error.strerror}") from error
         with self.write() as connection:
-            upgrade(connection)
+            upgrade(connection, revision)
 
-    def _prepare_to_read(self) -> None:
+    def _prepare_to_read(self, revision: str | None) -> None:
         if self.file is not None and not self.file.is_file():
             raise StorageError(f"there is no database at {self.name}; name one with --home or --db")
         with self.read() as connection:
             found = revision_of(connection)
         if found is None:
             raise StorageError(f"{self.name} is not a referee database")
-        if found != REVISION:
+        if revision not in (None, found):
             Database(self.url, write=True).close()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except SQLAlchemyError as error:
+        except (SQLAlchemyError, self._readers.dialect.loaded_dbapi.Error) as error:
+            self.leave_standby(error)
             raise StorageError(f"{self.name}: {cause_of(error)}") from error
 
 
@@ -155,7 +163,7 @@ def _postgres_engine(url: URL, writing: bool, options: dict[str, Any]) -> Engine
     try:
         engine = create_engine(
             url,
-            connect_args=arguments,
+            connect_args=arguments | {"client_encoding": "utf8"},
             isolation_level=isolation,
             paramstyle="format",
             pool_pre_ping=True,
@@ -163,12 +171,24 @@ def _postgres_engine(url: URL, writing: bool, options: dict[str, Any]) -> Engine
         )
     except ImportError:
         raise StorageError("PostgreSQL needs an extra: pip install 'stronghold-referee[postgres]'") from None
+    except ArgumentError as error:
+        raise StorageError(f"--db: {error}") from None
     if writing:
-        _on_connect(engine, [f"SET {each}" for each in POSTGRES_WRITER_SETTINGS])
+        event.listen(engine, "connect", _require_utf8)
+        _on_connect(engine, POSTGRES_WRITER_SETTINGS)
     return engine
 
 
-def _on_connect(engine: Engine, statements: list[str]) -> None:
+def _require_utf8(driver_connection: Any, _: object) -> None:
+    encoding = driver_connection.info.parameter_status("server_encoding")
+    if encoding != "UTF8":
+        raise StorageError(
+            f"the database's encoding is {encoding}, which cannot hold every name. Make another with "
+            "`createdb --encoding UTF8 --template template0`; `referee backup` and `restore` move the data"
+        )
+
+
+def _on_connect(engine: Engine, statements: Sequence[str]) -> None:
     @event.listens_for(engine, "connect")
     def configure(driver_connection: Any, _: object) -> None:
         for statement in statements:

@@ -50,6 +50,6 @@ def list_disputes(
     """Open disputes come oldest first, as a queue; any other list is newest first."""
     wanted = {"match": match, "player": player, "status": status}
     conditions = [disputes.c[name] == value for name, value in wanted.items() if value is not None]
-    order = [each if status == OPEN else each.desc() for each in disputes.c["filed", "match", "seq"]]
+    order = [each if status == OPEN else each.desc() for each in disputes.c["number", "match", "seq"]]
     query = select_as(DisputeRow, disputes, *conditions).order_by(*order).limit(limit).offset(offset)
     return fetch(connection, DisputeRow, query)

@@ -13,23 +13,27 @@ class PublicKey(Row, frozen=True):
 
 
 def list_keys(connection: Connection) -> list[PublicKey]:
-    return fetch(connection, PublicKey, select_as(PublicKey, public_keys).order_by(public_keys.c.created))
+    return fetch(connection, PublicKey, select_as(PublicKey, public_keys).order_by(public_keys.c.number))
+
+
+def published_key(connection: Connection) -> str | None:
+    return connection.scalar(select(public_keys.c.key).where(public_keys.c.retired.is_(None)))
 
 
 def current_key(connection: Connection) -> str | None:
     """On PostgreSQL this holds off other changes of key until the transaction ends."""
     if connection.dialect.name == "postgresql":
         connection.exec_driver_sql("LOCK TABLE public_keys IN SHARE ROW EXCLUSIVE MODE")
-    return next((each.key for each in list_keys(connection) if each.retired is None), None)
+    return published_key(connection)
 
 
 def publish_key(connection: Connection, key: str, now: int, handover: bytes | None = None) -> None:
     """Retires the key before it."""
     connection.execute(update(public_keys).where(public_keys.c.retired.is_(None)).values(retired=now))
     row = {"key": key, "created": now, "handover": handover}
-    connection.execute(insert_once(public_keys, connection.dialect.name), row)
+    connection.execute(insert_once(public_keys, connection.dialect.name).inline(), row)
 
 
 def list_handovers(connection: Connection) -> list[bytes]:
     query = select(public_keys.c.handover).where(public_keys.c.handover.is_not(None))
-    return list(connection.scalars(query.order_by(public_keys.c.created)))
+    return list(connection.scalars(query.order_by(public_keys.c.number)))

@@ -1,4 +1,4 @@
-"""Logs: a row for each record while a match runs, and one compressed archive once it is sealed."""
+"""Logs: a row for each record while a match runs, and one compressed archive soon after its seal."""
 
 import zlib
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Table, delete, select
 from storage.compression import inflate
 from storage.errors import DamagedError
 from storage.rows import Row, insert_once, select_as
-from storage.tables import archives, records
+from storage.tables import archives, records, unfolded
 
 MAX_LOG_BYTES = 64 << 20
 
@@ -40,10 +40,20 @@ def read_log(connection: Connection, match: str) -> list[Record]:
     return ([] if archive is None else unpack_log(archive)) + read_rows(connection, records, match)
 
 
-def archive_log(connection: Connection, match: str) -> None:
-    log = pack_log(read_rows(connection, records, match))
-    connection.execute(insert_once(archives, connection.dialect.name), {"match": match, "log": log})
-    connection.execute(delete(records).where(records.c.match == match))
+def unfolded_matches(connection: Connection) -> list[str]:
+    return list(connection.scalars(select(unfolded.c.match)))
+
+
+def build_archive(connection: Connection, match: str) -> bytes:
+    """The slow half of folding, which needs no writer."""
+    return pack_log(read_rows(connection, records, match))
+
+
+def fold_log(connection: Connection, match: str, archive: bytes) -> None:
+    """Puts the archive in the place of the rows, unless the match was folded or pruned meanwhile."""
+    if connection.execute(delete(unfolded).where(unfolded.c.match == match)).rowcount:
+        connection.execute(insert_once(archives, connection.dialect.name), {"match": match, "log": archive})
+        connection.execute(delete(records).where(records.c.match == match))
 
 
 def pack_log(log: Sequence[Record]) -> bytes:

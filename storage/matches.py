@@ -4,12 +4,14 @@ import re
 import secrets
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, exists, func, select, union
+from sqlalchemy import Connection, func, select, tuple_, union
 
+from storage.public_log import unpruned_matches
 from storage.rows import Row, fetch, fetch_one, select_as
-from storage.tables import BY_MATCH, matches, seats, verdicts
+from storage.tables import BY_MATCH, log_entries, matches, seats, verdicts
 
 ID_DATE_DIGITS = 11
+FEW_VERDICTS = 5000  # up to so many, their matches are sorted; beyond, the newest are tried in turn
 
 
 class MatchRow(Row, frozen=True):
@@ -51,7 +53,7 @@ class MatchFilter(Row, frozen=True, kw_only=True):
 
 
 def new_match_id(started: int) -> str:
-    """Begins with the date, so every index that holds the id is also in date order."""
+    """Begins with the date, so that a range of dates is a range of ids. It gives no order: clocks step."""
     return id_floor(started) + secrets.token_hex(4)
 
 
@@ -73,34 +75,41 @@ def unfinished_matches(connection: Connection) -> list[MatchRow]:
 
 
 def search_matches(connection: Connection, wanted: MatchFilter) -> list[MatchRow]:
-    """Newest first. Each kind of filter walks one index and stops at the limit."""
+    """Newest first."""
+    query = select_as(MatchRow, matches)
     if wanted.verdict is not None:
-        column, conditions = verdicts.c.match, [verdicts.c.verdict == wanted.verdict]
+        given = select(verdicts.c.match).where(verdicts.c.verdict == wanted.verdict)
         if wanted.player is not None:
-            conditions.append(verdicts.c.player == wanted.player)
+            given = given.where(verdicts.c.player == wanted.player)
+        many = connection.scalar(given.offset(FEW_VERDICTS).limit(1)) is not None
+        tried = given.where(verdicts.c.match == matches.c.id).exists()
+        query = query.where(tried if many else matches.c.id.in_(given))
     elif wanted.player is not None:
-        column, conditions = seats.c.match, [seats.c.player == wanted.player]
-    else:
-        column, conditions = matches.c.id, []
+        query = query.where(matches.c.id.in_(select(seats.c.match).where(seats.c.player == wanted.player)))
     if wanted.since is not None:
-        conditions.append(column >= id_floor(wanted.since))
+        query = query.where(matches.c.id >= id_floor(wanted.since))
     if wanted.until is not None:
-        conditions.append(column < id_floor(wanted.until))
+        query = query.where(matches.c.id < id_floor(wanted.until))
+    order = matches.c.number, matches.c.id
     if wanted.before is not None:
-        conditions.append(column < wanted.before)
-    ids = select(column).where(*conditions).distinct().order_by(column.desc()).limit(wanted.limit)
-    query = select_as(MatchRow, matches, matches.c.id.in_(ids.correlate(None))).order_by(matches.c.id.desc())
-    return fetch(connection, MatchRow, query)
+        last = connection.scalar(select(matches.c.number).where(matches.c.id == wanted.before))
+        pruned = last is None
+        query = query.where(
+            matches.c.id < wanted.before if pruned else tuple_(*order) < (last, wanted.before)
+        )
+    return fetch(connection, MatchRow, query.order_by(*(each.desc() for each in order)).limit(wanted.limit))
 
 
 def all_match_ids(connection: Connection) -> list[str]:
-    """Oldest first. It looks in every table, so neither deleting rows nor inventing some hides a match."""
-    ids = union(select(matches.c.id), *(select(table.c.match) for table in BY_MATCH))
+    """By date. It looks in every table, so neither deleting rows nor inventing some hides a match."""
+    ids = union(select(matches.c.id), unpruned_matches(), *(select(table.c.match) for table in BY_MATCH))
     return sorted(map(str, connection.scalars(ids)))
 
 
 def has_rows(connection: Connection, match: str) -> bool:
-    return any(connection.scalar(select(exists().where(table.c.match == match))) for table in BY_MATCH)
+    places = [select(table.c.match).where(table.c.match == match) for table in BY_MATCH]
+    places.append(unpruned_matches().where(log_entries.c.match == match))
+    return any(connection.scalar(select(each.exists())) for each in places)
 
 
 def seats_of(connection: Connection, ids: Sequence[str]) -> list[SeatRow]:
@@ -130,7 +139,9 @@ def verdict_history(
     query = select_as(VerdictRow, verdicts, verdicts.c.player == player)
     if faults_only:
         query = query.where(verdicts.c.fault)
-    newest = query.order_by(verdicts.c.match.desc(), verdicts.c.seq.desc())
+    newest = query.outerjoin(matches, matches.c.id == verdicts.c.match).order_by(
+        matches.c.number.desc(), verdicts.c.match.desc(), verdicts.c.seq.desc()
+    )
     return fetch(connection, VerdictRow, newest.limit(limit))
 
 
@@ -139,9 +150,10 @@ def player_verdict_counts(connection: Connection, player: str) -> dict[str, int]
     return dict(connection.execute(query.group_by(verdicts.c.verdict)).all())
 
 
-def fault_count(connection: Connection, player: str, since: int = 0) -> int:
-    """Proven faults in matches started at or after a date, such as that of the player's last ban."""
-    proven = verdicts.c.player == player, verdicts.c.fault, verdicts.c.match >= id_floor(since)
+def fault_count(connection: Connection, player: str) -> int:
+    """Proven faults in the matches that the player began after their last ban."""
+    answered = select(seats.c.match).where(seats.c.player == player, seats.c.ban.is_not(None))
+    proven = verdicts.c.player == player, verdicts.c.fault, verdicts.c.match.not_in(answered)
     return connection.scalar(select(func.count()).select_from(verdicts).where(*proven)) or 0
 
 

@@ -21,7 +21,7 @@ from sqlalchemy import (
     update,
 )
 
-from storage.players import Ban, Player, ban_in_force
+from storage.players import Ban, PlayerRow, ban_in_force
 from storage.rooms import Lease, StoredRoom, claim_room
 from storage.rows import Row, fetch, select_as
 from storage.tables import bans, nodes, players, rooms
@@ -120,7 +120,7 @@ def give_up_rooms(connection: Connection, node: str) -> None:
     connection.execute(update(rooms).where(rooms.c.owner == node).values(owner=NOBODY))
 
 
-def take_player(connection: Connection, seen: Player, node: str) -> bool:
+def take_player(connection: Connection, seen: PlayerRow, node: str) -> bool:
     """For a player whom no node holds and no room expects. Of several that try at once, one succeeds."""
     unchanged = select(players.c.id).where(
         players.c.id == seen.id,

@@ -2,14 +2,16 @@
 
 import secrets
 
-from sqlalchemy import ColumnElement, Connection, Table, and_, delete, func, insert, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Table, and_, delete, insert, or_, update
 
+from storage.ids import plain_id
+from storage.names import has_name
 from storage.rows import Row, fetch, fetch_one, select_as
-from storage.tables import bans, invites, players
+from storage.tables import bans, invites, players, seats
 from storage.tokens import new_token, token_hash
 
 
-class Player(Row, frozen=True):
+class PlayerRow(Row, frozen=True):
     id: str
     name: str
     created: int
@@ -37,30 +39,30 @@ class Invite(Row, frozen=True):
     uses_left: int
 
 
-def player_by_token(connection: Connection, token: str) -> Player | None:
+def player_by_token(connection: Connection, token: str) -> PlayerRow | None:
     return fetch_one(
-        connection, Player, select_as(Player, players, players.c.token_hash == token_hash(token))
+        connection, PlayerRow, select_as(PlayerRow, players, players.c.token_hash == token_hash(token))
     )
 
 
-def player_by_id(connection: Connection, player: str) -> Player | None:
-    return fetch_one(connection, Player, select_as(Player, players, players.c.id == player))
+def player_by_id(connection: Connection, player: str) -> PlayerRow | None:
+    return fetch_one(connection, PlayerRow, select_as(PlayerRow, players, players.c.id == player))
 
 
-def players_by_id(connection: Connection, ids: list[str]) -> list[Player]:
-    return fetch(connection, Player, select_as(Player, players, players.c.id.in_(ids)))
+def players_by_id(connection: Connection, ids: list[str]) -> list[PlayerRow]:
+    return fetch(connection, PlayerRow, select_as(PlayerRow, players, players.c.id.in_(ids)))
 
 
-def players_named(connection: Connection, name: str) -> list[Player]:
-    return fetch(connection, Player, select_as(Player, players, players.c.name == name).limit(10))
+def players_named(connection: Connection, name: str) -> list[PlayerRow]:
+    return fetch(connection, PlayerRow, select_as(PlayerRow, players, has_name(name, whole=True)).limit(10))
 
 
-def list_players(connection: Connection, *, name: str | None = None, limit: int = 100) -> list[Player]:
-    """Newest first. `name` matches any part of a name."""
-    query = select_as(Player, players).order_by(players.c.created.desc()).limit(limit)
+def list_players(connection: Connection, *, name: str | None = None, limit: int = 100) -> list[PlayerRow]:
+    """Newest first. `name` is an id, or any part of a name that the player has or has played with."""
+    query = select_as(PlayerRow, players).order_by(players.c.number.desc()).limit(limit)
     if name is not None:
-        query = query.where(players.c.name.icontains(name, autoescape=True))
-    return fetch(connection, Player, query)
+        query = query.where(has_name(name, whole=False) | (players.c.id == plain_id(name)))
+    return fetch(connection, PlayerRow, query)
 
 
 def _unexpired(table: Table, now: int) -> ColumnElement[bool]:
@@ -72,9 +74,13 @@ def ban_in_force(now: int) -> ColumnElement[bool]:
 
 
 def ban(connection: Connection, player: str, reason: str, now: int, expires: int | None = None) -> Ban:
-    """Replaces any ban in force."""
+    """Replaces any ban in force. Faults in the player's matches so far count toward no later one."""
     unban(connection, player, now)
-    connection.execute(insert(bans).values(player=player, reason=reason, created=now, expires=expires))
+    row = insert(bans).values(player=player, reason=reason, created=now, expires=expires)
+    number = connection.execute(row).inserted_primary_key_rows[0].id
+    connection.execute(
+        update(seats).where(seats.c.player == player, seats.c.ban.is_(None)).values(ban=number)
+    )
     return Ban(player, reason, now, expires, None)
 
 
@@ -89,11 +95,6 @@ def active_ban(connection: Connection, player: str, now: int) -> Ban | None:
 
 def ban_history(connection: Connection, player: str) -> list[Ban]:
     return fetch(connection, Ban, select_as(Ban, bans, bans.c.player == player).order_by(bans.c.id))
-
-
-def last_banned(connection: Connection, player: str) -> int:
-    """When the player's latest ban began, or 0."""
-    return connection.scalar(select(func.max(bans.c.created)).where(bans.c.player == player)) or 0
 
 
 def create_invite(
@@ -117,4 +118,4 @@ def revoke_invite(connection: Connection, invite: str) -> bool:
 
 
 def list_invites(connection: Connection) -> list[Invite]:
-    return fetch(connection, Invite, select_as(Invite, invites).order_by(invites.c.created))
+    return fetch(connection, Invite, select_as(Invite, invites).order_by(invites.c.number))

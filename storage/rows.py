@@ -1,5 +1,6 @@
 """Rows as typed structs: a struct's field names are its table's column names."""
 
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 import msgspec
@@ -32,3 +33,10 @@ def insert_once(table: Table, dialect: str) -> Insert:
     return (
         sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
     ).on_conflict_do_nothing()
+
+
+def insert_rows(connection: Connection, table: Table, rows: Sequence[Row]) -> None:
+    """Leaves existing rows alone."""
+    if rows:
+        insert = insert_once(table, connection.dialect.name).inline()
+        connection.execute(insert, [msgspec.structs.asdict(row) for row in rows])

@@ -16,12 +16,12 @@ def revision_of(connection: Connection) -> str | None:
     return connection.scalar(select(column("version_num", Text)).select_from(table("alembic_version")))
 
 
-def upgrade(connection: Connection) -> None:
+def upgrade(connection: Connection, revision: str = REVISION) -> None:
     """Brings the schema up to date inside the caller's transaction, so a crash leaves the old one whole."""
     if connection.dialect.name == "postgresql":
         connection.execute(text(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})"))
     found = revision_of(connection)
-    if found == REVISION:
+    if found == revision:
         return
     # Importing Alembic takes longer than everything else that a start does with the database.
     from alembic import command, config, util
@@ -29,6 +29,6 @@ def upgrade(connection: Connection) -> None:
     settings = config.Config(attributes={"connection": connection})
     settings.set_main_option("script_location", str(files("storage.migrations")).replace("%", "%%"))
     try:
-        command.upgrade(settings, "head")
+        command.upgrade(settings, revision)
     except util.CommandError as error:
         raise StorageError(f"the database has schema {found!r}, which this release does not know") from error

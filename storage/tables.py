@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text, text
 
-REVISION = "0004"  # the newest migration
+REVISION = "0005"  # the newest migration
 
 metadata = MetaData()
 
@@ -15,6 +15,13 @@ def key(name: str, kind: Any = Text) -> Column[Any]:
 
 def required(name: str, kind: Any = Text) -> Column[Any]:
     return Column(name, kind, nullable=False)
+
+
+def numbered(table: str) -> tuple[Column[Any], Index]:
+    """The order in which rows were added, which no step of a clock can upset. Two nodes may tie."""
+    following = text(f"(SELECT coalesce(max(number), 0) + 1 FROM {table})")
+    number = Column("number", BigInteger, nullable=False, default=following, server_default="0")
+    return number, Index(f"{table}_in_order", "number")
 
 
 players = Table(
@@ -31,6 +38,21 @@ players = Table(
     Column("refused_rid", BigInteger),  # their last request that was refused, and its answer
     Column("refusal", LargeBinary),
     Index("players_by_token", "token_hash", unique=True),
+    Column("folded", Text, nullable=False, server_default=""),  # the name, as searches compare it
+    *numbered("players"),
+)
+
+# Every name under which a player has played a match.
+names = Table("names", metadata, key("player"), key("name"), required("folded"))
+
+# Names and notes, of which the logs hold only salted hashes.
+texts = Table(
+    "texts",
+    metadata,
+    key("hash"),
+    *map(required, ("match", "player", "salt", "text")),
+    Index("texts_by_match", "match"),
+    Index("texts_by_player", "player"),
 )
 
 bans = Table(
@@ -55,6 +77,7 @@ invites = Table(
     Column("expires", BigInteger),
     required("uses_left", Integer),
     Index("invites_by_code", "code_hash", unique=True),
+    *numbered("invites"),
 )
 
 auditors = Table(
@@ -74,6 +97,7 @@ public_keys = Table(
     required("created", BigInteger),
     Column("retired", BigInteger),
     Column("handover", LargeBinary),  # signed by the key before it, unless that one was lost
+    *numbered("public_keys"),
 )
 
 rooms = Table(
@@ -100,7 +124,7 @@ nodes = Table(
 
 blobs = Table("blobs", metadata, key("hash"), required("data", LargeBinary))
 
-# Logs of unfinished matches. Sealing folds a log into one row of `archives`, so this table stays small.
+# Logs of unfinished matches. A sealed log is folded into one row of `archives`, so this table stays small.
 records = Table(
     "records",
     metadata,
@@ -114,8 +138,33 @@ records = Table(
 
 archives = Table("archives", metadata, key("match"), required("log", LargeBinary))
 
+# Sealed matches whose logs are still in `records`.
+unfolded = Table("unfolded", metadata, key("match"))
+
 # A match's chain of disputes and rulings.
 dispute_records = records.to_metadata(metadata, name="dispute_records")
+
+# The public log. Its one row is locked by whoever extends the tree.
+public_log = Table(
+    "public_log", metadata, key("origin"), required("size", BigInteger), Column("checkpoint", Text)
+)
+
+log_entries = Table(
+    "log_entries",
+    metadata,
+    key("hash", LargeBinary),
+    required("kind"),
+    Column("match", Text),
+    required("data", LargeBinary),
+    Column("position", BigInteger),  # in the tree; none while it is queued
+    *numbered("log_entries"),
+    Index("log_entries_by_position", "position", "number"),
+    Index("log_entries_by_match", "match", "kind"),
+)
+
+log_tiles = Table(
+    "log_tiles", metadata, key("level", Integer), key("tile", BigInteger), required("hashes", LargeBinary)
+)
 
 # The tables below are indexes for searching. The logs are the truth, and an audit compares the two.
 
@@ -131,6 +180,7 @@ matches = Table(
     Column("rounds", Integer),
     Column("receipt", LargeBinary),
     Index("matches_by_end", "ended"),
+    *numbered("matches"),
 )
 
 seats = Table(
@@ -140,6 +190,7 @@ seats = Table(
     key("seat", Integer),
     Column("player", Text),
     required("name"),
+    Column("ban", Integer),  # the first that the player got after this match began
     Index("seats_by_player", "player", "match"),
 )
 
@@ -166,8 +217,10 @@ disputes = Table(
     required("player"),
     required("filed", BigInteger),
     required("status"),
-    Index("disputes_by_status", "status", "filed"),
-    Index("disputes_by_player", "player", "filed"),
+    *numbered("disputes"),
+    Index("disputes_by_status", "status", "number"),
+    Index("disputes_by_player", "player", "number"),
 )
 
-BY_MATCH = (records, archives, dispute_records, seats, verdicts, disputes)  # with a `match` column
+# A match's own rows, which pruning deletes.
+BY_MATCH = (records, archives, unfolded, dispute_records, texts, seats, verdicts, disputes)

@@ -11,10 +11,10 @@ from typing import Any, TypeVar
 
 import msgspec
 from sqlalchemy import Connection
-from sqlalchemy.exc import DBAPIError, SQLAlchemyError
+from sqlalchemy.exc import SQLAlchemyError
 
 from storage.database import Database
-from storage.errors import StorageError, cause_of
+from storage.errors import StorageError, cause_of, code_of, driver_error, public_cause
 from storage.rooms import Lease
 from storage.writes import CloseRoom, OpenRoom, Statements, Write
 
@@ -29,7 +29,7 @@ EVICTED = "this server was evicted from its cluster"
 LEASE_LOST = "the room has another owner, or is closed"
 
 
-class Refusal(msgspec.Struct, frozen=True):
+class RefusedBatch(msgspec.Struct, frozen=True):
     """A batch that was not stored. No later batch under its lease will be: drop that room."""
 
     ticket: int
@@ -39,7 +39,7 @@ class Refusal(msgspec.Struct, frozen=True):
 
 class Committed(msgspec.Struct, frozen=True):
     through: int  # every batch with a ticket up to this one is durable, unless it is refused here
-    refused: tuple[Refusal, ...] = ()
+    refused: tuple[RefusedBatch, ...] = ()
 
 
 class _Batch(msgspec.Struct):
@@ -66,7 +66,8 @@ class Writer:
         on_outage: Callable[[str | None], object],
         window: float = COMMIT_WINDOW_SECONDS,
     ) -> None:
-        self.outage: str | None = None
+        self.outage: str | None = None  # its cause, for the log
+        self.outage_reason = ""  # of the latest outage, in words that anyone may read
         self.guard: Callable[[Connection], bool] | None = None  # without its leave, no transaction writes
         self._database = database
         self._on_commit = on_commit
@@ -152,8 +153,9 @@ class Writer:
             try:
                 refused = self._commit(group)
             except Exception as error:
-                self._disconnect()
+                self._disconnect(error)
                 if _is_outage(error, self._driver):
+                    self.outage_reason = public_cause(error)
                     self._report_outage(cause_of(error))
                     if self._closing:
                         return False
@@ -166,13 +168,13 @@ class Writer:
             self._on_commit(Committed(group[-1].ticket, refused))
             return True
 
-    def _commit(self, group: list[_Batch]) -> tuple[Refusal, ...]:
+    def _commit(self, group: list[_Batch]) -> tuple[RefusedBatch, ...]:
         connection = self._connect()
         leases = {batch.lease for batch in group if batch.lease is not None}
         opened = [write for batch in group for write in batch.writes if type(write) is OpenRoom]
         with connection.begin():
             if self.guard is not None and not self.guard(connection):
-                return tuple(Refusal(each.ticket, each.lease, EVICTED) for each in group)
+                return tuple(RefusedBatch(each.ticket, each.lease, EVICTED) for each in group)
             self._statements.open_rooms(connection, opened)
             lost: dict[Lease | None, str] = {
                 held: self._broken[held] for held in leases & self._broken.keys()
@@ -181,13 +183,13 @@ class Writer:
             allowed = (write for batch in group if batch.lease not in lost for write in batch.writes)
             self._statements.apply(connection, allowed)
         return tuple(
-            Refusal(each.ticket, each.lease, lost[each.lease]) for each in group if each.lease in lost
+            RefusedBatch(each.ticket, each.lease, lost[each.lease]) for each in group if each.lease in lost
         )
 
-    def _refuse(self, batch: _Batch, cause: str) -> tuple[Refusal, ...]:
+    def _refuse(self, batch: _Batch, cause: str) -> tuple[RefusedBatch, ...]:
         if batch.lease is not None:
             self._broken[batch.lease] = cause
-        return (Refusal(batch.ticket, batch.lease, cause),)
+        return (RefusedBatch(batch.ticket, batch.lease, cause),)
 
     def _call(self, call: _Call) -> None:
         if not call.future.set_running_or_notify_cancel():
@@ -200,8 +202,8 @@ class Writer:
                 if self.guard is not None and not self.guard(connection):
                     raise StorageError(EVICTED)
                 result = call.work(connection)
-        except SQLAlchemyError as error:
-            self._disconnect()
+        except (SQLAlchemyError, self._driver.Error) as error:
+            self._disconnect(error)
             call.future.set_exception(StorageError(cause_of(error)))
         except Exception as error:
             call.future.set_exception(error)
@@ -213,11 +215,13 @@ class Writer:
             self._connection = self._database.connect_writer()
         return self._connection
 
-    def _disconnect(self) -> None:
+    def _disconnect(self, error: BaseException | None = None) -> None:
         if self._connection is not None:
             with suppress(SQLAlchemyError):  # it may be broken already
                 self._connection.close()
             self._connection = None
+        if error is not None:
+            self._database.leave_standby(error)
 
     def _report_outage(self, cause: str | None) -> None:
         if cause != self.outage:
@@ -225,10 +229,12 @@ class Writer:
             self._on_outage(cause)
 
 
-def _is_outage(error: BaseException | None, driver: Any) -> bool:
+def _is_outage(error: BaseException, driver: Any) -> bool:
     """True if the database is at fault, not the values that it was given."""
-    error = error.orig if isinstance(error, DBAPIError) else error
+    if isinstance(error, StorageError):  # a new connection was refused
+        return True
+    error = driver_error(error)
     if not isinstance(error, driver.Error) or isinstance(error, driver.DataError | driver.IntegrityError):
         return False
     # Drivers raise this for a value that they cannot bind. With a code, PostgreSQL itself refused.
-    return not isinstance(error, driver.ProgrammingError) or getattr(error, "sqlstate", None) is not None
+    return not isinstance(error, driver.ProgrammingError) or bool(code_of(error))

@@ -22,15 +22,19 @@ from sqlalchemy import (
     cast,
     delete,
     or_,
+    select,
     update,
 )
 
 from storage import tables
 from storage.bulk import Bulk, Parameters
-from storage.logs import Record, archive_log
+from storage.logs import Record, build_archive, fold_log
 from storage.matches import MatchRow, SeatRow, VerdictRow
+from storage.names import PlayedName, fold
+from storage.public_log import QueuedEntry
 from storage.rooms import Lease
 from storage.rows import Row, insert_once
+from storage.texts import TextRow
 
 
 class AddPlayer(Row, frozen=True):
@@ -94,7 +98,7 @@ class CloseRoom(Row, frozen=True):
 
 
 class FinishMatch(Row, frozen=True):
-    """Also folds the match's records into its archive; none may follow."""
+    """No record may follow. The log is folded into its archive later."""
 
     match: str
     ended: int
@@ -117,7 +121,24 @@ Write = (
     | Record
     | VerdictRow
     | FinishMatch
+    | TextRow
+    | QueuedEntry
 )
+
+
+class _FoldedName(Row, frozen=True):
+    player: str
+    folded: str
+
+
+class _Unfolded(Row, frozen=True):
+    match: str
+
+
+class _Repeated(Row, frozen=True):
+    """Drops the records that a repeated commit adds to a log which another node has folded since."""
+
+    match: str
 
 
 Rows = Sequence[Parameters]
@@ -161,6 +182,11 @@ def _close_room(rows: Rows) -> ClauseElement:
     return delete(tables.rooms).where(tables.rooms.c.code == rows[0]["room"])
 
 
+def _drop_repeated(rows: Rows) -> ClauseElement:
+    folded = select(tables.archives.c.match).where(tables.archives.c.match == rows[0]["match"])
+    return delete(tables.records).where(tables.records.c.match == folded.scalar_subquery())
+
+
 class Statements:
     def __init__(self, dialect: Dialect) -> None:
         def inserting(kind: type[Row], table: Table, most: int = 1) -> Bulk:
@@ -183,6 +209,12 @@ class Statements:
             Record: inserting(Record, tables.records, ROWS_AT_ONCE),
             VerdictRow: inserting(VerdictRow, tables.verdicts),
             FinishMatch: updating(FinishMatch, tables.matches),
+            _Unfolded: inserting(_Unfolded, tables.unfolded),
+            _Repeated: Bulk(_Repeated, _drop_repeated, dialect),
+            _FoldedName: updating(_FoldedName, tables.players),
+            PlayedName: inserting(PlayedName, tables.names),
+            TextRow: inserting(TextRow, tables.texts),
+            QueuedEntry: inserting(QueuedEntry, tables.log_entries),
             CloseRoom: Bulk(CloseRoom, _close_room, dialect),
         }
 
@@ -200,17 +232,29 @@ class Statements:
         by_kind: dict[type[Row], list[Any]] = defaultdict(list)
         for write in writes:
             by_kind[type(write)].append(write)
+        for each in _implied(by_kind):
+            by_kind[type(each)].append(each)
         rising = sorted(by_kind[SaveRid], key=attrgetter("last_rid"))
         by_kind[SaveRid] = list({each.player: each for each in rising}.values())
         for kind, statement in self._in_order.items():
             if rows := by_kind.get(kind):
                 statement.run(connection, rows)
-        for finish in by_kind.get(FinishMatch, ()):
-            archive_log(connection, finish.match)
+
+
+def _implied(by_kind: dict[type[Row], list[Any]]) -> list[Row]:
+    return [
+        *(_FoldedName(each.id, fold(each.name)) for each in by_kind[AddPlayer]),
+        *(_FoldedName(each.player, fold(each.name)) for each in by_kind[SavePlayer]),
+        *(PlayedName(each.player, each.name, fold(each.name)) for each in by_kind[SeatRow] if each.player),
+        *(kind(each.match) for each in by_kind[FinishMatch] for kind in (_Unfolded, _Repeated)),
+    ]
 
 
 def write_now(connection: Connection, writes: Sequence[Write]) -> None:
-    """For tools that have no `Writer`. It checks no lease."""
+    """For tools that have no `Writer`. It checks no lease, and folds sealed logs at once."""
     statements = Statements(connection.dialect)
     statements.open_rooms(connection, [each for each in writes if isinstance(each, OpenRoom)])
     statements.apply(connection, writes)
+    for each in writes:
+        if isinstance(each, FinishMatch):
+            fold_log(connection, each.match, build_archive(connection, each.match))

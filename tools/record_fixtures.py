@@ -16,7 +16,7 @@ from referee.record.bundle import load_bundle
 from referee.record.entries import Kind, read_entry
 from referee.record.export import export_bytes
 from sim.build import load_kernel
-from storage.database import SQLITE_FILE
+from storage.urls import SQLITE_FILE
 from tools.alterations import disputed_match
 from tools.recording import Recording, Studio
 

@@ -1,66 +1,91 @@
 """A backup is a home folder of its own: an SQLite snapshot of the database, and the signing key."""
 
-import shutil
-import tempfile
 from pathlib import Path
 
 import msgspec
-from sqlalchemy import URL, Connection
+from sqlalchemy import URL
 
+from referee.admin.home import close_live_matches, leave_backup
 from referee.record.errors import UnreadableError
-from referee.record.files import read_capped, write_private
-from referee.record.keys import KEY_FILE, MAX_KEY_BYTES, Keyring
-from storage.database import SQLITE_FILE, Database, database_url
-from storage.keys import list_keys
-from storage.matches import count_matches
-from storage.upkeep import copy_snapshot, copy_tables
+from referee.record.files import PRIVATE_FOLDER, appearing, make_folder, scratch_beside, write_file
+from referee.record.keys import KEY_FILE, Keyring
+from storage.copying import copy_snapshot, copy_tables
+from storage.database import Database, database_url
+from storage.keys import published_key
+from storage.matches import count_matches, unfinished_matches
+from storage.urls import SQLITE_FILE
 
 
 class Copied(msgspec.Struct, frozen=True):
     matches: int
-    key: str | None  # public; none if the database has never had one
+    key: str | None  # public; none if no key went with the data
+
+
+class Restored(Copied, frozen=True):
+    live: int  # matches that were running at the backup
+    closed: int  # of those; without the key, the first start closes them
 
 
 def back_up(home: Path, url: URL, target: Path) -> Copied:
-    """The folder appears only when it is complete."""
-    try:
-        if target.exists() and any(target.iterdir()):
-            raise UnreadableError(f"{target} is not empty; a backup never replaces files")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        partial = Path(tempfile.mkdtemp(dir=target.parent, prefix=f".{target.name}."))
-        try:
-            with Database(url) as database, database.read() as connection:
-                copied = _survey(connection, home, partial)
-                _copy_key(copied, home, partial)  # first, for it may be rotated during a long copy
-                copy_snapshot(connection, partial / SQLITE_FILE)
-            partial.replace(target)
-        finally:
-            shutil.rmtree(partial, ignore_errors=True)
-    except OSError as error:
-        raise UnreadableError(f"cannot write {target}: {error.strerror}") from None
-    return copied
+    """Changes nothing in the database, not even its schema. The folder appears only when it is complete."""
+    with Database(url, revision=None) as database, database.read() as connection:
+        make_folder(target.parent)
+        with appearing(target) as partial:
+            key = published_key(connection)
+            key_file = Keyring(home).file_of(key)  # now, for it may be rotated during a long copy
+            partial.mkdir(PRIVATE_FOLDER)
+            copy_snapshot(connection, partial / SQLITE_FILE)
+            if key_file:
+                write_file(partial / KEY_FILE, key_file, private=True)
+            return Copied(count_matches(connection), key if key_file else None)
 
 
-def restore(backup: Path, home: Path, url: URL) -> Copied:
-    """Refuses a database that has data, and a home with another key."""
-    with Database(database_url(backup)) as old, old.read() as reading:
-        copied = _survey(reading, backup, home)
-        with Database(url, write=True) as new, new.write() as writing:
-            copy_tables(reading, writing)
-            _copy_key(copied, backup, home)
-    return copied
+def restore(backup: Path, home: Path, url: URL, *, resume: bool = False) -> Restored:
+    """Refuses a database that has data, and a home with another key. The backup stays as it is.
+
+    `resume` is the operator's word that the old server never ran after the backup.
+    """
+    if backup.is_file():
+        raise UnreadableError(f"{backup} is a file; name the folder that `referee backup` wrote")
+    file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+    place = file or home / SQLITE_FILE
+    with Database(database_url(backup), revision=None) as old, old.read() as reading:
+        key, ours = published_key(reading), Keyring(home)
+        if key is not None and ours.path.exists() and not ours.holds(key):
+            raise UnreadableError(f"{ours.path} holds another key; restore into a new home")
+        key_file = Keyring(backup).file_of(key)
+        make_folder(place.parent)
+        with scratch_beside(place) as scratch:
+            copy_snapshot(reading, scratch / SQLITE_FILE)
+            restored = _put_to_use(scratch, Keyring(backup) if key_file else ours, resume)
+            if file is not None and not any(file.parent.glob(f"{file.name}*")):
+                with appearing(file) as partial:
+                    (scratch / SQLITE_FILE).rename(partial)
+                    _keep_key(ours, key_file)
+                return restored
+            with (
+                Database(database_url(scratch)) as ready,
+                ready.read() as source,
+                Database(url, write=True) as new,
+                new.write() as writing,
+            ):
+                copy_tables(source, writing)
+                _keep_key(ours, key_file)
+    return restored
 
 
-def _survey(connection: Connection, source: Path, target: Path) -> Copied:
-    key = next((each.key for each in list_keys(connection) if each.retired is None), None)
-    ours, theirs = Keyring(source), Keyring(target)
-    if key is not None and ours.public != key:
-        raise UnreadableError(f"{ours.path} is not the database's signing key, {key}")
-    if key is not None and theirs.path.exists() and theirs.public != key:
-        raise UnreadableError(f"{theirs.path} holds another key; restore into a new home")
-    return Copied(count_matches(connection), key)
+def _put_to_use(copy: Path, keyring: Keyring, resume: bool) -> Restored:
+    with Database(database_url(copy), write=True) as database, database.write() as connection:
+        key, live = published_key(connection), len(unfinished_matches(connection))
+        signs = keyring.holds(key)
+        if signs or resume:
+            leave_backup(connection)
+        if signs and not resume:
+            close_live_matches(connection, keyring)
+        closed = live - len(unfinished_matches(connection))
+        return Restored(count_matches(connection), key if signs else None, live, closed)
 
 
-def _copy_key(copied: Copied, source: Path, target: Path) -> None:
-    if copied.key is not None:
-        write_private(target / KEY_FILE, read_capped(source / KEY_FILE, MAX_KEY_BYTES))
+def _keep_key(keyring: Keyring, key_file: bytes | None) -> None:
+    if key_file and not keyring.path.exists():
+        write_file(keyring.path, key_file, private=True)

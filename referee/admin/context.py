@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 from referee.admin.live import LiveServer
 from referee.audit.queue import JobContext, ReplayQueue
 from referee.record.keys import Keyring
+from referee.record.public_log.sequencer import Sequencer
 from storage.database import Database
 from storage.writer import Writer
 
@@ -38,6 +39,7 @@ class AdminContext:
         self.keyring = keyring
         self.live = live
         self._writer = writer
+        self._sequencer = Sequencer(keyring)
         self.replays = ReplayQueue(JobContext(home, database, kernel), apart=replay_process)
 
     async def read(self, query: Callable[[Connection], T]) -> T:
@@ -53,3 +55,9 @@ class AdminContext:
             return await asyncio.wrap_future(self._writer.run(work))
         with self.database.write() as connection:
             return work(connection)
+
+    async def publish(self) -> None:
+        """Puts all that is queued under a checkpoint, unless another node is doing so."""
+        if await self.read(self._sequencer.has_work):
+            while await self.write(self._sequencer.advance):
+                pass

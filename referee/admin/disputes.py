@@ -22,11 +22,13 @@ from referee.record.disputes import (
     read_dispute_chain,
 )
 from referee.record.errors import RecordError
+from referee.record.public_log.entries import ruling_entry
 from rules.refusal import Code, RefusedError
 from storage import disputes
 from storage.clock import now_ms
 from storage.errors import DamagedError, StorageError
 from storage.matches import seats_of
+from storage.public_log import queue_entries
 
 
 class Judgement(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -102,6 +104,7 @@ async def rule(context: AdminContext, auditor: str, dispute: str, judgement: Jud
             note=judgement.note,
         )
         disputes.add_ruling(connection, chain.add(ruling, now_ms(), context.keyring), case.seq, case.status)
+        queue_entries(connection, [ruling_entry(chain.chain)])
         return named(connection, [case])[0]
 
     return await context.write(store)

@@ -9,10 +9,8 @@ from sqlalchemy import Connection
 from referee.protocol.battle import VerdictKind
 from referee.record.disputes import Case, cases_of
 from referee.record.entries import Seat
-from rules.refusal import Code, RefusedError
 from storage import matches
 from storage.disputes import list_disputes
-from storage.players import player_by_id, players_named
 
 MAX_PAGE = 1000
 
@@ -64,15 +62,6 @@ def many_matches(connection: Connection, query: MatchQuery, most: int | None) ->
         if len(page) < MAX_PAGE:
             return lines
         query = msgspec.structs.replace(query, before=page[-1].id)
-
-
-def player_named(connection: Connection, given: str) -> str:
-    """The id of the one player with this name. Anything else is taken for an id."""
-    named = [] if player_by_id(connection, given) else players_named(connection, given)
-    if len(named) > 1:
-        ids = ", ".join(player.id for player in named)
-        raise RefusedError(Code.BAD_TARGET, f"several players are named {given!r}; give one of {ids}")
-    return named[0].id if named else given
 
 
 def match_lines(connection: Connection, rows: list[matches.MatchRow]) -> list[MatchLine]:

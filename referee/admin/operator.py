@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar, cast, get_type_hin
 import msgspec
 
 from referee.admin.context import AdminContext
-from referee.record.files import write_private
+from referee.record.files import write_file
 from referee.record.keys import Keyring
+from referee.record.public_log.beginning import begin_log
 from rules.refusal import Code, RefusedError
+from storage.copying import is_backup
 from storage.database import Database, database_url
 from storage.errors import InUseError, StorageError
+from storage.keys import published_key
 
 if TYPE_CHECKING:
     from httpx import Response
@@ -30,7 +33,7 @@ class Operation(msgspec.Struct, Generic[R], frozen=True, rename="camel", forbid_
 
     creates_database: ClassVar[bool] = False  # whether it makes sense before a server has ever run
 
-    async def run(self, office: AdminContext) -> R:
+    async def run(self, context: AdminContext) -> R:
         """Raises `RefusedError` for whatever the operator should be told."""
         raise NotImplementedError
 
@@ -49,10 +52,11 @@ class Problem(msgspec.Struct, frozen=True):
 
 
 @contextmanager
-def announced(office: AdminContext, url: str, token: str) -> Iterator[None]:
+def announced(context: AdminContext, url: str, token: str) -> Iterator[None]:
     """While a server runs, leaves its address and operator token in an owner-only file in the home."""
-    path = office.home / ADDRESS_FILE
-    write_private(path, msgspec.json.encode(Address(url, token, _identity(office.database))))
+    path = context.home / ADDRESS_FILE
+    address = Address(url, token, _identity(context.database))
+    write_file(path, msgspec.json.encode(address), replace=True, private=True)
     try:
         yield
     finally:
@@ -76,8 +80,18 @@ def perform(operation: Operation[R], home: Path, db: str | None) -> R:
         # PostgreSQL takes many writers, but a live server must still hear of a ban or a closed room.
         answer = None if database.file else _ask_server(operation, home, database)
         if answer is None:
-            return asyncio.run(operation.run(AdminContext(home, database, Keyring(home))))
+            return asyncio.run(_run_here(operation, AdminContext(home, database, Keyring(home))))
     return result_of(operation, answer)
+
+
+async def _run_here(operation: Operation[R], context: AdminContext) -> R:
+    """With no server to do so, it also checkpoints what the operation adds to the public log."""
+    if await context.read(published_key) is not None:
+        await context.write(begin_log)
+    result = await operation.run(context)
+    if not await context.read(is_backup):  # it would sign a second history under the original's origin
+        await context.publish()
+    return result
 
 
 def _identity(database: Database) -> str:

@@ -7,6 +7,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from referee.admin.auditors import require_auditor
 from referee.admin.context import AdminContext
 from referee.admin.disputes import Judgement, rule
 from referee.admin.listing import DisputeQuery, MatchQuery, dispute_page, match_page
@@ -17,7 +18,6 @@ from referee.audit.turns import Requester
 from referee.record.bundle import no_such_match
 from referee.record.disputes import find_case
 from rules.refusal import Code, RefusedError
-from storage.auditors import auditor_by_token
 from storage.blobs import get_blob
 from storage.matches import is_match_id
 from storage.players import list_players
@@ -55,11 +55,7 @@ class AuditorRoutes:
 
     def _guarded(self, handler: Handler) -> Callable[[Request], Awaitable[object]]:
         async def guarded(request: Request) -> object:
-            token = bearer(request)
-            auditor = await self._context.read(lambda connection: auditor_by_token(connection, token))
-            if auditor is None:
-                raise RefusedError(Code.BAD_TOKEN, "this is no auditor's token, or it was revoked")
-            return await handler(request, auditor)
+            return await handler(request, await require_auditor(self._context, bearer(request)))
 
         return guarded
 

@@ -27,6 +27,7 @@ def match_in(request: Request) -> str:
 
 async def export_download(context: AdminContext, match: str, requester: Requester) -> Response:
     player = None if requester.is_auditor else requester.name
+    await context.publish()  # so that it carries a proof of the latest entry
     data = await context.replays.run(requester, jobs.export, match, player)
     return download(data, "application/octet-stream", match + SUFFIX)
 

@@ -18,6 +18,7 @@ from referee.cli import (
     keys,
     load,
     matches,
+    monitor,
     pack,
     players,
     prune,
@@ -44,6 +45,7 @@ app.command()(drain.drain)
 app.command()(matches.matches)
 app.command()(audit.audit)
 app.command()(export.export)
+app.command()(monitor.monitor)
 app.add_typer(disputes.app, name="disputes")
 app.add_typer(auditors.app, name="auditors")
 app.add_typer(keys.app, name="keys")

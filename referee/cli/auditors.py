@@ -47,7 +47,7 @@ def add(
     name: NameArgument, home: HomeOption = DEFAULT_HOME, db: DbOption = None, json: JsonOption = False
 ) -> None:
     """Issue a token and print it."""
-    from referee.admin.record_operations import AddAuditor
+    from referee.admin.auditors import AddAuditor
     from referee.cli.operating import operate
 
     token = operate(AddAuditor(name), home, db)
@@ -63,7 +63,7 @@ def revoke(
     name: NameArgument, home: HomeOption = DEFAULT_HOME, db: DbOption = None, json: JsonOption = False
 ) -> None:
     """End a token at once. Its rulings stand."""
-    from referee.admin.record_operations import RevokeAuditor
+    from referee.admin.auditors import RevokeAuditor
     from referee.cli.operating import operate
 
     operate(RevokeAuditor(name), home, db)

@@ -8,6 +8,8 @@ import msgspec
 import typer
 from rich.console import Console
 
+from storage.ids import plain_id
+
 FAULT_FOUND = 1
 BAD_INPUT = 2
 DEFAULT_HOME = Path("referee-data")
@@ -23,10 +25,17 @@ def option(flag: str, help: str, *aliases: str, **settings: Any) -> Any:
     return typer.Option(flag, *aliases, help=help, envvar=variable, **settings)
 
 
+def id_argument(help: str, **settings: Any) -> Any:
+    """An id, in either case and with any spaces round it."""
+    return typer.Argument(help=help, callback=plain_id, **settings)
+
+
 HomeOption = Annotated[Path, option("--home", "Folder of the SQLite database and the signing key.")]
 DbOption = Annotated[str | None, option("--db", "URL of another database.")]
 PackOption = Annotated[Path | None, option("--pack", "Folder of a content pack, instead of the bundled one.")]
 JsonOption = Annotated[bool, option("--json", "Print one JSON value.")]
+# It reads no variable, which would confirm every later command too.
+YesOption = Annotated[bool, typer.Option("--yes", help="Confirm it, without being asked.")]
 
 
 def print_json(value: object) -> None:
@@ -46,9 +55,18 @@ def print_error(cause: object) -> None:
     error_console.print("\n".join(map(inert, f"error: {cause}".split("\n"))), soft_wrap=True)
 
 
+def warn(text: str) -> None:
+    error_console.print(inert(f"warning: {text}"), soft_wrap=True)
+
+
 def fail(cause: object, status: int = BAD_INPUT) -> NoReturn:
     print_error(cause)
     raise typer.Exit(status)
+
+
+def confirmed(yes: bool, question: str) -> bool:
+    """By --yes, or by a person at the terminal."""
+    return yes or (sys.stdin.isatty() and typer.confirm(inert(question), err=True))
 
 
 def handed_down(context: typer.Context) -> bool:

@@ -4,7 +4,7 @@ import threading
 import webbrowser
 from urllib.parse import urlencode
 
-from referee.admin.record_operations import AddAuditor, RevokeAuditor
+from referee.admin.auditors import AddAuditor, RevokeAuditor
 from referee.audit.report import Report
 from referee.cli.common import error_console
 from referee.cli.serve import stop_signal

@@ -42,7 +42,8 @@ def list_disputes(
     """List disputes, newest first."""
     if handed_down(context):
         return
-    from referee.admin.listing import DisputeQuery, dispute_page, player_named
+    from referee.admin.listing import DisputeQuery, dispute_page
+    from referee.admin.players import player_named
     from referee.cli.operating import reading
 
     with reading(home, db) as connection:
@@ -119,8 +120,8 @@ def rule(
     """Uphold or reject a dispute. A later ruling supersedes an earlier one."""
     import msgspec
 
+    from referee.admin.auditors import RuleOnDispute
     from referee.admin.disputes import Judgement
-    from referee.admin.record_operations import RuleOnDispute
     from referee.cli.operating import operate
 
     if uphold == reject:

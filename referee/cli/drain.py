@@ -21,7 +21,7 @@ def drain(
     as_json: JsonOption = False,
 ) -> None:
     """Make a running server start nothing new, and give its rooms to the other nodes if there are any."""
-    from referee.admin.live_operations import Drain
+    from referee.admin.rooms import Drain
     from referee.cli.operating import operate
 
     if wait and cancel:

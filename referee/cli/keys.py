@@ -16,11 +16,11 @@ def list_keys(
     """List public keys, oldest first."""
     if handed_down(context):
         return
+    from referee.admin.keys import listed_keys
     from referee.cli.operating import reading
-    from storage import keys
 
     with reading(home, db) as connection:
-        found = keys.list_keys(connection)
+        found = listed_keys(connection)
     if json:
         print_json(found)
     else:
@@ -31,7 +31,7 @@ def list_keys(
 @app.command()
 def rotate(home: HomeOption = DEFAULT_HOME, db: DbOption = None, json: JsonOption = False) -> None:
     """Sign with a new key from now on. Old seals hold as before."""
-    from referee.admin.record_operations import RotateKey
+    from referee.admin.keys import RotateKey
     from referee.cli.operating import operate
 
     key = operate(RotateKey(), home, db)

@@ -9,15 +9,16 @@ from referee.cli.text import date_option, print_table, say, show_counts, show_da
 def matches(
     player: Annotated[str | None, option("--player", "A player's id, or a name that one player has.")] = None,
     verdict: Annotated[str | None, option("--verdict", "With this verdict; with --player, theirs.")] = None,
-    since: Annotated[int | None, date_option("--since", "LoggedStart at or after this date.")] = None,
-    until: Annotated[int | None, date_option("--until", "LoggedStart before this date.")] = None,
+    since: Annotated[int | None, date_option("--since", "Started at or after this date.")] = None,
+    until: Annotated[int | None, date_option("--until", "Started before this date.")] = None,
     limit: Annotated[int, option("--limit", "The most to list; 0 lists all.", min=0)] = 50,
     home: HomeOption = DEFAULT_HOME,
     db: DbOption = None,
     json: JsonOption = False,
 ) -> None:
     """List stored matches, newest first."""
-    from referee.admin.listing import MatchQuery, many_matches, player_named
+    from referee.admin.listing import MatchQuery, many_matches
+    from referee.admin.players import player_named
     from referee.cli.operating import reading
     from referee.protocol.battle import VerdictKind
 

@@ -5,18 +5,25 @@ from typing import TYPE_CHECKING, Annotated
 import msgspec
 import typer
 
-from referee.cli.common import DEFAULT_HOME, DbOption, HomeOption, JsonOption, option, print_json
+from referee.cli.common import (
+    DEFAULT_HOME,
+    DbOption,
+    HomeOption,
+    JsonOption,
+    handed_down,
+    id_argument,
+    option,
+    print_json,
+)
 from referee.cli.durations import duration_option
 from referee.cli.text import print_table, say, show_counts, show_date
 
 if TYPE_CHECKING:
-    from sqlalchemy import Connection
-
-    from storage.players import Ban, Player
+    from storage.players import Ban
 
 app = typer.Typer(help="List players and their verdicts, ban and unban them, and make invites.")
 
-PlayerArgument = Annotated[str, typer.Argument(help="A playerId, as `referee players` lists it.")]
+PlayerArgument = Annotated[str, id_argument("A playerId, as `referee players` lists it.")]
 LimitOption = Annotated[int, option("--limit", "Most rows to show.", min=1, max=100_000)]
 
 
@@ -26,42 +33,27 @@ def _ban_text(ban: "Ban | None") -> str:
     return f"{ban.reason} ({'for ever' if ban.expires is None else 'until ' + show_date(ban.expires)})"
 
 
-class Standing(msgspec.Struct, rename="camel"):
-    player_id: str
-    name: str
-    created: int
-    verdicts: dict[str, int]
-    ban: "Ban | None"
-
-
-def _standing(db: "Connection", player: "Player") -> Standing:
-    from storage.clock import now_ms
-    from storage.matches import player_verdict_counts
-    from storage.players import active_ban
-
-    verdicts, ban = player_verdict_counts(db, player.id), active_ban(db, player.id, now_ms())
-    return Standing(player.id, player.name, player.created, verdicts, ban)
-
-
 @app.callback(invoke_without_command=True)
 def list_players(
     context: typer.Context,
-    name: Annotated[str | None, option("--name", "Only names that contain this.")] = None,
+    name: Annotated[
+        str | None, option("--name", "Part of a name that they have, or have played with.")
+    ] = None,
     limit: LimitOption = 50,
     home: HomeOption = DEFAULT_HOME,
     db: DbOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Without a command, lists players, newest first."""
-    if context.invoked_subcommand:
-        context.default_map = {context.invoked_subcommand: {"home": home, "db": db, "as_json": as_json}}
+    if handed_down(context):
         return
+    from referee.admin.players import summary_of
     from referee.cli.operating import reading
     from storage import players
 
     with reading(home, db) as connection:
         found = [
-            _standing(connection, each) for each in players.list_players(connection, name=name, limit=limit)
+            summary_of(connection, each) for each in players.list_players(connection, name=name, limit=limit)
         ]
     rows = [
         (each.player_id, each.name, show_date(each.created), show_counts(each.verdicts), _ban_text(each.ban))
@@ -80,19 +72,22 @@ def show(
     as_json: JsonOption = False,
 ) -> None:
     """One player's verdicts and bans."""
-    from referee.admin.live_operations import require_player
+    from referee.admin.players import require_player, summary_of
     from referee.cli.operating import reading
     from storage.matches import verdict_history
+    from storage.names import played_names
     from storage.players import ban_history
 
     with reading(home, db) as connection:
-        standing = _standing(connection, require_player(connection, player))
+        summary = summary_of(connection, require_player(connection, player))
         history = verdict_history(connection, player, faults_only=faults, limit=limit)
-        bans = ban_history(connection, player)
+        bans, names = ban_history(connection, player), played_names(connection, player)
     if as_json:
-        print_json(msgspec.to_builtins(standing) | {"history": history, "bans": bans})
+        print_json(msgspec.to_builtins(summary) | {"history": history, "bans": bans, "names": names})
         return
-    say(f"{standing.name} ({standing.player_id}): {show_counts(standing.verdicts) or 'no verdicts'}")
+    say(f"{summary.name} ({summary.player_id}): {show_counts(summary.verdicts) or 'no verdicts'}")
+    if former := [name for name in names if name != summary.name]:
+        say(f"Has also played as: {', '.join(former)}")
     for ban in bans:
         lifted = "" if ban.lifted is None else f", lifted {show_date(ban.lifted)}"
         say(f"Banned {show_date(ban.created)}: {_ban_text(ban)}{lifted}")
@@ -110,7 +105,7 @@ def ban(
     as_json: JsonOption = False,
 ) -> None:
     """Ban a player. A live server puts them out of their match at once."""
-    from referee.admin.live_operations import BanPlayer
+    from referee.admin.bans import BanPlayer
     from referee.cli.operating import operate
 
     given = operate(BanPlayer(player, reason, length), home, db)
@@ -122,7 +117,7 @@ def unban(
     player: PlayerArgument, home: HomeOption = DEFAULT_HOME, db: DbOption = None, as_json: JsonOption = False
 ) -> None:
     """Lift a player's ban."""
-    from referee.admin.live_operations import UnbanPlayer
+    from referee.admin.bans import UnbanPlayer
     from referee.cli.operating import operate
 
     lifted = operate(UnbanPlayer(player), home, db)
@@ -140,7 +135,7 @@ def invite(
     as_json: JsonOption = False,
 ) -> None:
     """Make an invite for a server run with --invite-only. Its code is shown once."""
-    from referee.admin.live_operations import CreateInvite
+    from referee.admin.invites import CreateInvite
     from referee.cli.operating import operate
 
     made = operate(CreateInvite(note, uses, length), home, db)
@@ -161,13 +156,13 @@ def invites(home: HomeOption = DEFAULT_HOME, db: DbOption = None, as_json: JsonO
 
 @app.command()
 def revoke(
-    invite: Annotated[str, typer.Argument(help="An invite's id, as `referee players invites` lists it.")],
+    invite: Annotated[str, id_argument("An invite's id, as `referee players invites` lists it.")],
     home: HomeOption = DEFAULT_HOME,
     db: DbOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Revoke an invite. Those who have used it stay."""
-    from referee.admin.live_operations import RevokeInvite
+    from referee.admin.invites import RevokeInvite
     from referee.cli.operating import operate
 
     operate(RevokeInvite(invite), home, db)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import msgspec
 import typer
 
-from referee.cli.common import DEFAULT_HOME, DbOption, HomeOption, JsonOption, print_json
+from referee.cli.common import DEFAULT_HOME, DbOption, HomeOption, JsonOption, handed_down, print_json
 from referee.cli.text import print_table, say
 
 if TYPE_CHECKING:
@@ -19,10 +19,9 @@ def list_rooms(
     context: typer.Context, home: HomeOption = DEFAULT_HOME, db: DbOption = None, as_json: JsonOption = False
 ) -> None:
     """Without a command, lists the open rooms."""
-    if context.invoked_subcommand:
-        context.default_map = {context.invoked_subcommand: {"home": home, "db": db, "as_json": as_json}}
+    if handed_down(context):
         return
-    from referee.admin.live_operations import ListRooms
+    from referee.admin.rooms import ListRooms
     from referee.cli.operating import operate
 
     found = operate(ListRooms(), home, db)
@@ -54,7 +53,7 @@ def close(
     as_json: JsonOption = False,
 ) -> None:
     """Close a room on the running server. Its match is sealed as it stands."""
-    from referee.admin.live_operations import CloseRoom
+    from referee.admin.rooms import CloseRoom
     from referee.cli.operating import operate
 
     operate(CloseRoom(code), home, db)

@@ -26,7 +26,7 @@ from storage.clock import now_ms
 from storage.errors import DamagedError, StorageError
 from storage.logs import read_log
 from storage.nodes import NodeRow
-from storage.players import Player, player_by_id
+from storage.players import PlayerRow, player_by_id
 from storage.rooms import StoredRoom, find_room
 from storage.writes import HoldPlayer
 
@@ -133,7 +133,7 @@ class Locator:
         known = self._directory.known_player(player)
         return known is not None and known.room_code is not None
 
-    async def _take(self, seen: Player, alive: list[NodeRow]) -> bool:
+    async def _take(self, seen: PlayerRow, alive: list[NodeRow]) -> bool:
         me = self._directory.node_id
         if seen.node is not None and seen.node != me and any(each.id == seen.node for each in alive):
             raise ElsewhereError(seen.node)
@@ -176,7 +176,7 @@ class Locator:
         return True
 
 
-def _look_up(player: str, db: Connection) -> tuple[Player, list[NodeRow]]:
+def _look_up(player: str, db: Connection) -> tuple[PlayerRow, list[NodeRow]]:
     found = player_by_id(db, player)
     if found is None:
         raise RefusedError(Code.BAD_TOKEN, "no player has this token")

@@ -12,7 +12,7 @@ import msgspec
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
-from referee.admin.peers import CONNECT_SECONDS, authorization
+from referee.admin.peers import CONNECT_SECONDS, authorization, system_trust
 from referee.protocol.codec import Frame
 from referee.protocol.errors import Close
 from referee.record.keys import Keyring
@@ -57,6 +57,7 @@ class Relay:
                     "authorization": authorization(keyring, node.id),
                     ADDRESS_HEADER: address,
                 },
+                ssl=system_trust() if node.url.startswith("https") else None,
                 proxy=None,
                 compression=None,
                 max_size=MAX_QUEUED_BYTES,

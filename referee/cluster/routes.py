@@ -10,9 +10,9 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.types import Receive, Scope, Send
 
 from referee.admin.context import AdminContext
-from referee.admin.live_operations import CloseRoom, Drain, ListOwnRooms
 from referee.admin.operator import Operation
 from referee.admin.peers import require_peer
+from referee.admin.rooms import CloseRoom, Drain, ListOwnRooms
 from referee.api.http import body, route
 from referee.cluster.cluster import Cluster
 from referee.cluster.gateway import Gateway

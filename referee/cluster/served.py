@@ -11,7 +11,7 @@ from referee.rooms.player import Link
 from referee.sessions.placement import ElsewhereError, Placement, Welcomed
 from referee.sessions.session import Session, SessionConfig
 from rules.refusal import Code, RefusedError, require
-from storage.players import Player
+from storage.players import PlayerRow
 
 
 class ServedClients:
@@ -78,7 +78,7 @@ class ServedClient(Placement):
         self._hold(player)
         self._locator.keep(player)
 
-    async def claim(self, player: Player) -> None:
+    async def claim(self, player: PlayerRow) -> None:
         self._require_lease()
         self._hold(player.id)
         await self._locator.claim(player.id)

@@ -104,15 +104,3 @@ def read_export(path: Path) -> MatchBundle:
         manifest=export.manifest,
         signature=export.signature,
     )
-
-
-def write_export(path: Path, data: bytes) -> None:
-    """Replaces an earlier export, but no other file: a slip must not cost the database or the key."""
-    try:
-        if path.is_file() and path.stat().st_size:
-            with path.open("rb") as existing:
-                if existing.read(len(NAME)) != NAME:
-                    raise UnreadableError(f"{path} exists and is not an export; name another file")
-        path.write_bytes(data)
-    except OSError as error:
-        raise UnreadableError(f"cannot write {path}: {error.strerror}") from None

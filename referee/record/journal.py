@@ -9,6 +9,7 @@ from referee.record.chain import Chain
 from referee.record.entries import Header, kind_of
 from referee.record.keys import Keyring
 from referee.record.limits import SeatShares
+from referee.record.public_log.entries import seal_entry, start_entries
 from storage.writes import Write
 
 
@@ -25,6 +26,7 @@ class Journal:
         journal = cls(header, Chain(match))
         journal._writes += [index.match_row(match, header), *index.seat_rows(match, header)]
         journal.append(0, header)
+        journal._writes += start_entries(match, journal.chain.head)
         return journal
 
     def append(self, at: int, entry: object) -> None:
@@ -52,7 +54,7 @@ class Journal:
         receipt = Receipt(statement=statement, signature=keyring.sign(Purpose.SEAL, statement))
         self.append(at, receipt)
         self.receipt = receipt
-        self._writes.append(index.finish_row(receipt))
+        self._writes += [index.finish_row(receipt), seal_entry(receipt)]
         return receipt
 
     def take_writes(self) -> list[Write]:

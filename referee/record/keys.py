@@ -1,5 +1,6 @@
 """The Ed25519 signing key. Its private half lives in the home folder and never enters the database."""
 
+import secrets
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -12,11 +13,13 @@ from sqlalchemy import Connection
 from referee.protocol import canonical
 from referee.protocol.signatures import Hex32, Purpose, Signature, public_hex, sign
 from referee.record.errors import UnreadableError
-from referee.record.files import read_capped, write_private
+from referee.record.files import read_capped, write_file
+from referee.record.public_log.entries import KeyEntry
 from sim.model import Model
 from storage.clock import now_ms
 from storage.errors import DamagedError
 from storage.keys import current_key, list_handovers, publish_key
+from storage.public_log import queue_entries
 
 KEY_FILE = "signing.key"
 STAGED_KEY_FILE = "signing.key.new"  # a rotation's key, until the database has committed to it
@@ -54,7 +57,7 @@ class Keyring:
             return
         if not self.path.exists():
             _create(self.path)
-        publish_key(connection, self.public, now_ms())
+        _publish(connection, self.public, None)
 
     def rotate(self, connection: Connection) -> str:
         """Publishes a new key, and gives it. The old one signs until an `open` that follows the commit."""
@@ -62,11 +65,10 @@ class Keyring:
         if published is not None:
             with suppress(UnreadableError):  # a lost key can be replaced, but hands nothing over
                 retiring = self._take_up(published)
-        key, handover = public_hex(_create(self._staged)), None
-        if retiring is not None:
-            signature = sign(retiring, Purpose.HANDOVER, key)
-            handover = canonical.encode(Handover(successor=key, signature=signature))
-        publish_key(connection, key, now_ms(), handover)
+        if retiring is None and self.path.exists():  # it may be another database's only copy
+            self.path.rename(self.path.with_name(f"{KEY_FILE}.unused-{secrets.token_hex(4)}"))
+        key = public_hex(_create(self._staged))
+        _publish(connection, key, None if retiring is None else sign(retiring, Purpose.HANDOVER, key))
         return key
 
     def sign(self, purpose: Purpose, statement: object) -> Signature:
@@ -75,6 +77,23 @@ class Keyring:
     def pseudonym(self, address: str) -> str:
         """Stands for an address in the database. Without the key, nobody can tell which."""
         return self.sign(Purpose.ADDRESS, address).value[:32]
+
+    def sign_note(self, text: bytes) -> bytes:
+        """For checkpoints. Their text cannot be mistaken for a statement, which begins as a CBOR array."""
+        return self._loaded().sign(text)
+
+    def holds(self, key: str | None) -> bool:
+        with suppress(UnreadableError):
+            return self.public == key
+        return False
+
+    def file_of(self, key: str | None) -> bytes | None:
+        """The content of the key file that has this key, if the home has one."""
+        for path in (self.path, self._staged):
+            with suppress(UnreadableError):
+                if public_hex(private := _read(path)) == key:
+                    return _pem(private)
+        return None
 
     def _take_up(self, published: str) -> Ed25519PrivateKey:
         """A failure leaves the key in memory alone, for a running server still has matches to seal."""
@@ -113,6 +132,12 @@ def with_successors(keys: Iterable[str], handovers: Iterable[Handover]) -> set[s
     return line
 
 
+def _publish(connection: Connection, key: str, vouched: Signature | None) -> None:
+    handover = None if vouched is None else canonical.encode(Handover(successor=key, signature=vouched))
+    publish_key(connection, key, now_ms(), handover)
+    queue_entries(connection, [KeyEntry(key=key, handover=vouched).queued()])
+
+
 def _create(path: Path) -> Ed25519PrivateKey:
     private = Ed25519PrivateKey.generate()
     _write(path, private)
@@ -120,8 +145,12 @@ def _create(path: Path) -> Ed25519PrivateKey:
 
 
 def _write(path: Path, private: Ed25519PrivateKey) -> None:
+    write_file(path, _pem(private), replace=True, private=True)
+
+
+def _pem(private: Ed25519PrivateKey) -> bytes:
     form = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
-    write_private(path, private.private_bytes(*form))
+    return private.private_bytes(*form)
 
 
 def _read(path: Path) -> Ed25519PrivateKey:

@@ -81,7 +81,7 @@ class Recovery:
             cause = f"replay does not reproduce record {error.seq}: {error}"
         except (DamagedError, PackError) as error:
             cause = f"its pack cannot be used: {error}"
-        return self._abandon(journal, log, f"the match could not be resumed, because {cause}")
+        return abandon(journal, log, self._keyring, f"the match could not be resumed, because {cause}")
 
     def _pack(self, connection: Connection, header: Header) -> Pack:
         if header.pack not in self._packs:
@@ -112,13 +112,14 @@ class Recovery:
             logged=LoggedMatch(replay.match, journal), at=log[-1].at, rounds=pending, verdicts=verdicts
         )
 
-    def _abandon(self, journal: Journal, log: list[Record], reason: str) -> Abandoned:
-        last_state = next((record for record in reversed(log) if record.kind == Kind.STATE), None)
-        rounds = 0 if last_state is None else read_entry(last_state).round
-        receipt = journal.seal(
-            log[-1].at, self._keyring, ended=now_ms(), ending=SealKind.CLOSED, rounds=rounds, reason=reason
-        )
-        return Abandoned(reason, journal.take_writes(), receipt)
+
+def abandon(journal: Journal, log: list[Record], keyring: Keyring, reason: str) -> Abandoned:
+    last_state = next((record for record in reversed(log) if record.kind == Kind.STATE), None)
+    rounds = 0 if last_state is None else read_entry(last_state).round
+    receipt = journal.seal(
+        log[-1].at, keyring, ended=now_ms(), ending=SealKind.CLOSED, rounds=rounds, reason=reason
+    )
+    return Abandoned(reason, journal.take_writes(), receipt)
 
 
 def _gather(rounds: list[OpenRound], record: Record, entry: Any, step: Step) -> None:

@@ -42,7 +42,7 @@ class LivePlayer:
         if len(self.answers) > REMEMBERED_ANSWERS:
             del self.answers[next(iter(self.answers))]
 
-    def reconcile(self, stored: players.Player) -> None:
+    def reconcile(self, stored: players.PlayerRow) -> None:
         """The database has the last word: a commit may have been refused, or made by another server."""
         last = self.last_rid = stored.last_rid
         self.answers = {rid: answer for rid, answer in self.answers.items() if rid < last}

@@ -12,7 +12,7 @@ from referee.record.recovery import Abandoned, Recovery, Resumed
 from referee.rooms.last_match import last_match
 from referee.rooms.room import Room, read_clock
 from referee.rooms.state import StoredState
-from storage.players import Player, players_by_id
+from storage.players import PlayerRow, players_by_id
 from storage.rooms import StoredRoom
 
 log = logging.getLogger(__name__)
@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 class LoadedRoom(NamedTuple):
     state: StoredState
-    players: list[Player]  # without any who entered another room while this one had no owner
+    players: list[PlayerRow]  # without any who entered another room while this one had no owner
     match: Resumed | Abandoned | None
 
 

@@ -9,7 +9,6 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
-from referee.admin.live_operations import OPERATIONS
 from referee.api.routes import api_routes
 from referee.cluster.routes import cluster_routes
 from referee.protocol.schema import protocol_schema
@@ -35,7 +34,7 @@ def health_of(node: Node) -> Health:
     """An overloaded server is still healthy: it refuses new rooms, and restarting it would help nobody."""
     status, reason = "ok", None
     if node.commits.outage is not None:
-        status, reason = "storage", f"the database takes no writes: {node.commits.outage}"
+        status, reason = "storage", f"the database takes no writes: {node.commits.writer.outage_reason}"
     elif node.commits.in_doubt:
         status, reason = "lease", "this node's lease has run out, so others may have taken its rooms"
     elif node.admission.stopping:
@@ -84,7 +83,7 @@ def build_app(node: Node, operator_token: str) -> Starlette:
                 )
             ]
         ),
-        *api_routes(node.admin, operator_token, OPERATIONS),
+        *api_routes(node.admin, operator_token),
         *Pages().routes(),
     ]
     return Starlette(routes=routes)

@@ -12,6 +12,7 @@ from referee.admin.context import AdminContext
 from referee.admin.disputes import file_dispute
 from referee.admin.expulsion import expel
 from referee.admin.live import Drained, RoomSummary
+from referee.admin.upkeep import finish_up, keep_up
 from referee.cluster.cluster import Cluster
 from referee.host.config import HostConfig
 from referee.metrics import Metrics
@@ -117,6 +118,7 @@ class Node:
         elif self.settings.recover:
             await self._loader.claim_all()
         self._spawn(self._keep_up())
+        self._spawn(keep_up(self.admin))
         self._spawn(self.admission.watch_lag(self.metrics))
 
     async def stop_rooms(self) -> None:
@@ -127,6 +129,7 @@ class Node:
         self.directory.stop()
         with suppress(TimeoutError):
             await asyncio.wait_for(self.commits.settled(), LAST_COMMIT_SECONDS)
+        await finish_up(self.admin)
         if self.cluster:
             with suppress(StorageError, TimeoutError):
                 await asyncio.wait_for(self.cluster.leave(), LAST_COMMIT_SECONDS)

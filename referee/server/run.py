@@ -10,10 +10,12 @@ from dataclasses import dataclass
 
 import uvicorn
 
+from referee.admin.home import open_home
 from referee.admin.operator import announced
 from referee.protocol.base import MAX_FRAME_BYTES
 from referee.record.content import Content, store_content
 from referee.record.keys import Keyring
+from referee.record.public_log.sequencer import publish_now
 from referee.server.app import build_app
 from referee.server.node import Node
 from referee.sessions.transport import BoundedHttp, BoundedWebSocket
@@ -76,8 +78,10 @@ async def running(settings: Settings, kernel: Kernel | None = None) -> AsyncIter
 
 def _prepare(database: Database, keyring: Keyring, pack: Pack, kernel: Kernel) -> Content:
     with database.write() as connection:
-        keyring.open(connection)
-        return store_content(connection, pack, kernel)
+        open_home(connection, keyring)
+        content = store_content(connection, pack, kernel)
+    publish_now(database, keyring)
+    return content
 
 
 def _bind(settings: Settings) -> socket.socket:

@@ -103,7 +103,7 @@ class Greeter:
         )
 
 
-def _look_up(token: str, db: Connection) -> players.Player | None:
+def _look_up(token: str, db: Connection) -> players.PlayerRow | None:
     player = players.player_by_token(db, token)
     if player is not None and (ban := players.active_ban(db, player.id, now_ms())):
         raise RefusedError(Code.BANNED, ban_notice(ban))

@@ -5,7 +5,7 @@ from msgspec import Struct
 from referee.host.events import Greeting
 from referee.protocol.codec import Encoding
 from referee.rooms.loader import RoomLoader
-from storage.players import Player
+from storage.players import PlayerRow
 
 
 class ElsewhereError(Exception):
@@ -33,7 +33,7 @@ class Placement:
     def registered(self, player: str) -> None:
         """Once a new player's row is submitted."""
 
-    async def claim(self, player: Player) -> None:
+    async def claim(self, player: PlayerRow) -> None:
         """Before a known player is resumed."""
 
     async def seek(self, code: str) -> None:
@@ -46,7 +46,7 @@ class LonePlacement(Placement):
     def __init__(self, loader: RoomLoader) -> None:
         self._loader = loader
 
-    async def claim(self, player: Player) -> None:
+    async def claim(self, player: PlayerRow) -> None:
         if player.room is not None:
             await self._loader.load(player.room)
 

@@ -51,7 +51,7 @@ def test_a_rid_never_goes_down(writing):
     writing.store([AddPlayer("p", b"hash", "Ann", 5), SaveRid("p", 2**53), SaveRid("p", 7)])
     writing.store([SavePlayer("p", "安", "AAAA", b"notes")])
     stored = writing.run(lambda c: players.player_by_id(c, "p"))
-    assert stored == players.Player("p", "安", 5, 2**53, "AAAA", b"notes")
+    assert stored == players.PlayerRow("p", "安", 5, 2**53, "AAAA", b"notes")
 
 
 def test_a_stale_owner_loses_that_room_alone(database, writing):

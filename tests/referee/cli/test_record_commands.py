@@ -18,8 +18,11 @@ from referee.audit.trust import Trust
 from referee.record.battles import VerifyMode
 from referee.record.entries import read_entry
 from referee.record.export import MAGIC, MAX_CONTENT_BYTES, MAX_FILE_BYTES
-from storage import players, upkeep
+from referee.record.public_log.entries import PruneEntry
+from storage import players, pruning
 from storage.clock import now_ms
+from storage.matches import all_match_ids
+from storage.public_log import queue_entries
 from tests.referee.record.helpers import answer, bundle_of, command
 from tools.alterations import disputed_match
 from tools.recording import Recording, player_id
@@ -110,12 +113,13 @@ def test_a_missing_database_spoils_only_the_arguments_that_need_it(studio, tmp_p
 
 
 def test_a_prune_during_an_audit_of_all_raises_no_alarm(studio, monkeypatch):
-    _, kept = (Recording(studio, started=date).rounds(0).seal().id for date in (1, JANUARY_2020))
+    old, kept = (Recording(studio, started=date).rounds(0).seal().id for date in (1, JANUARY_2020))
     audit_target = batch.audit_target
 
     def prune_first(*arguments):
         with studio.database.write() as connection:
-            upkeep.prune_some(connection, JANUARY_2020, now_ms(), 10)
+            pruning.delete_matches(connection, [old], now_ms())
+            queue_entries(connection, [PruneEntry(match=old).queued()])
         return audit_target(*arguments)
 
     monkeypatch.setattr(batch, "audit_target", prune_first)
@@ -287,7 +291,7 @@ def test_prune_spares_live_matches_open_disputes_and_evidence(any_studio):
         connection.execute(text("UPDATE disputes SET status = 'open' WHERE match = :id"), {"id": disputed})
     studio.database.close()
     where = (*db_of(studio), "--home", studio.home)
-    prune = "prune", "--before", f"{1970 + now_ms() // (365 * DAY) + 2}-01-01", *where
+    prune = "prune", "--before", f"{1970 + now_ms() // (365 * DAY) + 2}-01-01", "--yes", *where
 
     counts = answer(*prune, "--dry-run")
     assert [counts[name] for name in ("matches", "live", "disputed", "evidence")] == [1, 1, 1, 1]
@@ -306,5 +310,5 @@ def test_prune_spares_a_banned_players_unchecked_matches(any_studio):
     Recording(any_studio, ("Ada",), verify=VerifyMode.BOUNDS).rounds(1).seal()
     with any_studio.database.write() as connection:
         players.ban(connection, player_id(1), "a lie that the audit found", now_ms())
-        upkeep.prune_some(connection, now_ms() + DAY, now_ms(), 10)
+        pruning.delete_matches(connection, all_match_ids(connection), now_ms())
     assert ids(answer("matches", *db_of(any_studio))) == [unchecked]

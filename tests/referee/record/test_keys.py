@@ -10,7 +10,7 @@ from sqlalchemy import text
 
 from referee.admin.context import AdminContext
 from referee.admin.disputes import Judgement, rule
-from referee.admin.record_operations import RotateKey
+from referee.admin.keys import RotateKey
 from referee.protocol.signatures import Purpose
 from referee.record.chain import Chain
 from referee.record.disputes import Decision

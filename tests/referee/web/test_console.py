@@ -12,7 +12,7 @@ import httpx
 import pytest
 from playwright.async_api import expect
 
-from referee.admin.record_operations import AddAuditor, RevokeAuditor
+from referee.admin.auditors import AddAuditor, RevokeAuditor
 from referee.client.testing import boosted, doctoring, local_server, only
 from rules.loading.load import load_pack
 from tests.referee.authority import drill
