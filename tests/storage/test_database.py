@@ -1,16 +1,19 @@
+from functools import partial
+
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text
 
-from storage import auditors, matches, players
+from storage import auditors, disputes, matches, players
 from storage.database import Database, database_url
 from storage.errors import InUseError, StorageError
-from storage.matches import MatchFilter, MatchRow, VerdictRow, new_match_id
+from storage.logs import Record
+from storage.matches import MatchFilter, MatchRow, SeatRow, VerdictRow, new_match_id
 from storage.schema import revision_of
 from storage.tables import REVISION, metadata
 from storage.tokens import token_hash
-from storage.writes import AddPlayer
+from storage.writes import AddPlayer, SavePlayer
 
 
 def test_the_migrations_give_the_declared_tables(database):
@@ -102,10 +105,78 @@ def test_a_revoked_auditor_can_be_given_a_new_token(database):
         assert [auditors.auditor_by_token(connection, each) for each in (first, second)] == [None, "Judge"]
 
 
-def test_pages_of_matches_follow_on_and_faults_count_from_a_date(writing):
-    ids = [new_match_id(started) for started in range(5)]
+@pytest.mark.parametrize("few", [1, 5000])
+def test_pages_of_matches_follow_on_in_the_order_of_play_whatever_the_clock_said(writing, monkeypatch, few):
+    monkeypatch.setattr(matches, "FEW_VERDICTS", few)
+    ids = [new_match_id(started) for started in (50, 60, 10, 20, 70)]
     rows = [VerdictRow(match, seq, "b", 1, "p", "mismatch", True, "") for match in ids for seq in (1, 2)]
     writing.store([*(MatchRow(match, "AAAA", "solo-FUNNY", 0) for match in ids), *rows])
     page = MatchFilter(verdict="mismatch", before=ids[3], limit=2)
     assert [row.id for row in writing.run(lambda c: matches.search_matches(c, page))] == [ids[2], ids[1]]
-    assert writing.run(lambda c: matches.fault_count(c, "p", since=3)) == 4
+    history = writing.run(lambda c: matches.verdict_history(c, "p"))
+    assert [row.match for row in history[::2]] == ids[::-1]
+
+
+def test_faults_count_afresh_after_a_ban_whatever_the_clock_said(writing):
+    def cheat(started, seq=1, match=None):
+        match = match or new_match_id(started)
+        writing.store(
+            [SeatRow(match, 0, "p", "Ada"), VerdictRow(match, seq, "b", 1, "p", "mismatch", True, "")]
+        )
+        return match
+
+    first = cheat(9000)
+    writing.run(lambda c: players.ban(c, "p", "cheating", now=5000))
+    cheat(None, 2, first)  # a verdict that was still owed
+    assert writing.run(lambda c: matches.fault_count(c, "p")) == 0
+    cheat(1000)
+    assert writing.run(lambda c: matches.fault_count(c, "p")) == 1
+
+
+def test_disputes_players_and_invites_keep_their_order_when_the_clock_steps_back(writing):
+    for name, date in (("first", 9), ("second", 5)):
+        writing.store([AddPlayer(name, name.encode(), name, date)])
+        writing.run(
+            partial(disputes.add_dispute, record=Record(name, 0, date, "dispute", b"", b""), player="p")
+        )
+        writing.run(partial(players.create_invite, note=name, now=date))
+    queue = writing.run(partial(disputes.list_disputes, status="open"))
+    assert [each.match for each in queue] == ["first", "second"]
+    assert [each.note for each in writing.run(players.list_invites)] == ["first", "second"]
+    assert [each.id for each in writing.run(players.list_players)] == ["second", "first"]
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [("Éva", "éva"), ("Éva", "E\u0301V"), ("Straße", "STRASSE"), ("\uff21da", "ada"), ("A\u200bda", " ADA ")],
+)
+def test_a_player_is_found_under_any_spelling_of_a_name_that_they_played_with(writing, name, typed):
+    def found(text):
+        return [each.id for each in writing.run(partial(players.list_players, name=text))]
+
+    writing.store([AddPlayer("p1", b"1", name, 1), AddPlayer("p2", b"2", "Bo", 2)])
+    assert found(typed) == ["p1"]
+    writing.store([SeatRow("m", 0, "p1", name), SeatRow("m", 1, None, name), SavePlayer("p1", "Zoë", None)])
+    assert found(typed) == found("ZOË") == found(" P1") == ["p1"]
+
+
+@pytest.mark.parametrize("url", ["sqlite"], indirect=True)
+def test_sqlite_commits_reach_the_drive(database):
+    with database.write() as connection:
+        assert [connection.scalar(text(f"PRAGMA {each}")) for each in ("synchronous", "fullfsync")] == [2, 1]
+
+
+@pytest.mark.parametrize("url", ["postgres"], indirect=True)
+@pytest.mark.parametrize(
+    ("default", "pinned"), [("off", "on"), ("local", "on"), ("remote_apply", "remote_apply")]
+)
+def test_postgres_commits_are_synchronous_whatever_the_default(url, default, pinned):
+    lax = url.update_query_dict({"options": f"{url.query['options']} -csynchronous_commit={default}"})
+    with Database(lax, write=True) as database, database.write() as connection:
+        assert connection.scalar(text("SHOW synchronous_commit")) == pinned
+
+
+def test_a_url_may_list_several_hosts(tmp_path):
+    url = database_url(tmp_path, "postgres://ada:a,b@one,[::1]:5433/game?target_session_attrs=read-write")
+    assert (url.username, url.password, url.database) == ("ada", "a,b", "game")
+    assert url.query == {"host": "one,::1", "port": "5432,5433", "target_session_attrs": "read-write"}

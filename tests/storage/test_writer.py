@@ -94,6 +94,9 @@ def test_a_finished_log_reads_the_same_even_if_its_commit_is_repeated(database, 
     for _ in range(2):
         assert writing.store([record("m", 1), FinishMatch("m", 9, "victory", 14, b"receipt")]) == []
         assert log_of(database, "m") == [record("m", 0), record("m", 1)]
+        assert writing.run(logs.unfolded_matches) == ["m"]
+        writing.run(lambda c: logs.fold_log(c, "m", logs.build_archive(c, "m")))
+        assert log_of(database, "m") == [record("m", 0), record("m", 1)]
     assert writing.run(matches.unfinished_matches) == []
     assert writing.run(lambda c: c.scalar(text("SELECT count(*) FROM records"))) == 0
 
@@ -114,6 +117,7 @@ def test_a_locked_database_is_an_outage_that_loses_nothing(database, writing):
         other.execute("BEGIN IMMEDIATE")
         writing.writer.submit([record("m", 0)])
         assert writing.outages.get(timeout=WAIT_SECONDS) == "database is locked"
+        assert writing.writer.outage_reason == "it is locked"
         last = writing.writer.submit([record("m", 1)])
         with pytest.raises(StorageError, match="locked"):
             writing.run(lambda _: None)
