@@ -28,13 +28,12 @@ SQLITE_WRITER_PRAGMAS = (
     "cache_size=-32768",  # KB
 )
 POSTGRES_TIMEOUTS = {"connect_timeout": 5, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
-POSTGRES_WRITER_SETTINGS = (
-    # A frozen node loses its transaction, and the row locks that would keep its rooms from a successor.
-    "SET idle_in_transaction_session_timeout=5000",
-    "SET lock_timeout=8000",
-    # Only remote_apply waits for more than on does.
+# A frozen node loses its transaction, and with it the row locks that would keep its rooms from a successor.
+POSTGRES_WRITER_SETTINGS = ("idle_in_transaction_session_timeout=5000", "lock_timeout=8000")
+# Only remote_apply waits for more than on does.
+POSTGRES_DURABILITY = (
     "SELECT set_config(name, CASE setting WHEN 'remote_apply' THEN setting ELSE 'on' END, false)"
-    " FROM pg_settings WHERE name = 'synchronous_commit'",
+    " FROM pg_settings WHERE name = 'synchronous_commit'"
 )
 
 
@@ -175,7 +174,7 @@ def _postgres_engine(url: URL, writing: bool, options: dict[str, Any]) -> Engine
         raise StorageError(f"--db: {error}") from None
     if writing:
         event.listen(engine, "connect", _require_utf8)
-        _on_connect(engine, POSTGRES_WRITER_SETTINGS)
+        _on_connect(engine, [POSTGRES_DURABILITY, *(f"SET {each}" for each in POSTGRES_WRITER_SETTINGS)])
     return engine
 
 

@@ -17,7 +17,7 @@ def list_keys(connection: Connection) -> list[PublicKey]:
 
 
 def published_key(connection: Connection) -> str | None:
-    return connection.scalar(select(public_keys.c.key).where(public_keys.c.retired.is_(None)))
+    return next((each.key for each in list_keys(connection) if each.retired is None), None)
 
 
 def current_key(connection: Connection) -> str | None:

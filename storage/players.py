@@ -77,7 +77,7 @@ def ban(connection: Connection, player: str, reason: str, now: int, expires: int
     """Replaces any ban in force. Faults in the player's matches so far count toward no later one."""
     unban(connection, player, now)
     row = insert(bans).values(player=player, reason=reason, created=now, expires=expires)
-    number = connection.execute(row).inserted_primary_key_rows[0].id
+    number = connection.scalar(row.returning(bans.c.id))
     connection.execute(
         update(seats).where(seats.c.player == player, seats.c.ban.is_(None)).values(ban=number)
     )

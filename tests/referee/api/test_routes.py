@@ -224,7 +224,7 @@ async def test_upkeep_runs_beside_a_live_server(site, tmp_path):
     new = (await site.command("keys", "rotate"))["key"]
     await site.dispute(ADA, "battle", 1)
     assert (await site.ask("me/disputes", ADA))[0]["signature"]["key"] == new
-    assert (await site.command("prune", "--before", "2999-01-01"))["disputed"] == 1
+    assert (await site.command("prune", "--yes", "--before", "2999-01-01"))["disputed"] == 1
     elsewhere = "auditors", "add", "Eve", "--db", f"sqlite:///{site.studio.database.file}"
     assert "in use" in command(*elsewhere, home=tmp_path / "other", status=2).output
 
