@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from rules.bots import BotTurns, Thought
+from rules.bots import Bot, BotTurns, Thought
 from rules.match.inputs import Act, Deadline, Input
 from rules.match.match import Match
 from rules.pack.schema import Pack
