@@ -203,7 +203,7 @@ def _footing(game: Game, player: Player, tile: Tile) -> Footing:
     ground = LEGEND[stage.tiles[ROWS - 1 - row][column]]
     if DeviceKind.PLATFORM in devices:
         return Footing.HIGH
-    if devices - {None, DeviceKind.RAFT}:
+    if devices - {None, DeviceKind.RAFT, DeviceKind.BUSH}:
         return Footing.NONE
     return Footing.LOW if DeviceKind.RAFT in devices and ground.terrain is Terrain.WATER else ground.footing
 

@@ -65,7 +65,7 @@ _WITHOUT_OTHER = {
 _WITH_AMOUNT = {
     *(Trigger.ATTACK, Trigger.HIT, Trigger.HEAL, Trigger.HURT, Trigger.KILL, Trigger.FATAL, Trigger.DEALT),
     *(Trigger.TAKEN, Trigger.HEALED, Trigger.OVERHEAL, Trigger.ELEMENT, Trigger.GUARD_BROKEN, Trigger.PULL),
-    *(Trigger.ATTACK_END, Trigger.LAYERS, Trigger.TIMER),
+    *(Trigger.ATTACK_END, Trigger.SHOVED, Trigger.LAYERS, Trigger.TIMER),
 }
 _NEVER_OVERHEARD = {
     *(
@@ -128,7 +128,7 @@ def kit_problems(kit: Kit) -> list[str]:
         abilities += kit.skill.abilities
     if sum(ability.on is Trigger.PASSIVE for ability in abilities) > MAX_PASSIVES:
         problems.append(f"a unit holds at most {MAX_PASSIVES} passive abilities")
-    for name in ("hits_to_kill", "passes_damage", "life_cost"):
+    for name in ("hits_to_kill", "passes_damage", "life_cost", "least_block"):
         if not 0 <= getattr(kit, name) <= LARGEST_NUMBER:
             problems.append(f"{_key(name)} must be from 0 to {LARGEST_NUMBER}")
     return problems

@@ -40,6 +40,7 @@ NAMED_BY: dict[Measure, type[IntEnum]] = {
     Measure.CHARGING: codes.Charging,
     Measure.STAT: codes.Stat,
     Measure.STATUS: codes.Status,
+    Measure.TERRAIN: codes.Terrain,
     Measure.BURST: codes.Element,
 }
 BOND_MEASURES = (Measure.LAYERS, Measure.EVENT_BOND)
@@ -196,7 +197,7 @@ def packed_kit(kit: Kit) -> PackedKit:
             _cached_row(fixed.Attack, skill_attack),
             _cached_row(fixed.Skill, kit.skill) if kit.skill else bytes(8 * len(fields_of(fixed.Skill))),
             words(_bits(codes.Status, kit.immune), kit.flying, codes.Rank[kit.rank.name], kit.huge),
-            words(kit.hits_to_kill, kit.passes_damage * MILLI, kit.life_cost, kit.counted),
+            words(kit.hits_to_kill, kit.passes_damage * MILLI, kit.life_cost, kit.counted, kit.least_block),
         )
     )
     return PackedKit(tail, abilities, len(passive), (_aim(kit.attack), _aim(skill_attack)))

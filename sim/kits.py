@@ -67,3 +67,4 @@ class Kit(Model, frozen=True, kw_only=True, cache_hash=True):
     passes_damage: int = 0  # percent of the damage to a part that also counts against the pool
     life_cost: int = 1  # of a leak on a boss field
     counted: bool = True  # false: no kill, no leak, and the battle does not wait for it
+    least_block: int = 0  # of an enemy: only a unit that can block this many holds it

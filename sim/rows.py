@@ -79,12 +79,15 @@ def step_rows(route: Route) -> list[bytes]:
         elif patrol and step.kind is not StepKind.WAIT:
             break
     loop = {patrol[-1]: patrol[-1] - patrol[0] + 1} if patrol else {}
-    rows = [_step_row(step, loop.get(index, 0)) for index, step in enumerate(steps)]
-    return [*rows, words(codes.StepKind.EXIT, tile_index(route.end), 0, 0)]
+    rows = [_step_row(step, loop.get(index, 0), route.on_foot) for index, step in enumerate(steps)]
+    return [*rows, words(codes.StepKind.EXIT, tile_index(route.end), 0, 0, 0, 0, route.on_foot)]
 
 
-def _step_row(step: RouteStep, back: int) -> bytes:
-    return row(fixed.Step, step, tile=tile_index(step.tile or (0, 0)), wait=step.seconds, back=back)
+def _step_row(step: RouteStep, back: int, on_foot: bool) -> bytes:
+    tile, (up, across) = tile_index(step.tile or (0, 0)), step.offset
+    return row(
+        fixed.Step, step, tile=tile, wait=step.seconds, back=back, across=across, up=up, on_foot=on_foot
+    )
 
 
 @lru_cache(maxsize=1024)

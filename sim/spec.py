@@ -12,6 +12,7 @@ from sim.kits import Kit
 from sim.model import Model
 
 __all__ = [
+    "FARTHEST_OFFSET",
     "MAX_SEATS",
     "PLAY_SPEED",
     "TICKS_PER_SECOND",
@@ -30,6 +31,9 @@ __all__ = [
 TICKS_PER_SECOND = SECOND  # of game time
 PLAY_SPEED = 2  # game seconds in a real second
 
+FARTHEST_OFFSET = 0.49  # tiles, which is still on the tile
+
+Offset = Annotated[float, Meta(ge=-FARTHEST_OFFSET, le=FARTHEST_OFFSET)]
 Whole = Annotated[int, Meta(ge=0, le=100_000_000)]
 Amount = Annotated[float, Meta(ge=0, le=1000)]
 Positive = Annotated[float, Meta(ge=0.02, le=1000)]
@@ -91,12 +95,14 @@ class BattleRules(Model, frozen=True, kw_only=True, cache_hash=True):
     wind_speed: Amount  # likewise for a walker's speed
 
     sluggish_slow: Amount = 80  # percent
+    enemies_taunt: bool = False  # operators take the enemy with the highest taunt before the foremost
 
 
 class RouteStep(Model, frozen=True, kw_only=True):
     kind: StepKind = StepKind.MOVE
     tile: Tile | None = None
     seconds: float = 0
+    offset: tuple[Offset, Offset] = (0, 0)  # of a move, in rows and columns from the middle of its tile
 
 
 class Route(Model, frozen=True, kw_only=True):
@@ -104,6 +110,10 @@ class Route(Model, frozen=True, kw_only=True):
     end: Tile
     steps: tuple[RouteStep, ...] = ()
     diagonal: bool = True
+    scatter: Annotated[float, Meta(ge=0, le=FARTHEST_OFFSET)] = (
+        0  # enemies start up to this far each way from the tile's middle
+    )
+    on_foot: bool = False  # flyers go round walls as walkers do
 
 
 class Spawn(Model, frozen=True, kw_only=True):

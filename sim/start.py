@@ -18,6 +18,7 @@ from sim.rows import (
     SpecError,
     map_tables,
     rules_row,
+    scaled,
     step_rows,
     strip_rows,
     tile_index,
@@ -97,7 +98,8 @@ class _Tables:
         rows = self.rows
         rows["grounds"], rows["tiles"], rows["devices"] = map_tables(self.spec.tiles, self.spec.devices)
         for route in self.spec.routes:
-            rows["routes"].append(words(tile_index(route.start), len(rows["steps"]), route.diagonal))
+            scatter = scaled(route.scatter, limits.TILE)
+            rows["routes"].append(words(tile_index(route.start), len(rows["steps"]), route.diagonal, scatter))
             rows["steps"] += step_rows(route)
         self._add_spawns()
         self._add_players()

@@ -125,9 +125,9 @@ def _footing(stage: Stage, tile: Tile, devices: list[DeviceKind]) -> Footing:
     ground = tile_kind(stage.tiles, tile)
     if DeviceKind.PLATFORM in devices:
         return Footing.HIGH
-    if any(kind is not DeviceKind.RAFT for kind in devices):
+    if any(kind not in (DeviceKind.RAFT, DeviceKind.BUSH) for kind in devices):
         return Footing.NONE
-    return Footing.LOW if devices and ground.terrain is Terrain.WATER else ground.footing
+    return Footing.LOW if DeviceKind.RAFT in devices and ground.terrain is Terrain.WATER else ground.footing
 
 
 def placement_of(game: Game, player: Player, piece: Piece) -> Placement:

@@ -7,6 +7,7 @@ from sim.kernel.ground import shifted
 from sim.kernel.limits import NEVER, NONE
 from sim.kernel.live import Unit
 from sim.kernel.movement import halt
+from sim.kernel.numbers import roll
 from sim.kernel.queries import is_boss, is_enemy, kit_of, now
 from sim.kernel.ranges import covers_tile
 from sim.kernel.state import Cell, State
@@ -28,6 +29,9 @@ def spawn_next(state: State) -> bool:
     unit.walk.step = route.first_step
     unit.walk.diagonal = route.diagonal
     put_on(unit, route.start)
+    if route.scatter > 0:
+        unit.x += roll(live, 2 * route.scatter + 1) - route.scatter
+        unit.y += roll(live, 2 * route.scatter + 1) - route.scatter
     deploy(state, unit)
     halt(state, unit)
     live.spawned += 1

@@ -3,7 +3,7 @@
 from sim.kernel.codes import Stat, Status, Trigger
 from sim.kernel.limits import NONE
 from sim.kernel.live import Unit
-from sim.kernel.queries import gap_squared, is_enemy, is_helpless, is_on_map
+from sim.kernel.queries import gap_squared, is_enemy, is_helpless, is_on_map, kit_of
 from sim.kernel.signals import poll_soon, tell
 from sim.kernel.state import State
 
@@ -26,7 +26,10 @@ def seek_blocker(state: State, enemy: Unit) -> None:
     nearest = state.fixed.rules.block_radius * state.fixed.rules.block_radius + 1
     for slot in state.live.defenders:
         defender = state.live.units[slot]
-        if defender.bit & guards != 0 and gap_squared(enemy, defender) < nearest:
+        can_hold = (
+            defender.bit & guards != 0 and defender.stats[Stat.BLOCK] >= kit_of(state, enemy).least_block
+        )
+        if can_hold and gap_squared(enemy, defender) < nearest:
             nearest = gap_squared(enemy, defender)
             enemy.blocker = slot
     if enemy.blocker != NONE:

@@ -11,6 +11,7 @@ from sim.kernel.queries import ability_of, has_status, is_enemy, is_standing, ki
 from sim.kernel.signals import poll_soon, signal, signal_about
 from sim.kernel.state import State
 from sim.kernel.stats import stat_against
+from sim.kernel.statuses import cleanse
 
 # Totals stay exact in a client whose numbers are doubles.
 LARGEST_TOTAL = 1000 * LARGEST
@@ -64,6 +65,8 @@ def deal_plain(
 def deal(state: State, blow: Blow, target: Unit) -> int:
     """Returns what got through."""
     if not is_standing(target) or has_status(target, Status.INVULNERABLE) or blow.power <= 0:
+        return 0
+    if blow.damage == DamageType.PHYSICAL and has_status(target, Status.INTANGIBLE):
         return 0
     amount = 1 if kit_of(state, target).hits_to_kill > 0 else _reduced(state, blow, target)
     if shares_pool(state, target):
@@ -152,6 +155,8 @@ def heal(state: State, source: int, target: Unit, power: int) -> int:
         return 0
     amount = restore(state, source, target, power)
     if amount > 0:
+        if has_status(target, Status.WOUNDED):
+            cleanse(state, target, 1 << Status.WOUNDED)
         signal(state, Trigger.HEALED, target, source, amount, target.skill_running)
     return amount
 

@@ -22,8 +22,17 @@ from sim.kernel.damage import deal, heal, set_health_share, wind_up, wound
 from sim.kernel.elements import fill_gauge, soothe
 from sim.kernel.field_effects import change_field
 from sim.kernel.fixed import Ability
-from sim.kernel.forces import fetch, leap, shove
-from sim.kernel.limits import LONGEST_BATTLE, MAX_ABILITIES, MAX_REPEATS, MILLI, NONE, SKILL_POINT
+from sim.kernel.forces import dash, fetch, leap, shove
+from sim.kernel.limits import (
+    LONGEST_BATTLE,
+    MAX_ABILITIES,
+    MAX_REPEATS,
+    MILLI,
+    NONE,
+    SKILL_POINT,
+    TILE,
+    WHOLE,
+)
 from sim.kernel.live import Unit
 from sim.kernel.numbers import clamp, has_bit, portion
 from sim.kernel.queries import (
@@ -216,6 +225,8 @@ def _command_standing(
                 swing(state, holder, attack, target)
     elif effect == Effect.FETCH:
         fetch(state, holder, target)
+    elif effect == Effect.DASH:
+        dash(state, target, clamp(amount, 0, WHOLE) * TILE // MILLI)
     elif effect == Effect.MOVE:
         leap(state, holder, ability, target)
     elif effect == Effect.SWAP_HEALTH:

@@ -82,6 +82,7 @@ class Rules(Record):
     wind_attack: Millis
     wind_speed: Millis
     sluggish_slow: Millis
+    enemies_taunt: bool
 
 
 class Ground(Record):
@@ -230,6 +231,7 @@ class Kit(Record):
     passes_damage: Millis
     life_cost: int
     counted: bool
+    least_block: int
 
 
 class Step(Record):
@@ -237,12 +239,16 @@ class Step(Record):
     tile: int
     wait: Ticks
     back: int  # a patrol's last step leads this many steps back
+    across: Length  # this and the next are from the middle of the tile
+    up: Length
+    on_foot: bool
 
 
 class Route(Record):
     start: int
     first_step: int
     diagonal: bool
+    scatter: Length
 
 
 class Spawn(Record):

@@ -8,7 +8,7 @@ from sim.kernel.fixed import Ability
 from sim.kernel.ground import facing_x, facing_y, tile_under
 from sim.kernel.limits import COLUMNS, MILLI, NONE, ROWS, TILE
 from sim.kernel.live import Unit
-from sim.kernel.movement import halt
+from sim.kernel.movement import advance, halt
 from sim.kernel.numbers import clamp, hypotenuse
 from sim.kernel.pathing import is_open
 from sim.kernel.queries import has_status, is_boss, is_enemy, is_standing
@@ -57,6 +57,7 @@ def shove(state: State, holder: Unit, ability: Ability, target: Unit, force: int
         signal(state, Trigger.COLLIDE, holder, target.slot, 0, holder.skill_running)
     if target.x != from_x or target.y != from_y:
         show(state, EventKind.PUSH, target.slot, holder.slot, 0, int(pulls))
+        signal(state, Trigger.SHOVED, target, holder.slot, gone * 100 // TILE, target.skill_running)
         _start_over(state, target)
 
 
@@ -73,6 +74,20 @@ def flee(state: State, enemy: Unit) -> None:
     if _is_movable(state, enemy):
         _slide(state, enemy, -enemy.walk.heading_x, -enemy.walk.heading_y, enemy.pace)
         _start_over(state, enemy)
+
+
+def dash(state: State, enemy: Unit, distance: int) -> None:
+    """Stops short where its route has it wait, vanish or end."""
+    if not is_enemy(enemy) or enemy.huge:
+        return
+    release(state, enemy)
+    for _ in range(min(distance, COLUMNS * TILE) // STRIDE):
+        if is_standing(enemy):
+            enemy.pace = STRIDE
+            advance(state, enemy)
+    if is_standing(enemy):
+        show(state, EventKind.PUSH, enemy.slot, enemy.slot, 0, 0)
+    refresh(state, enemy)
 
 
 def _slide(state: State, unit: Unit, across: int, up: int, distance: int) -> int:

@@ -71,10 +71,20 @@ def _install(state: State, device: Device) -> None:
         cell.terrain = Terrain.PLAIN
     elif device.kind == DeviceKind.BLOWER:
         for ahead in range(1, state.fixed.rules.wind_reach + 1):
-            tile = seen_from(device.tile, device.facing, 0, ahead)
-            if tile != NONE:
-                state.scratch.cells[tile].wind_x = facing_x(device.facing)
-                state.scratch.cells[tile].wind_y = facing_y(device.facing)
+            _blow(state, seen_from(device.tile, device.facing, 0, ahead), device.facing)
+    elif device.kind == DeviceKind.STORM:
+        for tile in range(TILES):
+            _blow(state, tile, device.facing)
+    elif device.kind == DeviceKind.BUSH:
+        cell.terrain = Terrain.SMOG
+    elif device.kind == DeviceKind.SEAL or device.kind == DeviceKind.TURRET:
+        cell.footing = Footing.NONE
     else:
         cell.walkable = False
         cell.footing = Footing.HIGH if device.kind == DeviceKind.PLATFORM else Footing.NONE
+
+
+def _blow(state: State, tile: int, facing: Facing) -> None:
+    if tile != NONE:
+        state.scratch.cells[tile].wind_x = facing_x(facing)
+        state.scratch.cells[tile].wind_y = facing_y(facing)

@@ -18,6 +18,7 @@ from sim.kernel.queries import (
     health_share,
     is_concealed,
     is_enemy,
+    is_helpless,
     is_standing,
     kit_of,
     layers_of,
@@ -76,6 +77,10 @@ def _whole_of_itself(state: State, reading: ReadingRow, unit: Unit) -> int:
         return buff_total(state, unit, BuffKind.SHIELD, NONE, NONE)
     if measure == Measure.AFFLICTED:
         return int(unit.statuses & HINDERING != 0)
+    if measure == Measure.HELPLESS:
+        return int(is_helpless(unit))
+    if measure == Measure.TERRAIN:
+        return int(not unit.flying and unit.terrain == reading.code)
     if measure == Measure.BURST:
         return int(unit.gauge_rest_at[reading.code] > now(state))
     if measure == Measure.FLYING:

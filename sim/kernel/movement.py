@@ -10,7 +10,7 @@ from sim.kernel.limits import HEADING_BITS, MILLI, NONE, TILE
 from sim.kernel.live import Unit
 from sim.kernel.numbers import hypotenuse
 from sim.kernel.pathing import flow_to, is_clear
-from sim.kernel.queries import attack_interval, is_boss, is_standing, now
+from sim.kernel.queries import attack_interval, is_boss, is_standing, kit_of, now
 from sim.kernel.state import State
 from sim.kernel.stats import refresh
 from sim.kernel.terrain import feel_ground
@@ -38,7 +38,7 @@ def advance(state: State, unit: Unit) -> None:
     tile = tile_under(unit.x, unit.y)
     if tile != unit.tile:
         unit.tile = tile
-        if not unit.flying:
+        if _goes_on_foot(state, unit):
             _aim(state, unit)
 
 
@@ -50,6 +50,10 @@ def halt(state: State, unit: Unit) -> None:
     walk.beyond = _way_through(state, unit.tile, walk.step)
     if feel_ground(state, unit):
         refresh(state, unit)
+
+
+def _goes_on_foot(state: State, unit: Unit) -> bool:
+    return not kit_of(state, unit).flying or state.fixed.steps[unit.walk.step].on_foot
 
 
 def _hurries(state: State, unit: Unit) -> bool:
@@ -91,7 +95,7 @@ def _aim(state: State, unit: Unit) -> None:
     destination = state.fixed.steps[walk.step].tile
     waypoint = destination
     tiles_beyond = 0
-    if not unit.flying:
+    if _goes_on_foot(state, unit):
         flow = flow_to(state.scratch, destination, walk.diagonal)
         if flow.waypoint[unit.tile] != NONE:
             waypoint = _without_clipping(state, unit, flow.waypoint[unit.tile])
@@ -99,7 +103,7 @@ def _aim(state: State, unit: Unit) -> None:
             waypoint = walk.waypoint
         tiles_beyond = flow.distance[waypoint]
     if waypoint != walk.waypoint:
-        _head_for(unit, waypoint)
+        _head_for(unit, waypoint, state.fixed.steps[walk.step])
         walk.at_crate = not unit.flying and state.scratch.cells[waypoint].crate
         walk.beyond = tiles_beyond * TILE + _way_through(state, destination, walk.step)
     if feel_ground(state, unit):
@@ -117,10 +121,10 @@ def _without_clipping(state: State, unit: Unit, waypoint: int) -> int:
     return unit.tile if unit.walk.waypoint == NONE else unit.walk.waypoint
 
 
-def _head_for(unit: Unit, waypoint: int) -> None:
+def _head_for(unit: Unit, waypoint: int, step: Step) -> None:
     walk = unit.walk
-    across = centre_x(waypoint) - unit.x
-    up = centre_y(waypoint) - unit.y
+    across = centre_x(waypoint) + (step.across if waypoint == step.tile else 0) - unit.x
+    up = centre_y(waypoint) + (step.up if waypoint == step.tile else 0) - unit.y
     walk.waypoint = waypoint
     walk.from_x = unit.x
     walk.from_y = unit.y
@@ -153,6 +157,8 @@ def _arrive(state: State, unit: Unit) -> None:
     elif step.kind == StepKind.EXIT:
         leak(state, unit)
     else:
+        unit.x += step.across
+        unit.y += step.up
         _pass(state, unit, step)
 
 

@@ -91,7 +91,7 @@ def refresh(state: State, unit: Unit) -> None:
     stats[Stat.HEALTH] = maximum
     if maximum != old_maximum and unit.health > 0:
         unit.health = max(1, unit.health * maximum // old_maximum)
-    unit.flying = kit.flying or has_status(unit, Status.LEVITATE)
+    unit.flying = kit.flying or has_status(unit, Status.LEVITATE) or has_status(unit, Status.FLIGHT)
     # At most half a tile a tick, so that nobody steps over a blocker.
     pace = min(min(stats[Stat.MOVE_SPEED], 1000 * MILLI) * rules.move_scale // (MILLI * SECOND), TILE // 2)
     unit.pace = 0 if is_helpless(unit) or has_status(unit, Status.BIND) else pace

@@ -70,7 +70,8 @@ def offer_foe(state: State, unit: Unit, foe: Unit, prefer: Preference) -> None:
     elif has_status(foe, Status.SLEEP):
         rank += TIER
     if is_enemy(foe):
-        offer(state.scratch, foe, rank, way_left(foe))
+        taunt = clamp(foe.stats[Stat.TAUNT], -WHOLE, WHOLE) if state.fixed.rules.enemies_taunt else 0
+        offer(state.scratch, foe, rank, way_left(foe) - taunt * LARGEST)
     else:
         offer(state.scratch, foe, rank, -clamp(foe.stats[Stat.TAUNT], -WHOLE, WHOLE) * LARGEST - foe.order)
 

@@ -1,6 +1,6 @@
 """What the ground and the wind do to those on them. Flyers feel neither."""
 
-from sim.kernel.codes import Mode, Stat, Terrain
+from sim.kernel.codes import Mode, Stat, Status, Terrain
 from sim.kernel.ground import facing_x, facing_y
 from sim.kernel.limits import WHOLE
 from sim.kernel.live import Unit
@@ -8,6 +8,8 @@ from sim.kernel.numbers import sign
 from sim.kernel.queries import is_enemy
 from sim.kernel.state import State
 from sim.kernel.sums import modify
+
+ABOVE_TERRAIN = 1 << Status.ADAPTED | 1 << Status.FLIGHT
 
 
 def feel_ground(state: State, unit: Unit) -> bool:
@@ -25,16 +27,21 @@ def feel_ground(state: State, unit: Unit) -> bool:
     return changed
 
 
+def _felt(unit: Unit) -> int:
+    return Terrain.PLAIN if unit.statuses & ABOVE_TERRAIN != 0 else unit.terrain
+
+
 def add_terrain_modifiers(state: State, unit: Unit) -> None:
     rules = state.fixed.rules
     scratch = state.scratch
-    if unit.terrain == Terrain.MIRE:
+    terrain = _felt(unit)
+    if terrain == Terrain.MIRE:
         modify(scratch, Stat.MOVE_SPEED, Mode.MULTIPLY, WHOLE - rules.mire_slow)
         modify(scratch, Stat.ATTACK_SPEED, Mode.FLAT, -rules.mire_attack_speed)
-    elif unit.terrain == Terrain.WATER:
+    elif terrain == Terrain.WATER:
         modify(scratch, Stat.MOVE_SPEED, Mode.MULTIPLY, WHOLE - rules.water_slow)
         modify(scratch, Stat.ATTACK_SPEED, Mode.FLAT, -rules.water_attack_speed)
-    elif unit.terrain == Terrain.INFECTION:
+    elif terrain == Terrain.INFECTION:
         modify(scratch, Stat.ATTACK, Mode.PERCENT, rules.infection_attack)
         modify(scratch, Stat.ATTACK_SPEED, Mode.FLAT, rules.infection_attack_speed)
     if unit.wind != 0 and is_enemy(unit):
@@ -45,9 +52,9 @@ def add_terrain_modifiers(state: State, unit: Unit) -> None:
 
 def terrain_damage(state: State, unit: Unit) -> int:
     """A second's worth."""
-    if unit.terrain == Terrain.WATER:
+    if _felt(unit) == Terrain.WATER:
         return state.fixed.rules.water_damage
-    return state.fixed.rules.infection_damage if unit.terrain == Terrain.INFECTION else 0
+    return state.fixed.rules.infection_damage if _felt(unit) == Terrain.INFECTION else 0
 
 
 def is_in_smog(unit: Unit) -> bool:

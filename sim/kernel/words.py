@@ -42,6 +42,10 @@ class DeviceKind(StrEnum):
     MOUND = auto()  # stops walkers; nobody stands on it
     RAFT = auto()  # makes deep water low ground
     BLOWER = auto()  # a wind along its facing
+    STORM = auto()  # that wind, over the whole map
+    BUSH = auto()  # makes its tile smog
+    SEAL = auto()  # nobody stands on it
+    TURRET = auto()  # a seal, for the summon that its stage puts there
 
 
 class StepKind(StrEnum):
@@ -83,6 +87,7 @@ class Trigger(StrEnum):
     GUARD_BROKEN = auto()
     PULL = auto()  # it has pulled other; the amount is in hundredths of a tile
     COLLIDE = auto()  # it has pushed other against a wall
+    SHOVED = auto()  # other has pushed or pulled it; the amount is in hundredths of a tile
     LAYERS = auto()  # it has gained its player layers
     TIMER = auto()  # its timer `timer` is due; other is the unit that it was set on
 
@@ -162,6 +167,8 @@ class Measure(StrEnum):
     STAT = auto()
     STATUS = auto()
     AFFLICTED = auto()  # it has a status that hinders it
+    HELPLESS = auto()  # stunned, frozen, asleep or levitated
+    TERRAIN = auto()  # it stands on `name`
     TAG = auto()
     ANY_MARK = auto()  # `name`, whoever gave it
     GAUGE = auto()  # percent of the fullest
@@ -238,6 +245,7 @@ class Effect(StrEnum):
     PULL = auto()
     FETCH = auto()  # puts an enemy on the holder's tile
     MOVE = auto()  # puts the holder beside the target; with itself as the target, back on its own tile
+    DASH = auto()  # an enemy goes `amount` tiles along its route at once, past any blocker
     STRIKE = auto()  # one more attack
     EXECUTE = auto()  # kills outright; leaders and their parts are spared
     WITHDRAW = auto()  # takes it off the map, which is neither a fall nor a leak; leaders are spared
@@ -366,6 +374,10 @@ class Status(StrEnum):
     UNSHAKABLE = auto()  # nothing hinders it
     UNERRING = auto()  # its attacks cannot be dodged
     GUARDED = auto()  # shown while it has a guard
+    FLIGHT = auto()  # a walker counts as a flyer, and keeps to a walker's way
+    ADAPTED = auto()  # terrain neither harms nor helps it
+    INTANGIBLE = auto()  # takes no physical damage
+    WOUNDED = auto()  # does nothing itself, and ends when it is healed
 
 
 class Element(StrEnum):

@@ -15,19 +15,19 @@ SWEEP = int(os.environ.get("REFEREE_SWEEP", "1"))
 
 # Final digests. They change with any rule or field: if that is intended, paste in the new ones.
 GOLDEN = {
-    "skirmish": "9b0b928d0bd83c3c",
-    "board 0": "31a9502c09505fb1",
-    "board 1": "06909d938ca29942",
-    "board 2": "855c2f714e6e7670",
-    "board 3": "545d94fbb5618b2e",
-    "board 4": "2879f0d29d1bb77c",
-    "board 5": "c3ebc485e9afe822",
-    "board 6": "e76b59e8ff4f3e8d",
-    "board 7": "9b0f2ccf1fe076df",
-    "board 8": "f053400529dabd17",
-    "board 9": "74757796269d43a1",
-    "board 10": "8e3c0351afafca26",
-    "board 11": "91e7a6c1a4a47b01",
+    "skirmish": "ea05a094c9fe29e9",
+    "board 0": "0a80ac42833d2041",
+    "board 1": "7e31f7b8000e7930",
+    "board 2": "6d5d67bef61588b3",
+    "board 3": "46ab657503dd48e3",
+    "board 4": "4251c5336d6da175",
+    "board 5": "d4fe2cf0340e1afa",
+    "board 6": "bdd938611b215e5d",
+    "board 7": "03a56f77f20432bf",
+    "board 8": "438c64009b0928e1",
+    "board 9": "e95cc4670dd43c46",
+    "board 10": "fd1e4c01c00855d1",
+    "board 11": "4dc9e0187700ee0a",
 }
 
 

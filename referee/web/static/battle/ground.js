@@ -34,6 +34,10 @@ const DEVICES = {
   mound: { fill: "#4b4438", side: "#2f2a22", mark: "M3 18l6-10 4 6 3-3 5 7z", ink: "#857a64" },
   raft: { fill: "#6d5734", mark: "M3 7h18M3 12h18M3 17h18", ink: "#96794a" },
   blower: { fill: "#1d4447", mark: "M6 6l6 6-6 6M13 6l6 6-6 6", ink: "#6fe0d5" },
+  storm: { fill: "#54482c", mark: "M6 6l6 6-6 6M13 6l6 6-6 6", ink: "#d9c27a" },
+  bush: { fill: "#2c4a2e", mark: "M12 20v-7M12 13a4 4 0 10-5-4 4 4 0 1010 0 4 4 0 00-5 4", ink: "#6aa86e" },
+  seal: { fill: "#3b3340", mark: "M12 5a7 7 0 100 14 7 7 0 000-14zM7 7l10 10", ink: "#8b7a96" },
+  turret: { fill: "#3c4656", side: "#272e39", mark: "M6 19h12M8 19v-5h8v5M12 14V6", ink: "#9fb2cc" },
 };
 export const FACING_ANGLES = { right: 0, up: -Math.PI / 2, left: Math.PI, down: Math.PI / 2 };
 
@@ -92,7 +96,7 @@ function paintSlab(context, x, y, { fill, side, mark, ink = fill }, size, angle 
 
 /** @param {CanvasRenderingContext2D} context @param {Wire.Device} device */
 export function paintDevice(context, { kind, tile: [row, column], facing = "right" }, size = 0.82) {
-  paintSlab(context, column, -row, DEVICES[kind], size, kind === "blower" ? FACING_ANGLES[facing] : 0);
+  paintSlab(context, column, -row, DEVICES[kind], size, kind === "blower" || kind === "storm" ? FACING_ANGLES[facing] : 0);
 }
 
 /** @param {CanvasRenderingContext2D} context @param {Ground} ground */
