@@ -2,7 +2,7 @@
 
 import secrets
 
-from sqlalchemy import ColumnElement, Connection, Table, and_, delete, insert, or_, update
+from sqlalchemy import ColumnElement, Connection, Table, and_, delete, func, insert, or_, select, update
 
 from storage.ids import plain_id
 from storage.names import has_name
@@ -17,7 +17,7 @@ class PlayerRow(Row, frozen=True):
     created: int
     last_rid: int
     room: str | None  # where they last sat or watched
-    profile: bytes  # the server's own notes
+    profile: bytes  # why they are out of their last room, if it was not their choice
     node: str | None = None
     refused_rid: int | None = None
     refusal: bytes | None = None
@@ -76,6 +76,7 @@ def ban_in_force(now: int) -> ColumnElement[bool]:
 def ban(connection: Connection, player: str, reason: str, now: int, expires: int | None = None) -> Ban:
     """Replaces any ban in force. Faults in the player's matches so far count toward no later one."""
     unban(connection, player, now)
+    connection.execute(delete(invites).where(invites.c.note == friend_invite_note(player)))  # no way back in
     row = insert(bans).values(player=player, reason=reason, created=now, expires=expires)
     number = connection.scalar(row.returning(bans.c.id))
     connection.execute(
@@ -105,6 +106,17 @@ def create_invite(
     row = {"id": invite.id, "note": note, "created": now, "expires": expires, "uses_left": uses}
     connection.execute(insert(invites).values(code_hash=token_hash(code), **row))
     return invite, code
+
+
+def friend_invite_note(player: str) -> str:
+    """Marks an invite that a player made."""
+    return f"friends of {player}"
+
+
+def count_friend_invites(connection: Connection, player: str, now: int) -> int:
+    """Those that have not expired, used or not."""
+    made = invites.c.note == friend_invite_note(player), _unexpired(invites, now)
+    return connection.scalar(select(func.count()).where(*made)) or 0
 
 
 def redeem_invite(connection: Connection, code: str, now: int) -> bool:

@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import inspect
+from referee.audit.viewing import BattleView, MatchView
 
 from referee.admin.listing import MatchLine
+from referee.admin.own_matches import OwnMatch
+from referee.api.invites import FriendInvite
 from referee.audit.report import Report
-from referee.audit.viewing import BattleView, MatchView
 from referee.protocol.catalogue import ClientMessage, ServerMessage
 from referee.record.disputes import Case
 from rules.pack.schema import Pack
@@ -20,7 +22,7 @@ from sim.layout import Layout
 
 TARGET = Path(__file__).parents[1] / "referee" / "web" / "wire.d.ts"
 UNIONS = {"ClientMessage": ClientMessage, "ServerMessage": ServerMessage}
-DOCUMENTS = (Pack, Layout, MatchLine, MatchView, BattleView, Case, Report)
+DOCUMENTS = (Pack, Layout, MatchLine, OwnMatch, FriendInvite, MatchView, BattleView, Case, Report)
 
 SCALARS = {
     inspect.IntType: "number",

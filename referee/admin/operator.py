@@ -63,6 +63,14 @@ def announced(context: AdminContext, url: str, token: str) -> Iterator[None]:
         path.unlink(missing_ok=True)
 
 
+def announced_url(home: Path) -> str | None:
+    """Of the server that runs on this home."""
+    try:
+        return msgspec.json.decode((home / ADDRESS_FILE).read_bytes(), type=Address).url
+    except (OSError, msgspec.DecodeError):
+        return None
+
+
 def perform(operation: Operation[R], home: Path, db: str | None) -> R:
     """Raises `RefusedError`, `StorageError` or `UnreadableError`, each with a message for people."""
     url = database_url(home, db)

@@ -7,7 +7,8 @@ from starlette.routing import Route
 
 from referee.admin.context import AdminContext
 from referee.admin.disputes import file_dispute, require_seat
-from referee.admin.listing import DisputeQuery, MatchQuery, dispute_page, match_page
+from referee.admin.listing import DisputeQuery, MatchQuery, dispute_page
+from referee.admin.own_matches import own_match_page
 from referee.api.http import bearer, body, download, query, route
 from referee.audit import jobs
 from referee.audit.turns import Requester
@@ -50,7 +51,7 @@ class PlayerRoutes:
     async def matches(self, request: Request) -> object:
         player = await self._player(request)
         wanted = replace(query(request, MatchQuery), player=player)
-        return await self._context.read(lambda connection: match_page(connection, wanted))
+        return await self._context.read(lambda connection: own_match_page(connection, wanted))
 
     async def result(self, request: Request) -> object:
         player, match = await self._seated(request)

@@ -130,16 +130,23 @@ def invite(
     note: Annotated[str, option("--note", "Whom it is for.")] = "",
     uses: Annotated[int, option("--uses", "How many players it lets in.", min=1, max=1_000_000)] = 1,
     length: Annotated[float | None, duration_option("--for", "Such as 7d; else it never expires.")] = None,
+    url: Annotated[str, option("--url", "The address that players open, for the link.")] = "",
     home: HomeOption = DEFAULT_HOME,
     db: DbOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Make an invite for a server run with --invite-only. Its code is shown once."""
+    """Make an invite for a server run with --invite-only. Its code and link are shown once."""
     from referee.admin.invites import CreateInvite
+    from referee.admin.operator import announced_url
     from referee.cli.operating import operate
 
     made = operate(CreateInvite(note, uses, length), home, db)
-    print_json(made) if as_json else say(f"Invite {made.invite.id}: {made.code}")
+    link = f"{(url or announced_url(home) or 'http://127.0.0.1:8400').rstrip('/')}/#invite={made.code}"
+    if as_json:
+        print_json({"invite": made.invite, "code": made.code, "link": link})
+        return
+    say(f"Invite {made.invite.id}: {made.code}")
+    say(f"Link: {link}" + ("" if url else " (for players elsewhere, give their address with --url)"))
 
 
 @app.command()

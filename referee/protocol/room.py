@@ -27,9 +27,13 @@ class RoomJoin(Message, frozen=True, kw_only=True, tag="room.join"):
 
 
 class RoomSpectate(Message, frozen=True, kw_only=True, tag="room.spectate"):
-    """Watch a room, even in mid-match. Without a code: give up your seat in the lobby and stay to watch."""
+    """Watch a room, even in mid-match. Without a code: give up your seat in the lobby and stay to watch.
+
+    With `stay`, the room is kept for you when its last player leaves, so that you can take their seat.
+    """
 
     code: Id | None = None
+    stay: bool = False
 
 
 class RoomLeave(Message, frozen=True, kw_only=True, tag="room.leave"):
@@ -109,6 +113,7 @@ class RoomState(Message, frozen=True, kw_only=True, tag="room.state"):
     seats: tuple[SeatView | None, ...]
     spectators: tuple[SpectatorView, ...]
     match_id: str | None
+    kicked: tuple[str, ...] = ()  # the last few whom the host removed
 
 
 class Departure(StrEnum):

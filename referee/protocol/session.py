@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from referee.protocol.base import VERSION, Message
+from referee.protocol.room import RoomClosed
 from rules.refusal import RefusedError
 
 MAX_NAME_LENGTH = 24
@@ -34,6 +35,7 @@ class Welcome(Message, frozen=True, kw_only=True, tag="welcome"):
     sim_id: str
     pack_hash: str
     room_code: str | None = None
+    departure: RoomClosed | None = None  # from your last room, unless you left it, until you enter another
     version: int = VERSION
 
 

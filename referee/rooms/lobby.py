@@ -41,6 +41,10 @@ class Lobby:
     def spectators(self) -> list[Member]:
         return [member for member in self.state.members.values() if member.seat is None]
 
+    @property
+    def is_empty(self) -> bool:
+        return not self.people and not any(member.stays for member in self.spectators)
+
     def seat(self, player_id: str, name: str) -> None:
         self._require_welcome(player_id)
         member = self.state.members.get(player_id) or Member(id=player_id, name=name)
@@ -50,7 +54,7 @@ class Lobby:
         self.state.members[player_id] = member
         self.state.host = self.state.host or player_id
 
-    def spectate(self, player_id: str, name: str) -> None:
+    def spectate(self, player_id: str, name: str, stays: bool = False) -> None:
         self._require_welcome(player_id)
         member = self.state.members.get(player_id)
         if member is not None:
@@ -60,7 +64,7 @@ class Lobby:
         require(self.state.spectating, Code.ROOM_FULL, "this room admits no spectators")
         require(len(self.spectators) < MAX_SPECTATORS, Code.ROOM_FULL, "every spectator's seat is taken")
         member = self.state.members.setdefault(player_id, Member(id=player_id, name=name))
-        member.seat, member.ready = None, False
+        member.seat, member.ready, member.stays = None, False, stays
 
     def remove(self, player_id: str) -> None:
         del self.state.members[player_id]
@@ -161,6 +165,7 @@ class Lobby:
                 for each in self.spectators
             ),
             match_id=self.state.match,
+            kicked=tuple(self.state.kicked[-MAX_SEATS:]),
         )
 
     def require_host(self, member: Member) -> None:

@@ -7,6 +7,7 @@ import msgspec
 from referee.host.events import Greeting
 from referee.protocol.codec import Encoding, Frame
 from referee.protocol.errors import Close
+from referee.protocol.room import RoomClosed
 from referee.protocol.session import Error, Ok
 from storage import players
 from storage.writes import SavePlayer
@@ -35,6 +36,7 @@ class LivePlayer:
         self.holder: Link | None = None  # the one client that may use the token
         self.link: Link | None = None  # the holder, once it has been welcomed
         self.room_code: str | None = None  # of a room that this server runs
+        self.departure: RoomClosed | None = None  # as stored at their last hello
 
     def consume(self, rid: int, answer: Ok | Error) -> None:
         self.last_rid = max(self.last_rid, rid)
@@ -45,11 +47,14 @@ class LivePlayer:
     def reconcile(self, stored: players.PlayerRow) -> None:
         """The database has the last word: a commit may have been refused, or made by another server."""
         last = self.last_rid = stored.last_rid
+        self.departure = msgspec.json.decode(stored.profile, type=RoomClosed) if stored.profile else None
         self.answers = {rid: answer for rid, answer in self.answers.items() if rid < last}
         if stored.refused_rid != last:
             self.answers[last] = Ok(rid=last)
         elif stored.refusal is not None:
             self.answers[last] = msgspec.json.decode(stored.refusal, type=Error)
 
-    def saved(self) -> SavePlayer:
-        return SavePlayer(self.id, self.name, self.room_code)
+    def saved(self, departure: RoomClosed | None = None) -> SavePlayer:
+        return SavePlayer(
+            self.id, self.name, self.room_code, msgspec.json.encode(departure) if departure else b""
+        )

@@ -33,7 +33,7 @@ def handle(room: Room, player: LivePlayer, message: Struct) -> None:
 
 def _enter(room: Room, player: LivePlayer, message: Entering) -> None:
     if isinstance(message, wire.RoomSpectate):
-        room.lobby.spectate(player.id, player.name)
+        room.lobby.spectate(player.id, player.name, message.stay)
         if room.state.host == player.id:
             room.lobby.pass_host(room.presence.connected)
     else:

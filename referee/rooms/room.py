@@ -250,7 +250,7 @@ class Room:
 
     def _store_changes(self) -> None:
         if self._changed and not self.closed:
-            if self.host is None and not self.lobby.people:
+            if self.host is None and self.lobby.is_empty:
                 self.close(Departure.EMPTY)
             else:
                 self._show_lobby()
@@ -310,9 +310,9 @@ class Room:
         self.lobby.remove(member.id)
         self.presence.forget(member.id)
         if player := self.players.pop(member.id, None):
-            player.room_code = None
-            self.outbox.store(player.saved())
-            self.outbox.send(player.link, RoomClosed(code=self.code, reason=reason))
+            player.room_code, closed = None, RoomClosed(code=self.code, reason=reason)
+            self.outbox.store(player.saved(None if reason is Departure.LEFT else closed))
+            self.outbox.send(player.link, closed)
 
     def _show_lobby(self) -> bool:
         view = self.lobby.view(self.code, self.presence.connected)

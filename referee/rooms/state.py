@@ -12,6 +12,7 @@ class Member(msgspec.Struct, kw_only=True, omit_defaults=True, eq=False):
     seat: int | None = None  # none for a spectator
     is_bot: bool = False
     ready: bool = False
+    stays: bool = False  # a spectator for whom the room is kept when no player is left
     loadout: Loadout = Loadout()
 
 

@@ -9,6 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
+from referee.api.invites import invite_route
 from referee.api.routes import api_routes
 from referee.cluster.routes import cluster_routes
 from referee.protocol.schema import protocol_schema
@@ -84,6 +85,7 @@ def build_app(node: Node, operator_token: str) -> Starlette:
             ]
         ),
         *api_routes(node.admin, operator_token),
+        invite_route(node.admin, node.settings.invite_only),
         *Pages().routes(),
     ]
     return Starlette(routes=routes)

@@ -100,6 +100,7 @@ class Greeter:
             sim_id=self._content.release.sim_id,
             pack_hash=self._content.pack_hash,
             room_code=player.room_code,
+            departure=None if player.room_code else player.departure,
         )
 
 
