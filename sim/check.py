@@ -49,6 +49,7 @@ _WITHOUT_AMOUNT = {
     *(Effect.STATUS, Effect.CLEANSE, Effect.EXECUTE, Effect.PHASE, Effect.PUSH, Effect.PULL, Effect.UNMARK),
     *(Effect.CONVERT, Effect.FETCH, Effect.MOVE, Effect.STRIKE, Effect.WITHDRAW, Effect.SWAP_HEALTH),
     *(Effect.CAST, Effect.END_SKILL, Effect.REDEPLOY, Effect.TIMER, Effect.COUNT, Effect.BALANCE),
+    Effect.DEPLOY,
 }
 _PASSIVE_EFFECTS = (Effect.MODIFY, Effect.STATUS, Effect.MARK, Effect.COUNT, Effect.CONVERT)
 _WITHOUT_OTHER = {
@@ -190,7 +191,7 @@ def _trigger_problems(ability: Ability) -> Iterator[str]:
         yield "condition other_has_status needs whenStatus"
     if ability.on in _WITHOUT_OTHER and ability.target in (Target.OTHER, Target.AROUND_OTHER):
         yield f"trigger {ability.on} has no other unit to target"
-    if ability.basis is Basis.EVENT and ability.on not in _WITH_AMOUNT:
+    if ability.basis in (Basis.EVENT, Basis.EVENT_SPLIT) and ability.on not in _WITH_AMOUNT:
         yield f"trigger {ability.on} has no damage or healing for basis event"
     if (ability.on is Trigger.TIMER) != (ability.timer is not None):
         yield "trigger timer and the key timer go together"

@@ -54,7 +54,13 @@ _CHANCES = (
     Stat.IGNORE_DEFENCE,
     Stat.IGNORE_RESIST,
 )
-_UNITS = {Scaled.AMOUNT: MILLI, Scaled.SECONDS: SECOND, Scaled.RADIUS: TILE}
+_UNITS = {
+    Scaled.AMOUNT: MILLI,
+    Scaled.SECONDS: SECOND,
+    Scaled.RADIUS: TILE,
+    Scaled.CAP: MILLI,
+    Scaled.DELAY: SECOND,
+}
 _NUMBERED_BY_SPEC = 8  # an ability's last fields
 
 

@@ -12,6 +12,7 @@ __all__ = [
     "Ending",
     "Leak",
     "PlayerResult",
+    "SummonResult",
     "Timeline",
     "UnitResult",
 ]
@@ -41,7 +42,12 @@ class UnitResult(Block, frozen=True):
     health: int  # thousandths of its maximum; 0 is down
     charge: int
     skill_running: int
-    damage: int  # dealt, its battle summons' included
+    damage: int  # dealt, its battle summons' included unless they count apart
+
+
+class SummonResult(Block, frozen=True):
+    kit: int  # index in the spec's kits
+    damage: int  # by all of that kit that were called in the battle
 
 
 class PlayerResult(Block, frozen=True):
@@ -50,6 +56,7 @@ class PlayerResult(Block, frozen=True):
     coins: int
     layer_gains: tuple[int, ...]  # in the order of the spec's layers
     units: tuple[UnitResult, ...]  # in the order of the spec's units
+    summons: tuple[SummonResult, ...] = ()  # where the rules count them apart
 
 
 class BattleResult(Block, frozen=True):

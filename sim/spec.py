@@ -96,6 +96,7 @@ class BattleRules(Model, frozen=True, kw_only=True, cache_hash=True):
 
     sluggish_slow: Amount = 80  # percent
     enemies_taunt: bool = False  # operators take the enemy with the highest taunt before the foremost
+    summons_count_apart: bool = False  # the damage of those called in battle, from their owner's
 
 
 class RouteStep(Model, frozen=True, kw_only=True):

@@ -10,7 +10,7 @@ from referee.authority.gains import may_expire, may_withdraw, most_gained, offsp
 from referee.protocol.battle import Claim, Result
 from referee.record.battles import Fault
 from sim.abilities import Effect
-from sim.kernel.limits import LONGEST_BATTLE, MAX_DEFENDERS, MAX_LEAKS, MAX_UNITS
+from sim.kernel.limits import LONGEST_BATTLE, MAX_DEFENDERS, MAX_LEAKS, MAX_SUMMON_KINDS, MAX_UNITS
 from sim.kits import Rank
 from sim.result import BattleResult, Counters, Ending, PlayerResult
 from sim.spec import MAX_SEATS, BattleSpec, FieldKind, PlayerSpec
@@ -186,6 +186,10 @@ def _decreases(counters: Counters, before: Counters) -> Faults:
 def _unit_faults(player: PlayerSpec, claimed: PlayerResult) -> Faults:
     if len(claimed.units) != len(player.units):
         yield Fault("units", f"{len(claimed.units)} units, on a board of {len(player.units)}")
+    if len(claimed.summons) > MAX_SUMMON_KINDS or any(
+        not 0 <= each.damage <= claimed.damage for each in claimed.summons
+    ):
+        yield Fault("units", f"seat {player.seat}'s summons cannot have dealt that damage")
     if not 0 <= claimed.damage <= LARGEST_SUM:
         yield Fault("units", f"seat {player.seat} cannot have dealt {claimed.damage} damage")
     for unit, state in zip(player.units, claimed.units, strict=False):

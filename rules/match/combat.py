@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from rules.match import specs
 from rules.match.inputs import FieldOutcome
+from rules.match.lineup import summon_of
 from rules.match.presence import set_paused
 from rules.pack.settings import TickerKind
 from rules.refusal import Code, RefusedError
@@ -101,6 +102,7 @@ def credit(game: Game, spec: BattleSpec, result: BattleResult) -> None:
         player.count("kills", part.kills)
         player.count("damage", part.damage)
         _announce_damage(game, player, fielded, part)
+        _announce_summons_damage(game, player, list(spec.kits), part)
 
 
 def _announce_damage(game: Game, player: Player, fielded: PlayerSpec, part: PlayerResult) -> None:
@@ -108,6 +110,17 @@ def _announce_damage(game: Game, player: Player, fielded: PlayerSpec, part: Play
         reached = game.threshold_reached(TickerKind.DAMAGE, end.damage)
         if reached and (piece := player.find(unit.uid)):
             game.announce(game.ticker(TickerKind.DAMAGE, player, game.piece_name(player, piece), reached))
+
+
+def _announce_summons_damage(game: Game, player: Player, kits: list[str], part: PlayerResult) -> None:
+    """Once for each kind that was called in the battle, both its forms together."""
+    dealt: Counter[str] = Counter()
+    for summon in part.summons:
+        if 0 <= summon.kit < len(kits):
+            dealt[summon_of(kits[summon.kit])] += summon.damage
+    for key, damage in dealt.items():
+        if key in game.pack.summons and (reached := game.threshold_reached(TickerKind.DAMAGE, damage)):
+            game.announce(game.ticker(TickerKind.DAMAGE, player, game.pack.summons[key].name, reached))
 
 
 def _show_layer_gains(game: Game) -> None:

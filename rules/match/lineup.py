@@ -39,6 +39,11 @@ def _bond_grants(pack: Pack, key: str) -> tuple[Grant, ...]:
     )
 
 
+def summon_of(kit_name: str) -> str:
+    """The summon behind a kit that a line-up has named."""
+    return kit_name.removesuffix(":elite").rpartition(":")[0]
+
+
 class Lineup:
     """A preview is for stat sheets and rehearsals, and leaves the match as it was."""
 

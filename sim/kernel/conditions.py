@@ -127,7 +127,7 @@ def share_of(holder: Unit, ability: Ability, cause: Signal, target: Unit, attack
         size //= MILLI
     elif ability.basis == Basis.ATTACK:
         size = portion(attack, size)
-    elif ability.basis == Basis.EVENT:
+    elif ability.basis == Basis.EVENT or ability.basis == Basis.EVENT_SPLIT:
         size = portion(cause.amount, size)
     elif ability.basis == Basis.TARGET_HEALTH:
         size = portion(target.stats[Stat.HEALTH], size)

@@ -5,7 +5,7 @@ from sim.kernel.codes import BuffKind, DamageType, Effect, EventKind, Presence, 
 from sim.kernel.conditions import asking, is_enabled, meets_all
 from sim.kernel.events import show
 from sim.kernel.limits import LARGEST, MILLI, NONE, WHOLE
-from sim.kernel.live import Blow, Unit
+from sim.kernel.live import Blow, PlayerResult, Unit
 from sim.kernel.numbers import portion
 from sim.kernel.queries import ability_of, has_status, is_enemy, is_standing, kit_of, shares_pool
 from sim.kernel.signals import poll_soon, signal, signal_about
@@ -142,11 +142,25 @@ def _book(state: State, source: int, amount: int, to_pool: int) -> None:
     player = report.players[unit.player]
     amount = min(amount, LARGEST_TOTAL - player.damage)
     player.damage += amount
-    if unit.role == Role.PLACED:
+    dealer = state.live.units[source]
+    if dealer.role == Role.SUMMON and state.fixed.rules.summons_count_apart:
+        _book_summon(player, dealer.kit, amount)
+    elif unit.role == Role.PLACED:
         player.units[unit.place].damage += amount
     to_pool = min(to_pool, LARGEST_TOTAL - report.counters.boss_dmg)
     report.counters.boss_dmg += to_pool
     report.counters.by[unit.player] += to_pool
+
+
+def _book_summon(player: PlayerResult, kit: int, amount: int) -> None:
+    for entry in player.summons:
+        if entry.kit == kit:
+            entry.damage += amount
+            return
+    if not player.summons.full:
+        entry = player.summons.add()
+        entry.kit = kit
+        entry.damage = amount
 
 
 def heal(state: State, source: int, target: Unit, power: int) -> int:

@@ -11,6 +11,7 @@ from sim.kernel.codes import (
     Effect,
     Presence,
     Rank,
+    Role,
     Scaled,
     SkillKind,
     Stat,
@@ -46,8 +47,9 @@ from sim.kernel.queries import (
     kit_of,
     now,
 )
+from sim.kernel.ranges import toggle_marks
 from sim.kernel.shots import swing
-from sim.kernel.skills import end_skill, recast
+from sim.kernel.skills import end_skill, recast, switch_skill
 from sim.kernel.state import Origin, Signal, State
 from sim.kernel.stats import follows_measure, modifier_of, stat_against
 from sim.kernel.statuses import HARMFUL, add_cold, add_poison, add_status, cleanse
@@ -153,13 +155,16 @@ def _buff(state: State, holder: Unit, key: int, cause: Signal, target: Unit) -> 
     else:
         if amount < 0 or ability.cap > 0:
             total = amount + buff_total(state, target, BuffKind.MARK, ability.name, origin.key)
-            amount = total if amount < 0 else min(total, ability.cap)
+            more = added(state, holder, ability, Scaled.CAP, cause, target.slot)
+            amount = total if amount < 0 else min(total, ability.cap + more)
         set_mark(state, target, origin, ability.name, amount if effect == Effect.MARK else 0, ticks)
 
 
 def _change_health(state: State, holder: Unit, ability: Ability, cause: Signal, target: Unit) -> None:
     effect = ability.effect
     power = max(0, _power(state, holder, ability, cause, target))
+    if ability.basis == Basis.EVENT_SPLIT:
+        power //= len(state.scratch.chosen)
     for _ in range(_times(state, holder, ability, cause, target)):
         if effect == Effect.DAMAGE:
             blow = state.scratch.blow
@@ -240,6 +245,18 @@ def _command_standing(
         recast(state, target)
     elif effect == Effect.END_SKILL:
         end_skill(state, target)
+    elif effect == Effect.DEPLOY and target.role == Role.PLACED:
+        _deploy_afresh(state, target)
+
+
+def _deploy_afresh(state: State, unit: Unit) -> None:
+    charge = charge_of(state, unit)
+    if unit.skill_running:
+        switch_skill(state, unit, False)
+    if unit.bit != 0:
+        toggle_marks(state, unit)
+    deploy(state, unit)
+    set_charge(state, unit, charge)
 
 
 def _set_timer(state: State, holder: Unit, ability: Ability, cause: Signal, target: Unit, ticks: int) -> None:
@@ -261,7 +278,9 @@ def _set_timer(state: State, holder: Unit, ability: Ability, cause: Signal, targ
         timers.add()
     timer = timers[index]
     if running < ability.stacks or ability.period == 0:
-        timer.due_at = now(state) + ability.delay
+        timer.due_at = (
+            now(state) + ability.delay + added(state, holder, ability, Scaled.DELAY, cause, target.slot)
+        )
     timer.period = max(1, ability.period)
     timer.left = (
         clamp((ticks + timer.period - 1) // timer.period, 1, LONGEST_BATTLE) if ability.period > 0 else 1

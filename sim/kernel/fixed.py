@@ -83,6 +83,7 @@ class Rules(Record):
     wind_speed: Millis
     sluggish_slow: Millis
     enemies_taunt: bool
+    summons_count_apart: bool
 
 
 class Ground(Record):

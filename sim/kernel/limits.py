@@ -21,6 +21,7 @@ LONGEST_BATTLE = 3600 * SECOND
 MAX_PLAYERS = 2
 MAX_SEATS = 4
 MAX_PLACED = 26  # of one player
+MAX_SUMMON_KINDS = 16  # whose damage one player's result lists
 MAX_BONDS = 64
 MAX_TAGS = 62  # that abilities name: bits of one word
 MAX_PASSIVES = 62  # of one kit: likewise

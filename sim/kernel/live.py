@@ -43,12 +43,18 @@ class UnitResult(Record):
     damage: int
 
 
+class SummonResult(Record):
+    kit: int
+    damage: int
+
+
 class PlayerResult(Record):
     kills: int
     damage: int
     coins: int
     layer_gains: Annotated[Table[int], limits.MAX_BONDS]
     units: Annotated[Table[UnitResult], limits.MAX_PLACED]
+    summons: Annotated[Table[SummonResult], limits.MAX_SUMMON_KINDS]
 
 
 class Report(Record):

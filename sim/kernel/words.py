@@ -189,6 +189,8 @@ class Scaled(StrEnum):
     COUNT = auto()
     TIMES = auto()
     RADIUS = auto()
+    CAP = auto()  # of a mark
+    DELAY = auto()
 
 
 class Target(StrEnum):
@@ -255,6 +257,7 @@ class Effect(StrEnum):
     RELOAD = auto()  # `amount` rounds of a running skill
     CAST = auto()  # starts its skill afresh, at no cost
     END_SKILL = auto()
+    DEPLOY = auto()  # a placed unit is deployed afresh where it stands, and keeps its charge
     SUMMON = auto()  # `amount` units of `kit` at the target, for `seconds`; on `death`, a split
     REDEPLOY = auto()  # a placed unit that is down returns at once, at no cost
     TIMER = auto()  # sets the timer `name`: due after `delay`, then each `period` for `seconds`
@@ -335,6 +338,7 @@ class Basis(StrEnum):
     TARGET_HEALTH = auto()  # the target's maximum; of a leader, its kit's and not the pool
     EVENT = auto()  # the damage or healing that set off the trigger
     FLAT = auto()  # the amount itself
+    EVENT_SPLIT = auto()  # as `event`, divided among the targets; for damage, healing and losses
 
 
 class DamageType(StrEnum):

@@ -15,19 +15,19 @@ SWEEP = int(os.environ.get("REFEREE_SWEEP", "1"))
 
 # Final digests. They change with any rule or field: if that is intended, paste in the new ones.
 GOLDEN = {
-    "skirmish": "ea05a094c9fe29e9",
-    "board 0": "0a80ac42833d2041",
-    "board 1": "7e31f7b8000e7930",
-    "board 2": "6d5d67bef61588b3",
-    "board 3": "46ab657503dd48e3",
-    "board 4": "4251c5336d6da175",
-    "board 5": "d4fe2cf0340e1afa",
-    "board 6": "bdd938611b215e5d",
-    "board 7": "03a56f77f20432bf",
-    "board 8": "438c64009b0928e1",
-    "board 9": "e95cc4670dd43c46",
-    "board 10": "fd1e4c01c00855d1",
-    "board 11": "4dc9e0187700ee0a",
+    "skirmish": "732fa0476d2f2f71",
+    "board 0": "9416b7ab508407a1",
+    "board 1": "a9c6be065ec00ea2",
+    "board 2": "672120ff42ab992e",
+    "board 3": "1af6b43fa36bfd25",
+    "board 4": "0266a7a69f461fb4",
+    "board 5": "f62c0443d5e87a8a",
+    "board 6": "16f65f97c2f3168a",
+    "board 7": "f615269aa7d621d4",
+    "board 8": "b473b5d077cc2ec5",
+    "board 9": "1f8ee8bb03632cba",
+    "board 10": "33784a07715665df",
+    "board 11": "0f24a3a3a8e328ef",
 }
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.match.inputs import FieldOutcome
 from rules.match.specs import preview_spec
 from rules.state.phases import Phase
 from sim.battle import run
@@ -11,6 +12,7 @@ from sim.start import starting_record
 from tests.rules.effects.scenes import use, with_band, with_trait
 from tests.rules.harness import Table, rule
 from tests.rules.tiny import bond, operator, tiny_pack
+from tests.sim.builders import WHOLE_FIELD
 
 STRONGER = {"effect": "modify", "stat": "attack", "amount": 10}
 EACH_SECOND = {"effect": "layers", "on": "interval", "period": 1}
@@ -98,3 +100,26 @@ def test_a_member_of_a_joining_bond_enjoys_the_active_core_bonds(kernel):
     assert attacks(table, kernel) == {"envoy": 100}
     table.give("elm", (12, 6))
     assert attacks(table, kernel) == {"envoy": 110, "elm": 110}
+
+
+@rule("social.summons")
+@pytest.mark.parametrize(("apart", "subject"), [(False, "Caller"), (True, "Imp")])
+def test_summons_called_in_battle_have_a_damage_ticker_of_their_own_kind(kernel, apart, subject):
+    call = {"effect": "summon", "on": "battle_start", "kit": "imp", "amount": 2}
+    caller = operator("Caller", attack={"damage": "none"}, trait={"text": "", "abilities": [call]})
+    imp = {
+        "name": "Imp",
+        "stats": {"health": 9, "attack": 999},
+        "attack": {"ranged": True, "range": WHOLE_FIELD},
+    }
+    pack = tiny_pack(
+        operators={"caller": caller},
+        summons={"imp": imp},
+        battle={"summonsCountApart": apart},
+        tickers={"damage": {"text": "$subject", "thresholds": [1]}},
+    )
+    table = Table(pack).to_prep()
+    table.give("caller", (12, 6))
+    [field] = table.to(Phase.COMBAT).match.battles.fields
+    table.apply(FieldOutcome(field.battle_id, run(kernel.engine, starting_record(field.spec)).result))
+    assert table.tickers() == [(subject, None)]
