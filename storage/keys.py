@@ -17,7 +17,9 @@ def list_keys(connection: Connection) -> list[PublicKey]:
 
 
 def published_key(connection: Connection) -> str | None:
-    return next((each.key for each in list_keys(connection) if each.retired is None), None)
+    """It reads a database of any schema, as a backup must."""
+    key: str | None = connection.scalar(select(public_keys.c.key).where(public_keys.c.retired.is_(None)))
+    return key
 
 
 def current_key(connection: Connection) -> str | None:

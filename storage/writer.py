@@ -23,6 +23,7 @@ T = TypeVar("T")
 COMMIT_WINDOW_SECONDS = 0.002  # for each batch of the last group
 LONGEST_WINDOW_SECONDS = 0.012
 RETRY_SECONDS = 0.2
+LONG_CALL_SECONDS = 1
 MAX_GROUP_BATCHES = 2_000
 MAX_BACKLOG = 20_000
 EVICTED = "this server was evicted from its cluster"
@@ -103,6 +104,24 @@ class Writer:
         else:
             self._enqueue(_Call(work, future))
         return future
+
+    def run_long(self, work: Callable[[Connection], T]) -> Future[T]:
+        """For work that may keep other writes waiting. Once it does, that is an outage, and clocks stop."""
+
+        def begin_outage() -> None:
+            self.outage_reason = "it is being rewritten"
+            self._report_outage(self.outage_reason)
+
+        def watched(connection: Connection) -> T:
+            (timer := threading.Timer(LONG_CALL_SECONDS, begin_outage)).start()
+            try:
+                return work(connection)
+            finally:
+                timer.cancel()
+                timer.join()
+                self._report_outage(None)
+
+        return self.run(watched)
 
     def close(self) -> None:
         """Blocks until all that is queued is stored. In an outage it gives that up: none was acknowledged."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 from sqlalchemy import URL
 
+from referee.admin.home import open_home
 from referee.client import Reporter
 from referee.client.battles import Cue, ReporterFactory, Reporters
 from referee.host.config import HostConfig
@@ -61,7 +62,7 @@ class Studio:
         self.database = Database(url or database_url(home), write=True)
         self.keyring = Keyring(home)
         with self.database.write() as connection:
-            self.keyring.open(connection)
+            open_home(connection, self.keyring)
             self.content = store_content(connection, pack or load_pack(None), kernel)
 
     def store(self, writes: list[Write]) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from referee.admin import auditors, bans, invites, keys, prune, rooms
+from referee.admin import auditors, bans, erasure, invites, keys, prune, rooms
 from referee.admin.operator import Operation
 
 OPERATIONS: tuple[type[Operation[Any]], ...] = (
@@ -11,6 +11,7 @@ OPERATIONS: tuple[type[Operation[Any]], ...] = (
     auditors.RuleOnDispute,
     bans.BanPlayer,
     bans.UnbanPlayer,
+    erasure.ErasePlayer,
     invites.CreateInvite,
     invites.RevokeInvite,
     keys.RotateKey,

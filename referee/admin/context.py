@@ -49,10 +49,10 @@ class AdminContext:
 
         return await asyncio.to_thread(run)
 
-    async def write(self, work: Callable[[Connection], T]) -> T:
-        """One transaction, durable when this returns."""
+    async def write(self, work: Callable[[Connection], T], *, long: bool = False) -> T:
+        """One transaction, durable when this returns. While a `long` one lasts, match clocks stand still."""
         if self._writer is not None:
-            return await asyncio.wrap_future(self._writer.run(work))
+            return await asyncio.wrap_future((self._writer.run_long if long else self._writer.run)(work))
         with self.database.write() as connection:
             return work(connection)
 

@@ -35,3 +35,6 @@ class LiveServer(Protocol):
 
     def expel(self, ban: Ban) -> None:
         """Takes a banned player out of their room, and closes their socket."""
+
+    async def forget(self, player: str) -> None:
+        """Afterwards this server stores the player's name no more."""

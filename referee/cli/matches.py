@@ -21,6 +21,7 @@ def matches(
     from referee.admin.players import player_named
     from referee.cli.operating import reading
     from referee.protocol.battle import VerdictKind
+    from storage.erasure import ERASED_NAME
 
     if verdict is not None and verdict not in list(VerdictKind):
         fail(f"--verdict is one of {', '.join(VerdictKind)}")
@@ -46,7 +47,7 @@ def matches(
             line.ending or "live",
             line.rounds,
             show_counts(line.verdicts),
-            ", ".join(seat.name for seat in line.seats),
+            ", ".join(seat.name or ERASED_NAME for seat in line.seats),
         )
         for line in lines
     )

@@ -10,6 +10,9 @@ from referee.cli.common import (
     DbOption,
     HomeOption,
     JsonOption,
+    YesOption,
+    confirmed,
+    fail,
     handed_down,
     id_argument,
     option,
@@ -21,7 +24,7 @@ from referee.cli.text import print_table, say, show_counts, show_date
 if TYPE_CHECKING:
     from storage.players import Ban
 
-app = typer.Typer(help="List players and their verdicts, ban and unban them, and make invites.")
+app = typer.Typer(help="List players and their verdicts, ban, unban and erase them, and make invites.")
 
 PlayerArgument = Annotated[str, id_argument("A playerId, as `referee players` lists it.")]
 LimitOption = Annotated[int, option("--limit", "Most rows to show.", min=1, max=100_000)]
@@ -123,6 +126,39 @@ def unban(
     lifted = operate(UnbanPlayer(player), home, db)
     words = f"Lifted the ban on {player}." if lifted else f"{player} was not banned."
     print_json({"lifted": lifted}) if as_json else say(words)
+
+
+@app.command()
+def erase(
+    player: PlayerArgument,
+    yes: YesOption = False,
+    prune: Annotated[bool, typer.Option("--prune", help="Also delete the matches that keep a name.")] = False,
+    home: HomeOption = DEFAULT_HOME,
+    db: DbOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Erase a player's names, notes and addresses. Their matches still audit, and a ban still holds."""
+    from referee.admin.erasure import ErasePlayer
+    from referee.admin.players import require_player
+    from referee.cli.operating import operate, reading
+
+    with reading(home, db) as connection:
+        name = require_player(connection, player).name
+    if not confirmed(yes, f"Erase {name} ({player}) for good?"):
+        fail("nothing was erased. It cannot be undone, so confirm it with --yes")
+    done = operate(ErasePlayer(player, prune), home, db)
+    if as_json:
+        print_json(done)
+        return
+    say(f"Erased {player}. Backups and exports made before now are as they were.")
+    if done.pruned:
+        say(f"Deleted {done.pruned} matches that kept a name.")
+    if done.kept:
+        say(f"These {len(done.kept)} matches keep a name, which release 0.1.0 signed into their logs:")
+        for match in done.kept:
+            say(f"  {match}")
+        again = f"referee players erase {player} --yes --prune"
+        say("They are live, in dispute or evidence for a ban." if prune else f"To delete them: {again}")
 
 
 @app.command()

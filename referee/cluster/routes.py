@@ -10,6 +10,7 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.types import Receive, Scope, Send
 
 from referee.admin.context import AdminContext
+from referee.admin.erasure import ForgetPlayer
 from referee.admin.operator import Operation
 from referee.admin.peers import require_peer
 from referee.admin.rooms import CloseRoom, Drain, ListOwnRooms
@@ -28,7 +29,7 @@ from storage.errors import StorageError
 from storage.nodes import list_nodes
 
 BETWEEN_NODES: dict[str, type[Operation[Any]]] = {
-    kind.__name__: kind for kind in (CloseRoom, Drain, ListOwnRooms)
+    kind.__name__: kind for kind in (CloseRoom, Drain, ForgetPlayer, ListOwnRooms)
 }
 
 

@@ -8,13 +8,17 @@ from collections.abc import Callable
 from functools import partial
 from weakref import WeakValueDictionary
 
+from msgspec.structs import replace
+
 from referee.protocol.room import RoomCreate
 from referee.record.recovery import Recovery
 from referee.rooms import recovery
+from referee.rooms.erasure import stored_without_name
 from referee.rooms.player import LivePlayer
 from referee.rooms.room import Room, RoomConfig
 from referee.rooms.state import StoredState
 from rules.refusal import Code, require
+from storage.erasure import ERASED_NAME
 from storage.rooms import Lease, StoredRoom
 from storage.writes import OpenRoom
 
@@ -104,6 +108,15 @@ class Directory:
         for room in list(self.rooms.values()):
             if room.can_park and room.presence.last_left <= left_by:
                 room.turn(partial(room.suspend, parked=True))
+
+    def erase(self, player_id: str) -> None:
+        """Takes a player's name out of all that is in memory and may be stored again."""
+        self.each_room(partial(Room.erase, player_id=player_id))
+        for code, stored in self.unloaded.items():
+            if player_id.encode() in stored.state:
+                self.unloaded[code] = replace(stored, state=stored_without_name(stored.state, player_id))
+        if player := self.known_player(player_id):
+            player.name = ERASED_NAME
 
     def stop(self) -> None:
         """Stores every room as it stands, and takes on no more."""

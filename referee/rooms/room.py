@@ -22,6 +22,7 @@ from referee.protocol.room import Departure, RoomClosed, RoomState
 from referee.record.logged import LoggedMatch
 from referee.rooms.alarm import Alarm
 from referee.rooms.commits import Commits
+from referee.rooms.erasure import erase_name
 from referee.rooms.jobs import JobThreads
 from referee.rooms.last_match import addressed, last_match, stored_frames
 from referee.rooms.loadouts import fitted
@@ -79,6 +80,7 @@ class Room:
         self._on_closed = on_closed
         self._alarm = Alarm(partial(self.turn, self._wake))
         self._changed = False
+        self._erased: set[str] = set()  # players whose names the running match still knows
         self._shown: RoomState | None = None
         self._host_wakes_at = math.inf
         self._save_clock_at = 0.0
@@ -171,6 +173,12 @@ class Room:
         if self.state.host == member.id:
             self.lobby.pass_host(self.presence.connected)
         self.changed()
+
+    def erase(self, player_id: str) -> None:
+        if self.host is not None:
+            self._erased.add(player_id)
+        if erase_name(self.state, player_id):
+            self.changed()
 
     def start_match(self) -> None:
         settings, content, now = self.config.settings, self.config.hosts.content, read_clock()
@@ -299,6 +307,8 @@ class Room:
         seated = [seat.player_id for seat in host.match.setup.seats]
         last = self.state.ending = last_match(seated, self.state.members, [*host.verdicts, *frames])
         self.host, self.state.match, self._host_wakes_at = None, None, math.inf
+        while self._erased:
+            erase_name(self.state, self._erased.pop())
         self.lobby.unready()
         self.presence.stirred()
         self.changed()

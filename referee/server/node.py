@@ -169,6 +169,10 @@ class Node:
     def expel(self, ban: Ban) -> None:
         expel(self.directory, self.commits, ban)
 
+    async def forget(self, player: str) -> None:
+        self.directory.erase(player)
+        await self.commits.settled()
+
     async def _load(self, code: str) -> None:
         with suppress(ElsewhereError):
             await (self.cluster.locator.find_room(code) if self.cluster else self.placement.seek(code))

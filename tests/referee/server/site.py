@@ -82,6 +82,12 @@ class Site:
         async with httpx.AsyncClient(trust_env=False) as client:
             return await client.get(self.server.url + path, headers=headers)
 
+    async def post(self, path, token, **fields):
+        async with httpx.AsyncClient(trust_env=False) as client:
+            return await client.post(
+                self.server.url + path, json=fields, headers={"authorization": f"Bearer {token}"}
+            )
+
     async def command(self, *words):
         place = ["--home", str(self.home), *(["--db", self.db] if self.db else [])]
         return await asyncio.to_thread(CliRunner().invoke, app, [*words, *place])

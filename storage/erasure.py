@@ -1,0 +1,71 @@
+"""Deletes a player's personal text, and the copies of it that a database keeps in freed space."""
+
+import time
+
+from sqlalchemy import Connection, delete, select, update
+
+from storage.errors import StorageError
+from storage.logs import Record
+from storage.rooms import StoredRoom
+from storage.tables import dispute_records, names, players, rooms, seats, texts
+
+ERASED_NAME = "(erased)"
+PERSONAL_TABLES = (players, names, seats, texts, rooms, dispute_records)
+READER_SECONDS = 20  # for which an SQLite reader may keep the old pages alive
+
+
+def erase_player(connection: Connection, player: str) -> None:
+    """Their id, token, verdicts and bans stay, so a ban still holds."""
+    known = {*connection.scalars(select(names.c.name).where(names.c.player == player))}
+    known.update(connection.scalars(select(players.c.name).where(players.c.id == player)))
+    answers = connection.execute(
+        select(players.c.id, players.c.refusal).where(players.c.refusal.is_not(None))
+    )
+    for other, refusal in answers.all():  # such as "Ada is not ready"
+        if any(
+            name.encode() in refusal.replace(b'\\"', b'"').replace(b"\\\\", b"\\") for name in known if name
+        ):
+            connection.execute(update(players).where(players.c.id == other).values(refusal=None))
+    blank = {"name": ERASED_NAME, "folded": "", "profile": b"", "refusal": None}
+    connection.execute(update(players).where(players.c.id == player).values(blank))
+    connection.execute(update(seats).where(seats.c.player == player).values(name=""))
+    for table in (names, texts):
+        connection.execute(delete(table).where(table.c.player == player))
+
+
+def matches_of(connection: Connection, player: str) -> list[str]:
+    query = select(seats.c.match).where(seats.c.player == player)
+    return list(connection.scalars(query.order_by(seats.c.match)))
+
+
+def rewrite_room(connection: Connection, room: StoredRoom, state: bytes) -> None:
+    """Also forgets the address that opened it. A state that its owner has stored meanwhile stays."""
+    row = update(rooms).where(rooms.c.code == room.code)
+    connection.execute(row.values(creator=None))
+    connection.execute(row.where(rooms.c.state == room.state).values(state=state))
+
+
+def rewrite_dispute(connection: Connection, record: Record) -> None:
+    place = dispute_records.c.match == record.match, dispute_records.c.seq == record.seq
+    connection.execute(update(dispute_records).where(*place).values(kind=record.kind, body=record.body))
+
+
+def purge_freed_space(connection: Connection) -> None:
+    """Writes the files anew, since deleting a row leaves its bytes. It ends the caller's transaction."""
+    driver = connection.connection.driver_connection
+    assert driver is not None
+    driver.commit()
+    if connection.dialect.name == "postgresql":
+        driver.autocommit = True
+        try:
+            driver.execute(f"VACUUM (FULL, ANALYZE) {', '.join(each.name for each in PERSONAL_TABLES)}")
+        finally:
+            driver.autocommit = False
+        return
+    driver.execute("VACUUM")
+    give_up_at = time.monotonic() + READER_SECONDS
+    while driver.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0][0]:
+        if time.monotonic() > give_up_at:
+            raise StorageError(
+                "the rows are erased, but a reader holds their old pages; erase again once it ends"
+            )
