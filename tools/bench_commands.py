@@ -15,6 +15,7 @@ import httpx
 import psutil
 
 from referee.bench.child import REFEREE, child_server
+from referee.record.public_log.sequencer import publish_now
 from sim.build import load_kernel
 from storage.auditors import add_auditor
 from storage.clock import now_ms
@@ -30,6 +31,7 @@ def furnish(home, count):
         match = Recording(studio, TEAM, difficulty="HARD").play().seal().id
         for first in range(0, count, 2_000):
             studio.store([row for n in range(first, min(count, first + 2_000)) for row in index_rows(n)])
+        publish_now(studio.database, studio.keyring)
         with studio.database.write() as connection:
             return match, add_auditor(connection, "bench", now_ms())
 
@@ -40,17 +42,19 @@ def time_command(words, home):
         return times.children_user + times.children_system
 
     began, cpu = time.monotonic(), children_cpu()
-    at_home = [] if words[0] in ("--help", "pack", "simulate") else ["--home", str(home)]
+    at_home = [] if words[0] in ("--help", "pack", "simulate", "monitor") else ["--home", str(home)]
     subprocess.run([*REFEREE, *words, *at_home], check=True, capture_output=True, cwd=home)
     print(f"referee {' '.join(words)}: {time.monotonic() - began:.2f} s ({children_cpu() - cpu:.2f} of CPU)")
 
 
-def time_commands(home, match):
+def time_commands(home, match, url):
     for line in (
         *("--help", "pack check", "pack waves", "pack lanes", "simulate --seeds 1"),
         *("matches", "matches --verdict mismatch", "players", "rooms", "disputes", "auditors", "keys"),
+        *("players --name a", "players show p7", "matches --player p7", "matches --limit 0"),
+        *[f"monitor {url} --state seen"] * 2,
         *(f"audit {match}", f"export {match} -o one.match", "audit one.match"),
-        *("prune --before 1970-01-05 --dry-run", "backup copy"),
+        *("prune --before 1970-01-05 --dry-run", "backup copy", "players erase p7 --yes"),
     ):
         time_command(line.split(), home)
 
@@ -58,8 +62,11 @@ def time_commands(home, match):
 def time_pages(url, match, auditor):
     own = ("matches", f"matches/{match}/result", f"matches/{match}/export", "disputes")
     audited = ("players?name=A", "matches", "matches?verdict=mismatch", "matches?player=p7", "disputes")
+    audited += ("players?name=nobody", "matches?verdict=verified", "matches?until=3600000&verdict=verified")
     audited += (f"matches/{match}", f"matches/{match}/audit")
-    paths = dict.fromkeys(("/", "/healthz", "/metrics", "/protocol.schema.json"), "none")
+    paths = dict.fromkeys(
+        ("/", "/healthz", "/metrics", "/protocol.schema.json", "/log/tile/entries/000"), "none"
+    )
     paths |= {f"/api/me/{each}": player_token(0) for each in own}
     paths |= {f"/api/audit/{each}": auditor for each in audited}
     with httpx.Client(base_url=url, trust_env=False, timeout=60) as http:
@@ -74,7 +81,7 @@ async def beside_a_server(home, match, auditor):
     async with child_server(home) as server:
         print(f"referee serve: {time.monotonic() - began:.2f} s ({server.cpu_seconds():.2f} of CPU)")
         await asyncio.to_thread(time_pages, server.url, match, auditor)
-        await asyncio.to_thread(time_commands, home, match)
+        await asyncio.to_thread(time_commands, home, match, server.url)
 
 
 def main(count=100_000):

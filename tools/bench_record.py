@@ -20,13 +20,14 @@ from referee.protocol.battle import VerdictKind
 from referee.record.battles import VerifyMode
 from referee.record.bundle import load_bundle
 from referee.record.export import export_bytes
+from referee.record.public_log.entries import SealEntry, start_entries
 from sim.build import Kernel, load_kernel
 from storage.database import Database, database_url
 from storage.logs import Record
 from storage.matches import MatchRow, SeatRow, VerdictRow, new_match_id
 from storage.rooms import Lease
 from storage.writer import Committed, Writer
-from storage.writes import OpenRoom, SaveRid, Write, write_now
+from storage.writes import AddPlayer, OpenRoom, SaveRid, Write, write_now
 from tools.recording import Recording, Studio
 
 SEEDS = range(1, 7)
@@ -34,6 +35,7 @@ TEAM = ("Ada", "Bo", "Cy", "Di")
 BATTLES = 60
 PLAYERS = 5_000
 MINUTE = 60_000
+HEAD = "0" * 64
 
 
 def cpu_ms(work: Callable[[], object]) -> float:
@@ -92,9 +94,15 @@ def measure_commits(home: Path, together: int, intents: int = 4_000) -> None:
 
 
 def index_rows(number: int) -> list[Write]:
-    match, players = new_match_id(number * MINUTE), [f"p{(number + seat) % PLAYERS}" for seat in range(4)]
+    match, players = new_match_id(number * MINUTE), [f"p{(number + seat) % PLAYERS}" for seat in range(3)]
+    players.append(f"p{PLAYERS + number}")  # three regulars, and one who plays only this once
     rows: list[Write] = [MatchRow(match, "ROOM", "coop-HARD", number * MINUTE, 1, "victory", 14, bytes(300))]
-    rows += [SeatRow(match, seat, player, player) for seat, player in enumerate(players)]
+    rows += [AddPlayer(player, player.encode(), f"Name {player}", number * MINUTE) for player in players]
+    rows += [SeatRow(match, seat, player, f"Name {player}") for seat, player in enumerate(players)]
+    rows += [
+        *start_entries(match, bytes(32)),
+        SealEntry(match=match, records=1, head=HEAD, statement=HEAD).queued(),
+    ]
     for seq in range(BATTLES):
         caught = seq == 0 and number % 5_000 == 0
         verdict = "mismatch" if caught else "verified"
