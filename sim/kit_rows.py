@@ -171,7 +171,7 @@ def _packed_ability(ability: Ability, in_skill: bool, is_followed: bool) -> Pack
         about_other=any(each.of is Subject.OTHER for each in _split(requirements)[0]),
         status=Status(ability.name or "") if ends_one else ability.status,
         ends_one=ends_one,
-        reaches_flyers=any(each.measure is Measure.FLYING for each in requirements),
+        reaches_flyers=bool(ability.range) or any(each.measure is Measure.FLYING for each in requirements),
     )
     readings = _readings(requirements, ability.scales, ability.first)
     names = (ability.name, ability.timer, ability.group)

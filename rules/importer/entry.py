@@ -14,11 +14,13 @@ from rules.importer.shorthand import Shorthand
 from rules.importer.source import Source
 from sim.abilities import Ability
 from sim.check import ability_problems, lacks_amount
-from sim.grid import RangePicture
+from sim.grid import COLUMNS, RangePicture, range_picture
 
 T = TypeVar("T")
 
 NO_RECIPE = "Only its plain bonuses act: we have no recipe for the rest."
+_ACROSS = range(1 - COLUMNS, COLUMNS)
+WHOLE_FIELD = range_picture((row, column) for row in _ACROSS for column in _ACROSS)
 
 
 class Entry:
@@ -44,6 +46,7 @@ class Entry:
         self.shorthand = Shorthand(self.number, self.picture)
         self.differs: list[str] = lines_of(self.recipe.get("differs", ())) if self.has_recipe else [NO_RECIPE]
         self.kits: Container[str] | None = None  # those that it can summon, if not all
+        self.facts: dict[str, float] = {}  # numbers from outside the blackboard, for formulas: `$duration`
         self._description = description
         self._range_id = range_id
         for keys in self.recipe.get("unused", {}).values():
@@ -61,7 +64,9 @@ class Entry:
             return default
 
     def picture(self, range_id: str) -> RangePicture:
-        """A range of the tables or of the recipes; `own` is the entry's. Raises MissingKeyError."""
+        """Of the tables or of the recipes; `own` is the entry's, and `field` all. Raises MissingKeyError."""
+        if range_id == "field":
+            return WHOLE_FIELD
         drawn = recipes("ranges").get(range_id)
         if drawn:
             return tuple(drawn["rows"])
@@ -152,6 +157,8 @@ class Entry:
         """`$1` is the first number that the description spells out, `$p1` its first percentage."""
         if not key.startswith("$"):
             return self.board.number(key)
+        if key in self.facts:
+            return self.facts[key]
         numbers = written_numbers(self._description, percentages=key.startswith("$p"))
         place = len(numbers) if key == "$last" else int(key.lstrip("$p"))
         if not 0 < place <= len(numbers):

@@ -70,7 +70,8 @@ class Parts:
         )
         try:
             attack = replace(attack, range=self.source.range(character.phase(growth).range_id or ""))
-            return branch.shorthand.attack(branch.recipe.get("attack", ""), attack)
+            lines = (recipe.get("attack", "") for recipe in (branch.recipe, self.recipe or {}))
+            return branch.shorthand.attack(" ".join(lines), attack)
         except MissingKeyError as error:
             branch.lack(error)
             return attack

@@ -24,6 +24,7 @@ def import_skill(parts: Parts, key: str, level: SkillLevel, attack: Attack) -> O
     """`attack` is the operator's own, which the skill's starts from."""
     board = Blackboard(level.blackboard)
     entry = parts.entry("skills", key, board, recipes("skills").get(key), level.description, level.range_id)
+    entry.facts["$duration"] = level.duration
     recipe, points = entry.recipe, level.sp_data
     kind, seconds = _kind(entry, level)
     charges = entry.number_or(recipe.get("charges", points.max_charge_time), points.max_charge_time)
