@@ -26,6 +26,7 @@ class Settings:
     trusted_proxies: tuple[str, ...] = ()
     allow_origins: tuple[str, ...] = ()
     invite_only: bool = False
+    require_keys: bool = False
     ban_after: int | None = None  # proven faults
     ban_seconds: float | None = None  # of such a ban; none is for ever
     bot_emotes: bool = True

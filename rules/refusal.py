@@ -1,4 +1,4 @@
-"""Why a request was not carried out, by the rules or by the server. A refusal is raised before anything changes."""
+"""Why a request was not carried out. A refusal is raised before anything changes."""
 
 from enum import StrEnum
 
@@ -31,6 +31,7 @@ class Code(StrEnum):
     NO_HELLO = "NO_HELLO"
     BANNED = "BANNED"
     INVITE_REQUIRED = "INVITE_REQUIRED"
+    KEY_REQUIRED = "KEY_REQUIRED"
     STALE = "STALE"
     BUSY = "BUSY"
     NOT_FOUND = "NOT_FOUND"

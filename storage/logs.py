@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Table, delete, select
 from storage.compression import inflate
 from storage.errors import DamagedError
 from storage.rows import Row, insert_once, select_as
-from storage.tables import archives, records, unfolded
+from storage.tables import archives, records, snapshots, unfolded
 
 MAX_LOG_BYTES = 64 << 20
 
@@ -25,8 +25,11 @@ class Record(Row, frozen=True, array_like=True, forbid_unknown_fields=True):
     link: bytes
 
 
-def read_rows(connection: Connection, table: Table, match: str) -> list[Record]:
-    rows = connection.execute(select_as(Record, table, table.c.match == match).order_by(table.c.seq))
+def read_rows(
+    connection: Connection, table: Table, match: str, start: int = 0, limit: int | None = None
+) -> list[Record]:
+    query = select_as(Record, table, table.c.match == match).order_by(table.c.seq).limit(limit)
+    rows = connection.execute(query.where(table.c.seq >= start) if start else query)
     try:
         # SQLite keeps a value of any type in any column.
         return msgspec.convert([tuple(row) for row in rows], list[Record], builtin_types=[bytes])
@@ -38,6 +41,11 @@ def read_log(connection: Connection, match: str) -> list[Record]:
     """Every stored record of a match, in order; none if there is no such match."""
     archive = connection.scalar(select(archives.c.log).where(archives.c.match == match))
     return ([] if archive is None else unpack_log(archive)) + read_rows(connection, records, match)
+
+
+def find_snapshot(connection: Connection, match: str) -> bytes | None:
+    data: bytes | None = connection.scalar(select(snapshots.c.data).where(snapshots.c.match == match))
+    return data
 
 
 def unfolded_matches(connection: Connection) -> list[str]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text, text
 
-REVISION = "0005"  # the newest migration
+REVISION = "0006"  # the newest migration
 
 metadata = MetaData()
 
@@ -135,6 +135,9 @@ records = Table(
     required("body", LargeBinary),
     required("link", LargeBinary),
 )
+
+# Of live matches. Each is only a cache of what the log gives.
+snapshots = Table("snapshots", metadata, key("match"), required("data", LargeBinary))
 
 archives = Table("archives", metadata, key("match"), required("log", LargeBinary))
 

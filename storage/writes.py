@@ -97,6 +97,17 @@ class CloseRoom(Row, frozen=True):
     room: str
 
 
+class SaveSnapshot(Row, frozen=True):
+    """In the place of the match's last."""
+
+    match: str
+    data: bytes
+
+
+class _DropSnapshot(Row, frozen=True):
+    match: str
+
+
 class FinishMatch(Row, frozen=True):
     """No record may follow. The log is folded into its archive later."""
 
@@ -120,6 +131,7 @@ Write = (
     | SeatRow
     | Record
     | VerdictRow
+    | SaveSnapshot
     | FinishMatch
     | TextRow
     | QueuedEntry
@@ -178,6 +190,10 @@ def _hold_rooms(rows: Rows) -> ClauseElement:
     return update(rooms).where(or_(*leased)).values(state=rooms.c.state)
 
 
+def _drop_snapshot(rows: Rows) -> ClauseElement:
+    return delete(tables.snapshots).where(tables.snapshots.c.match == rows[0]["match"])
+
+
 def _close_room(rows: Rows) -> ClauseElement:
     return delete(tables.rooms).where(tables.rooms.c.code == rows[0]["room"])
 
@@ -208,6 +224,8 @@ class Statements:
             SeatRow: inserting(SeatRow, tables.seats),
             Record: inserting(Record, tables.records, ROWS_AT_ONCE),
             VerdictRow: inserting(VerdictRow, tables.verdicts),
+            _DropSnapshot: Bulk(_DropSnapshot, _drop_snapshot, dialect),
+            SaveSnapshot: inserting(SaveSnapshot, tables.snapshots),
             FinishMatch: updating(FinishMatch, tables.matches),
             _Unfolded: inserting(_Unfolded, tables.unfolded),
             _Repeated: Bulk(_Repeated, _drop_repeated, dialect),
@@ -236,6 +254,11 @@ class Statements:
             by_kind[type(each)].append(each)
         rising = sorted(by_kind[SaveRid], key=attrgetter("last_rid"))
         by_kind[SaveRid] = list({each.player: each for each in rising}.values())
+        latest, finished = (
+            {each.match: each for each in by_kind[SaveSnapshot]},
+            {each.match for each in by_kind[FinishMatch]},
+        )
+        by_kind[SaveSnapshot] = [each for match, each in latest.items() if match not in finished]
         for kind, statement in self._in_order.items():
             if rows := by_kind.get(kind):
                 statement.run(connection, rows)
@@ -246,7 +269,12 @@ def _implied(by_kind: dict[type[Row], list[Any]]) -> list[Row]:
         *(_FoldedName(each.id, fold(each.name)) for each in by_kind[AddPlayer]),
         *(_FoldedName(each.player, fold(each.name)) for each in by_kind[SavePlayer]),
         *(PlayedName(each.player, each.name, fold(each.name)) for each in by_kind[SeatRow] if each.player),
-        *(kind(each.match) for each in by_kind[FinishMatch] for kind in (_Unfolded, _Repeated)),
+        *(
+            kind(each.match)
+            for each in by_kind[FinishMatch]
+            for kind in (_Unfolded, _Repeated, _DropSnapshot)
+        ),
+        *(_DropSnapshot(each.match) for each in by_kind[SaveSnapshot]),
     ]
 
 

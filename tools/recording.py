@@ -2,30 +2,38 @@
 
 from collections import deque
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import URL
 
 from referee.admin.home import open_home
 from referee.client import Reporter
 from referee.client.battles import Cue, ReporterFactory, Reporters
+from referee.client.proofs import Proofs
 from referee.host.config import HostConfig
-from referee.host.events import Attend, Greeting, Now, Reported, Request, Stop
+from referee.host.draw import take_nonce
+from referee.host.events import Attend, Greeting, Now, Reported, Request, Signed, Stop
 from referee.host.host import MatchHost
+from referee.host.signatures import header_frame
 from referee.host.virtual import VirtualDriver
-from referee.protocol.battle import Verdict
-from referee.protocol.session import Hello
+from referee.protocol.battle import Claim, Result, Start, Verdict
+from referee.protocol.match import Reveal
+from referee.protocol.proofs import KernelHashes
+from referee.protocol.session import Hello, Ok, Welcome, error_frame
+from referee.protocol.signatures import Purpose
 from referee.record.battles import VerifyMode
 from referee.record.content import store_content
 from referee.record.entries import Kind
 from referee.record.keys import Keyring
-from referee.record.logged import LoggedMatch
+from referee.record.logged import UnopenedMatch
 from referee.record.recovery import Resumed
 from rules.bots import Bot, Thought
 from rules.loading.load import load_pack
 from rules.match.inputs import Act
+from rules.match.intents import Leave
 from rules.match.match import Match
 from rules.pack.schema import Pack
 from rules.pack.settings import GameMode
@@ -77,7 +85,10 @@ class Studio:
 
 
 class Recording:
-    """Bots choose the moves of the named players, whose reporters are honest but for those in `cheats`."""
+    """Bots choose the moves of the named players, whose reporters are honest but for those in `cheats`.
+
+    With `keys` they sign, each with their own of `proofs`. With `nonces`, `seed` is only the server's share.
+    """
 
     def __init__(
         self,
@@ -89,24 +100,42 @@ class Recording:
         verify: VerifyMode = VerifyMode.REPLAY,
         cheats: Mapping[int, ReporterFactory] | None = None,
         started: int | None = None,
+        keys: bool = True,
+        nonces: bool = False,
     ) -> None:
         self.studio = studio
         self.started = started or now_ms()
         self.id = new_match_id(self.started)
         self._room = self.id[-6:]
+        self.proofs = [Proofs() for _ in names] if keys else []
+        self._cheats = cheats or {}
+        self._rids = [0] * len(names)
         self._clients = [
-            Reporters(lambda _: studio.kernel.engine, (cheats or {}).get(seat, Reporter))
+            Reporters(
+                lambda _: studio.kernel.engine, self._cheats.get(seat, Reporter), partial(self._signed, seat)
+            )
             for seat in range(len(names))
         ]
         self._answers: deque[Reported] = deque()
         seats = tuple(SeatSetup(player_id=player_id(seat), name=name) for seat, name in enumerate(names))
         mode = GameMode.COOP if len(names) > 1 else GameMode.SOLO
         setup = Setup(match_id=self.id, mode=mode, difficulty=difficulty, seats=seats)
-        self.seed = seed_from_number(seed)
-        self._bots = [Bot(seat, self.seed) for seat in range(len(names))]
-        self.logged = LoggedMatch.begin(
-            studio.content, setup, self.seed, room=self._room, verify=verify, started=self.started
+        self._hellos = {player_id(seat): self._hello(seat, nonces) for seat in range(len(names))}
+        unopened = UnopenedMatch.begin(
+            studio.content,
+            setup,
+            seed_from_number(seed),
+            self._hellos,
+            room=self._room,
+            verify=verify,
+            started=self.started,
         )
+        for seat, proofs in enumerate(self.proofs):
+            if isinstance(reveal := proofs.hear(header_frame(unopened.journal, studio.keyring)), Reveal):
+                take_nonce(unopened, seat, reveal)
+        self.logged = unopened.open()
+        self.seed = self.logged.match.seed
+        self._bots = [Bot(seat, self.seed) for seat in range(len(names))]
         players = (
             AddPlayer(player_id(seat), token_hash(player_token(seat)), name, self.started)
             for seat, name in enumerate(names)
@@ -125,7 +154,13 @@ class Recording:
         self._driver = VirtualDriver(host, self.started, self._deliver)
         for seat, client in enumerate(self._clients):
             client.suspend()
-            self._driver.tell(Attend(player_id(seat), seat, Greeting(Hello(), self.studio.content.pack_hash)))
+            self._driver.tell(
+                Attend(
+                    player_id(seat),
+                    seat,
+                    Greeting(self._hellos[player_id(seat)], self.studio.content.pack_hash),
+                )
+            )
 
     @property
     def at(self) -> int:
@@ -153,8 +188,45 @@ class Recording:
         return self
 
     def apply(self, act: Act) -> None:
-        with suppress(RefusedError):
-            self._driver.tell(Request(act.seat, act.intent))
+        """As a request of that seat's player."""
+        rid = self._rids[act.seat] = self._rids[act.seat] + 1
+        if self.proofs:
+            self.proofs[act.seat].sending(act.intent, rid)
+        try:
+            self._driver.tell(Request(act.seat, act.intent, None if isinstance(act.intent, Leave) else rid))
+            answer = Ok(rid=rid)
+        except RefusedError as refusal:
+            answer = error_frame(refusal, rid)
+        if self.proofs and (signed := self.proofs[act.seat].hear(answer)):
+            self._driver.tell(Signed(act.seat, signed))
+
+    def _hello(self, seat: int, nonces: bool) -> Hello:
+        if not self.proofs:
+            return Hello()
+        proofs, player, content = self.proofs[seat], player_id(seat), self.studio.content
+        welcome = Welcome(
+            player_id=player,
+            name="",
+            token=player_token(seat),
+            resumed=False,
+            last_rid=0,
+            server_now=self.started,
+            sim_id=content.release.sim_id,
+            pack_hash=content.pack_hash,
+            certificate=self.studio.keyring.sign(Purpose.DEVICE, [player, proofs.public_key]),
+        )
+        proofs.hear(welcome)
+        hello = proofs.greeting(Hello())
+        return hello if nonces else replace(hello, nonce_commitment=None)
+
+    def _signed(self, seat: int, claim: Claim, start: Start) -> Claim:
+        """Honest progress is never logged with its signature, and signing it all would be slow."""
+        if not self.proofs or not (isinstance(claim, Result) or seat in self._cheats):
+            return claim
+        release = self.studio.content.release
+        return self.proofs[seat].signed_report(
+            claim, start.state, KernelHashes(release.module, release.layout)
+        )
 
     def _store(self, *more: Write, sealed: bool = False) -> None:
         """A match that has ended by itself stays live until `seal`."""
@@ -184,12 +256,20 @@ class Recording:
         elif client.wake_at < driver.wake_at:
             driver.seconds = max(driver.seconds, client.wake_at)
             for claim in client.poll(driver.seconds):
+                if (
+                    self.proofs
+                    and isinstance(claim, Result)
+                    and (signed := self.proofs[seat].signed_intents())
+                ):
+                    driver.tell(Signed(seat, signed))
                 driver.tell(Reported(seat, claim))
         else:
             driver.wake()
 
     def _deliver(self, player: str, frame: Struct) -> None:
         seat = int(player.removeprefix("player"))
+        if self.proofs:
+            self.proofs[seat].hear(frame)
         own = isinstance(frame, Cue) and not (isinstance(frame, Verdict) and frame.seat != seat)
         if own and (evidence := self._clients[seat].follow(frame, self._driver.seconds + LATENCY)):
             self._answers.append(Reported(seat, evidence))

@@ -44,5 +44,5 @@ def close_live_matches(connection: Connection, keyring: Keyring) -> None:
     for match in unfinished_matches(connection):
         with suppress(DamagedError, RecordError):  # a seal would vouch for the damage; recovery drops it
             log = read_log(connection, match.id)
-            journal = Journal(read_header(log), Chain.of(match.id, log))
+            journal = Journal(read_header(log), log[0].body, Chain.of(match.id, log))
             write_now(connection, abandon(journal, log, keyring, RESTORED).writes)

@@ -170,7 +170,14 @@ class Integrity:
         verdicts = (record for record in self._dossier.log if record.kind == Kind.VERDICT)
         agrees = {
             "matches": stored.match == row,
-            "seats": stored.seats == index.seat_rows(match, header),
+            "seats": [
+                each if header.format == 1 else msgspec.structs.replace(each, name="")
+                for each in stored.seats
+            ]
+            == [
+                each if header.format == 1 else msgspec.structs.replace(each, name="")
+                for each in index.seat_rows(match, header)
+            ],
             "verdicts": stored.verdicts
             == [index.verdict_row(each, header, read_entry(each)) for each in verdicts],
             "disputes": set(stored.disputes) == {case.row for case in disputes.cases.values()},

@@ -124,7 +124,7 @@ class MatchTimeline:
             self.parted = RecordError(1, "the match's opening or pack is missing")
             return
         try:
-            self._replay = Replay(resources.pack(bundle.blobs[self.header.pack]), self.header, bundle.log[1])
+            self._replay = Replay(resources.pack(bundle.blobs[self.header.pack]), self.header, bundle.log)
         except PackError as error:
             self.parted = UnplayableError(0, f"the match's pack cannot be read: {error}")
         except RecordError as error:

@@ -18,7 +18,7 @@ from referee.host.virtual import VirtualDriver
 from referee.record.battles import VerifyMode
 from referee.record.content import store_content
 from referee.record.keys import Keyring
-from referee.record.logged import LoggedMatch
+from referee.record.logged import UnopenedMatch
 from rules.rng import seed_from_number
 from storage.clock import now_ms
 from storage.database import Database, database_url
@@ -62,9 +62,9 @@ def measure(bench: Bench) -> AuditFigure:
 def _record(config: HostConfig, seed: bytes) -> VirtualDriver:
     started = now_ms()
     setup = replace(FOUR_BOTS, match_id=new_match_id(started))
-    logged = LoggedMatch.begin(
-        config.content, setup, seed, room="bench", verify=VerifyMode.REPLAY, started=started
-    )
+    logged = UnopenedMatch.begin(
+        config.content, setup, seed, {}, room="bench", verify=VerifyMode.REPLAY, started=started
+    ).open()
     driver = VirtualDriver(MatchHost(config, logged, Now(0, started)), started)
     while not driver.sealed:
         driver.wake()

@@ -53,6 +53,7 @@ def serve(
         list[str] | None, option("--allow-origin", "Another site whose pages may connect: https://host.")
     ] = None,
     invite_only: Annotated[bool, option("--invite-only", "New players need an invite.")] = False,
+    require_keys: Annotated[bool, option("--require-keys", "Refuse clients that do not sign.")] = False,
     ban_after: Annotated[
         int | None, option("--ban-after", "Ban a player after this many proven faults.", min=1)
     ] = None,
@@ -92,6 +93,7 @@ def serve(
         trusted_proxies=tuple(map(_network, trusted_proxy or ())),
         allow_origins=tuple(map(_origin, allow_origin or ())),
         invite_only=invite_only,
+        require_keys=require_keys,
         ban_after=ban_after,
         ban_seconds=ban_for,
         idle_seconds=idle_after or Settings.idle_seconds,

@@ -10,8 +10,9 @@ from contextlib import suppress
 from referee.client.engines import Engines
 from referee.client.errors import ClientError
 from referee.client.link import Link
+from referee.client.proofs import Proofs
 from referee.client.reporter import Reporter
-from referee.protocol.battle import Challenge, Claim, End, Evidence, Start, Verdict
+from referee.protocol.battle import Challenge, Claim, End, Evidence, Result, Start, Verdict
 from referee.protocol.catalogue import ServerMessage
 from referee.protocol.session import Welcome
 from sim.battle import KernelError
@@ -29,7 +30,13 @@ Cue = Welcome | Start | End | Challenge | Verdict
 class Reporters:
     """Without I/O. A `b.refetch` needs no handling, as each report names the kernel that `b.start` did."""
 
-    def __init__(self, engine: Callable[[str], Engine], reporter: ReporterFactory = Reporter) -> None:
+    def __init__(
+        self,
+        engine: Callable[[str], Engine],
+        reporter: ReporterFactory = Reporter,
+        sign: Callable[[Claim, Start], Claim] = lambda claim, _: claim,
+    ) -> None:
+        self._sign = sign
         self._engine = engine
         self._reporter = reporter
         self._reporters: dict[str, Reporter] = {}
@@ -69,7 +76,7 @@ class Reporters:
         for battle_id, reporter in list(self._reporters.items()):
             try:
                 if claim := reporter.poll(now):
-                    claims.append(claim)
+                    claims.append(self._sign(claim, reporter.start))
             except (KernelError, ValueError) as error:
                 log.warning("battle %s is left to the referee: %s", battle_id, error)
                 del self._reporters[battle_id]
@@ -79,10 +86,13 @@ class Reporters:
 class Battles:
     """Drives the reporters from a link and the real clock."""
 
-    def __init__(self, link: Link, engines: Engines, reporter: ReporterFactory) -> None:
+    def __init__(
+        self, link: Link, engines: Engines, reporter: ReporterFactory, proofs: Proofs | None
+    ) -> None:
+        self._proofs = proofs
         self._link = link
         self._engines = engines
-        self._reporters = Reporters(engines.__getitem__, reporter)
+        self._reporters = Reporters(engines.__getitem__, reporter, self._signed)
         self._cues: asyncio.Queue[tuple[Cue, float]] = asyncio.Queue(MOST_WAITING)
 
     def hear(self, message: ServerMessage) -> None:
@@ -99,7 +109,14 @@ class Battles:
             if cue:
                 await self._follow(*cue)
             for claim in self._reporters.poll(time.monotonic()) if self._cues.empty() else ():
+                if self._proofs and isinstance(claim, Result) and (signed := self._proofs.signed_intents()):
+                    await self._link.send(signed)  # first, as the last result lets the match be sealed
                 await self._link.send(claim)
+
+    def _signed(self, claim: Claim, start: Start) -> Claim:
+        if self._proofs is None:
+            return claim
+        return self._proofs.signed_report(claim, start.state, self._engines.hashes[start.sim_id])
 
     async def _follow(self, cue: Cue, arrived: float) -> None:
         if isinstance(cue, Start) and cue.authoritative:

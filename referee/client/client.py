@@ -9,6 +9,7 @@ from referee.client.battles import Battles, ReporterFactory
 from referee.client.engines import Engines
 from referee.client.errors import ClientError, ClosedError
 from referee.client.link import Link
+from referee.client.proofs import Proofs
 from referee.client.reporter import Reporter
 from referee.protocol.battle import Verdict
 from referee.protocol.catalogue import ClientMessage, ServerMessage
@@ -18,6 +19,7 @@ from referee.protocol.loadout import RoomExport, RoomSheet
 from referee.protocol.match import UnitStats, Watch
 from referee.protocol.room import RoomClosed, RoomState
 from referee.protocol.session import Hello, Welcome
+from referee.protocol.signatures import Signature
 from rules.match.views import BriefView, PrivateView, PublicView, ResultView
 
 M = TypeVar("M")
@@ -33,7 +35,10 @@ class Client:
 
     welcome: Welcome
 
-    def __init__(self, url: str, hello: Hello, encoding: Encoding, patience: float) -> None:
+    def __init__(
+        self, url: str, hello: Hello, encoding: Encoding, patience: float, proofs: Proofs | None
+    ) -> None:
+        self.proofs = proofs
         self.room: RoomState | None = None
         self.public: PublicView | None = None
         self.private: PrivateView | None = None
@@ -41,7 +46,7 @@ class Client:
         self.result: ResultView | None = None
         self.verdicts: list[Verdict] = []  # of everyone, in the current or last match
         self.resumes = 0
-        self.link = Link(url, hello, encoding, patience, self._hear)
+        self.link = Link(url, hello, encoding, patience, self._hear, proofs)
         self._listeners: list[Listener] = []
         self._ended: asyncio.Future[ClientError] = asyncio.get_running_loop().create_future()
 
@@ -175,6 +180,9 @@ async def connect(
     *,
     token: str | None = None,
     invite: str | None = None,
+    key: str | None = None,
+    endorsement: Signature | None = None,
+    sign: bool = True,
     simulate: bool = True,
     encoding: Encoding = Encoding.CBOR,
     patience: float = RESUME_SECONDS,
@@ -183,9 +191,12 @@ async def connect(
     listener: Listener | None = None,
 ) -> AsyncIterator[Client]:
     """A new player by `name`, or a known one by `token`. After `patience` seconds offline it gives up."""
-    client = Client(url, Hello(name=name, token=token, invite=invite, simulate=simulate), encoding, patience)
+    proofs = Proofs(key, endorsement) if sign else None
+    client = Client(
+        url, Hello(name=name, token=token, invite=invite, simulate=simulate), encoding, patience, proofs
+    )
     engines = engines or Engines()
-    battles = Battles(client.link, engines, reporter)
+    battles = Battles(client.link, engines, reporter, proofs)
     tasks: list[asyncio.Task[None]] = []
 
     def hear(frame: ServerMessage) -> None:

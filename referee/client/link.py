@@ -13,6 +13,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from referee.client.errors import ClientError, ClosedError, RefusedError
+from referee.client.proofs import Proofs
 from referee.protocol.base import MAX_FRAME_BYTES, MAX_RID
 from referee.protocol.catalogue import ClientMessage, ServerMessage, server_decoder
 from referee.protocol.codec import BadFrameError, Encoding, encode
@@ -55,12 +56,14 @@ class Link:
         encoding: Encoding,
         patience: float,
         on_message: Callable[[ServerMessage], None],
+        proofs: Proofs | None,
     ) -> None:
         self.ws_url, self.site_url = addresses(url)
         self.may_connect = asyncio.Event()
         self.may_connect.set()
         self.socket: ClientConnection | None = None  # once welcomed
         self._hello = hello
+        self._proofs = proofs
         self._encoding = encoding
         self._patience = patience
         self._on_message = on_message
@@ -82,7 +85,8 @@ class Link:
         while socket := self.socket:
             with suppress(ConnectionClosed):
                 async for frame in socket:
-                    self._dispatch(frame)
+                    if answer := self._dispatch(frame):
+                        await self.send(answer)
             self.socket = None
             if socket.close_code in _FINAL_CLOSES:
                 raise ClosedError(
@@ -128,22 +132,27 @@ class Link:
         self._rid += 1
         answered: asyncio.Future[Ok | Error] = asyncio.get_running_loop().create_future()
         self._pending = (message, answered)
+        if self._proofs:
+            self._proofs.sending(message, self._rid)
         try:
             await self.send(message, self._rid)
             return await answered
         finally:
             self._pending = None
 
-    def _dispatch(self, frame: bytes | str) -> None:
+    def _dispatch(self, frame: bytes | str) -> ClientMessage | None:
+        """Returns what the device's key has to say to it."""
         try:
             message = self._decoder.decode(frame).message
         except BadFrameError as error:  # a newer server may know more types
             log.warning("skipped a frame: %s", error.message)
-            return
+            return None
+        answer = self._proofs.hear(message) if self._proofs else None
         self._on_message(message)
         if self._pending and isinstance(message, Ok | Error) and message.rid == self._rid:
             with suppress(asyncio.InvalidStateError):  # answered on both sides of a reconnection
                 self._pending[1].set_result(message)
+        return answer
 
     async def _reconnect(self) -> None:
         await self.may_connect.wait()
@@ -179,6 +188,8 @@ class Link:
         # Without a name, a token that the server does not know is refused, and makes no new player.
         self._hello = replace(self._hello, token=welcome.token, name=None, invite=None)
         self.socket = socket
+        if self._proofs:
+            self._proofs.hear(welcome)
         self._on_message(welcome)
         if self._pending:
             await self.send(self._pending[0], self._rid)
@@ -188,7 +199,8 @@ class Link:
     async def _welcome(self, socket: ClientConnection) -> Welcome:
         async with asyncio.timeout(GREETING_WAIT):
             with suppress(ConnectionClosed):  # a full server says why and closes, without waiting for it
-                await socket.send(encode(self._hello, self._encoding))
+                hello = self._proofs.greeting(self._hello) if self._proofs else self._hello
+                await socket.send(encode(hello, self._encoding))
             frame = await socket.recv()
         try:
             answer = self._decoder.decode(frame).message

@@ -111,6 +111,11 @@ class Battles:
         if (authority := self._jobs.pop(job)) in self._authorities:
             self._perform(authority, authority.finished(self._owner.moment(), job))
 
+    def starting_record(self, battle_id: str) -> bytes:
+        """Compressed, as its clients got it."""
+        (field,) = (each.by_id[battle_id] for each in self._authorities if battle_id in each.by_id)
+        return field.state or b""
+
     def owns(self, job: Job[Any]) -> bool:
         return job in self._jobs
 

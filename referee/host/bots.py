@@ -34,7 +34,7 @@ class Bots:
         self.wake_at = math.inf  # never, while they wait for the match to change
         self.thinking: set[int] = set()
         self._config = config
-        self._logged = logged
+        self._journal = logged.journal
         self._match = logged.match
         self._output = output
         self._feed = feed
@@ -50,7 +50,7 @@ class Bots:
         for bot in self._turns.bots:
             if self._match.is_automatic(bot.seat):
                 self._wake_by(now, FIRST_MOVE_SECONDS if new_phase else NEXT_MOVE_SECONDS)
-                if events and self._config.bot_emotes and self._logged.has_room_for(bot.seat):
+                if events and self._config.bot_emotes and self._journal.has_room_for(bot.seat):
                     self._react(bot, events)
 
     def move(self, now: float) -> None:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from referee.authority.actions import Job
 from referee.protocol.battle import Report, Verdict
-from referee.protocol.match import UnitStats, Watch
+from referee.protocol.match import SignIntents, UnitStats, Watch
 from referee.protocol.session import Hello
 from rules.match.intents import Intent
 from storage.writes import Write
@@ -45,6 +45,12 @@ class Depart(Struct, frozen=True):
 class Request(Struct, frozen=True, gc=False):
     seat: int
     intent: Intent
+    rid: int | None = None  # none for one that the server derives from another request
+
+
+class Signed(Struct, frozen=True):
+    seat: int
+    signed: SignIntents
 
 
 class Reported(Struct, frozen=True, gc=False):
@@ -77,7 +83,7 @@ class Stop(Struct, frozen=True):
     cause: str
 
 
-Event = Attend | Depart | Request | Reported | Look | JobDone | Wake | Outage | Stop
+Event = Attend | Depart | Request | Signed | Reported | Look | JobDone | Wake | Outage | Stop
 
 
 class Effects(Struct):

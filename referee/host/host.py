@@ -5,7 +5,7 @@ from collections import deque
 from contextlib import suppress
 
 from referee.authority.actions import History, Moment
-from referee.host import watching
+from referee.host import signatures, watching
 from referee.host.battles import Battles
 from referee.host.bots import Bots
 from referee.host.clock import MatchClock
@@ -23,16 +23,18 @@ from referee.host.events import (
     Output,
     Reported,
     Request,
+    Signed,
     Stop,
     Wake,
 )
 from referee.host.seal import seal
 from referee.host.views import Views
 from referee.protocol.battle import Verdict
-from referee.protocol.match import ClockState, PackInUse
-from referee.record.battles import BattleEntry
+from referee.protocol.match import ClockState, PackInUse, RoundSigned
+from referee.record.battles import BattleEntry, LoggedReport
 from referee.record.logged import LoggedMatch
 from referee.record.recovery import OpenRound, Resumed
+from referee.record.snapshot import take_snapshot
 from rules.api import (
     Act,
     Announce,
@@ -48,6 +50,7 @@ from rules.api import (
     result_view,
 )
 from rules.match.intents import Leave
+from rules.match.views import Phase
 from rules.refusal import Code, RefusedError, require
 
 LATECOMER_SECONDS = 3  # after a restart, once one player is back
@@ -61,13 +64,17 @@ class MatchHost:
     ) -> None:
         self.logged = logged
         self.match = logged.match
+        self._journal = logged.journal
+        self._signs = logged.journal.header.format > 1  # an older match is played to its end as it began
         self.verdicts: list[Verdict] = []
         self._config = config
         self._now = now
         self._clock = MatchClock(config.time_scale, now.seconds, at)
         self._output = Output()
         self._views = Views(self.match, self._output)
-        self._battles = Battles(config, self, self._views, self._output, logged.header.verify, owner_epoch)
+        self._battles = Battles(
+            config, self, self._views, self._output, logged.journal.header.verify, owner_epoch
+        )
         self._bots = Bots(config, logged, self._output, self.feed)
         self._steps: deque[Step] = deque([Step()])  # applied and logged, but not yet acted on
         self._outage = False
@@ -90,10 +97,12 @@ class MatchHost:
         self._now = now
         match event:
             case Reported(seat, report):
-                if not (self.logged.has_room_for(seat) and self._battles.receive(seat, report)):
+                if not (self._journal.has_room_for(seat) and self._battles.receive(seat, report)):
                     return NO_EFFECTS
-            case Request(seat, intent):
-                self._request(Act(seat, intent))
+            case Request(seat, intent, rid):
+                self._request(Act(seat, intent, rid if self._signs else None))
+            case Signed(seat, signed):
+                signatures.note_signed_intents(self._journal, self._at, seat, signed)
             case Wake():
                 self._wake()
             case JobDone(job) if self._battles.owns(job):
@@ -139,6 +148,11 @@ class MatchHost:
         step = self.logged.apply(self._at, given)
         if step.error is None:
             self._steps.append(step)
+            prep_begins = self.match.phase is Phase.PREP and PhaseChanged in map(type, step.events)
+            if prep_begins and self._battles.done and not self._unopened:
+                self._journal.writes.append(
+                    take_snapshot(self.logged, self._config.content.release, self.verdicts)
+                )
         return step.error
 
     def boss_run_failed(self, outcome: BossOutcome) -> None:
@@ -149,7 +163,10 @@ class MatchHost:
             self._steps.append(Step())
 
     def note(self, entry: BattleEntry) -> None:
-        self.logged.note(self._at, entry)
+        if isinstance(entry, LoggedReport):
+            state = self._battles.starting_record(entry.report.battle_id)
+            entry = signatures.checked_report(self._journal, self._config.content.release, state, entry)
+        self._journal.append(self._at, entry)
         if isinstance(entry, Verdict):
             player = None if entry.seat is None else self.match.setup.seats[entry.seat].player_id
             self.verdicts.append(entry)
@@ -162,7 +179,7 @@ class MatchHost:
     def _request(self, act: Act) -> None:
         self._end_hold()
         self._meet_deadline()
-        fits = self.logged.has_room_for(act.seat) or isinstance(act.intent, Leave)
+        fits = self._journal.has_room_for(act.seat) or isinstance(act.intent, Leave)
         require(fits, Code.LIMIT, "you have sent more than one match can hold")
         if refusal := self.feed(act):
             raise refusal
@@ -178,10 +195,14 @@ class MatchHost:
             self._bots.move(self._now.seconds)
 
     def _attend(self, event: Attend) -> None:
-        to, pack = (event.player,), self.logged.header.pack
+        to, pack = (event.player,), self._journal.header.pack
         if event.seat is not None:
             self._set_connected(event.seat, True)
             self._settle()
+        if event.seat is not None and self._signs and event.greeting.hello.public_key:
+            signatures.note_key(self._journal, self._at, event.seat, event.greeting.hello)
+            self._output.send(to, signatures.header_frame(self._journal, self._config.keyring))
+            self._output.send(to, self._round_receipt())
         if pack != event.greeting.pack_hash:
             self._output.send(to, PackInUse(pack_hash=pack))
         self._output.send(to, self._clock_state())
@@ -224,6 +245,12 @@ class MatchHost:
                 case PhaseChanged() | PauseChanged():
                     self._views.refresh(self._now.seconds, urgent=True)
                     self._sync_clock()
+                    if isinstance(event, PhaseChanged) and event.phase is Phase.ROUND_START and self._signs:
+                        viewers = self._views.viewers.values()
+                        keyed = [
+                            each.player for each in viewers if each.seat is not None and each.hello.public_key
+                        ]
+                        self._output.send(keyed, self._round_receipt())
                 case BattlesOpened():
                     self._views.clear_live()
                     self._battles.open(event.battles)
@@ -234,7 +261,7 @@ class MatchHost:
 
     def _effects(self) -> Effects:
         effects = self._output.take()
-        effects.writes, effects.wake_at = self.logged.take_writes(), self._wake_at()
+        effects.writes, effects.wake_at = self._journal.take_writes(), self._wake_at()
         return effects
 
     def _seal(self, cause: str | None) -> Effects:
@@ -272,7 +299,7 @@ class MatchHost:
         """A seat that has filled its share of the log stays disconnected, as far as the rules know."""
         player = self.match.player(seat)
         changed = player.connected != connected and not player.left and not self.match.finished
-        if changed and (not connected or self.logged.has_room_for(seat)):
+        if changed and (not connected or self._journal.has_room_for(seat)):
             self.feed(Connection(seat, connected))
 
     def _people(self) -> list[int]:
@@ -298,6 +325,9 @@ class MatchHost:
             self._set_connected(seat, False)
         self._steps.append(Step())
         self._settle()
+
+    def _round_receipt(self) -> RoundSigned:
+        return signatures.round_frame(self._journal, self._config.keyring, self.match.round)
 
     def _clock_state(self) -> ClockState:
         return ClockState(at=self._at, rate=self._clock.rate, server_now=self._now.date)

@@ -18,7 +18,11 @@ def seal(logged: LoggedMatch, keyring: Keyring, at: int, date: int, cause: str |
     """`cause` is why the match is stopped, if it has not come to its own end."""
     match = logged.match
     cause = None if match.finished else cause
-    frames: list[Struct] = [Sealed(receipt=logged.seal(at, keyring, date, closed=cause))]
+    receipt, nonces = (
+        logged.seal(at, keyring, date, closed=cause),
+        tuple(seat.nonce for seat in logged.journal.seats),
+    )
+    frames: list[Struct] = [Sealed(receipt=receipt, secret=logged.secret.hex(), nonces=nonces)]
     try:
         result = result_view(match, None)
         frames.append(result if cause is None else replace(result, reason=EndReason.ERROR))

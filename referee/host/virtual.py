@@ -22,6 +22,7 @@ class VirtualDriver:
         self.wake_at = 0.0
         self.writes: list[Write] = []
         self.sealed = False
+        self._people = [seat.player_id for seat in host.match.setup.seats if not seat.is_bot]
         self._started = started
         self._deliver = deliver
 
@@ -34,7 +35,7 @@ class VirtualDriver:
                 continue
             self.writes += effects.writes
             self.wake_at, self.sealed = effects.wake_at, bool(effects.last_frames)
-            for players, frame in effects.frames:
+            for players, frame in (*effects.frames, *((self._people, each) for each in effects.last_frames)):
                 for player in players:
                     self._deliver(player, frame)
             for job in (*effects.battle_jobs, *effects.bot_jobs):

@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from referee.protocol.base import Message
+from referee.protocol.signatures import Hex64
 from sim.model import Model
 from sim.result import BattleResult
 from sim.scene import Event, Scene
@@ -36,9 +37,10 @@ class Progress(Message, frozen=True, kw_only=True, tag="b.progress", omit_defaul
     boss_dmg: int | None = None
     by: BySeat | None = None
     life_lost: int | None = None
+    signature: Hex64 | None = None
 
 
-class Result(Message, frozen=True, kw_only=True, tag="b.result"):
+class Result(Message, frozen=True, kw_only=True, tag="b.result", omit_defaults=True):
     """The end of the battle. Every copy is acknowledged, and only the first counts."""
 
     battle_id: Id
@@ -47,6 +49,7 @@ class Result(Message, frozen=True, kw_only=True, tag="b.result"):
     tick: Tick
     digest: Digest
     result: BattleResult
+    signature: Hex64 | None = None
 
 
 class Evidence(Message, frozen=True, kw_only=True, tag="b.evidence"):

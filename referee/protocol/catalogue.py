@@ -34,6 +34,8 @@ ClientMessage = (
     | Intent
     | match.Watch
     | match.UnitStats
+    | match.Reveal
+    | match.SignIntents
     | dispute.Dispute
     | Report
 )
@@ -50,6 +52,8 @@ ServerMessage = (
     | loadout.Sheets
     | match.ClockState
     | match.PackInUse
+    | match.MatchHeader
+    | match.RoundSigned
     | match.Sealed
     | dispute.DisputeFiled
     | views.PublicView

@@ -1,8 +1,9 @@
 """Messages about a match that are neither inputs nor views of its rules."""
 
 from referee.protocol.base import Message
-from referee.protocol.receipts import Receipt
+from referee.protocol.receipts import Receipt, RoundReceipt
 from referee.protocol.room import Id
+from referee.protocol.signatures import Hex32, Hex64
 
 
 class Watch(Message, frozen=True, kw_only=True, tag="g.watch", omit_defaults=True):
@@ -38,3 +39,36 @@ class Sealed(Message, frozen=True, kw_only=True, tag="m.receipt"):
     """The signed seal of the match's log, sent just before `m.result`. An audit can be checked against it."""
 
     receipt: Receipt
+    secret: Hex32 | None = None  # the server's share of the seed
+    nonces: tuple[Hex32 | None, ...] = ()  # the players' shares, by seat
+
+
+class MatchHeader(Message, frozen=True, kw_only=True, tag="m.header"):
+    """The first record of the match's log, for a client that has a key to check and answer."""
+
+    header: bytes
+    receipt: RoundReceipt
+
+
+class Reveal(Message, frozen=True, kw_only=True, tag="g.reveal"):
+    """Answers `m.header` with the nonce that it lists, a signature of it, and a commitment to the next."""
+
+    match_id: Id
+    nonce: Hex32
+    signature: Hex64
+    next: Hex32
+
+
+class RoundSigned(Message, frozen=True, kw_only=True, tag="m.round"):
+    """The server's signature of the log so far: as each round begins, and on resuming."""
+
+    receipt: RoundReceipt
+
+
+class SignIntents(Message, frozen=True, kw_only=True, tag="g.sign"):
+    """The sender's signature of their accepted intents with `since` < rid <= `upTo`."""
+
+    match_id: Id
+    since: int
+    up_to: int
+    signature: Hex64

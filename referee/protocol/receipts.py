@@ -32,3 +32,29 @@ class Receipt(Model, frozen=True, kw_only=True):
     @property
     def genuine(self) -> bool:
         return self.signature.covers(Purpose.SEAL, self.statement)
+
+
+class IntentsSoFar(Model, frozen=True, kw_only=True):
+    """The running hash of the intents that a seat's player has sent, and the rid of the last."""
+
+    rid: int
+    hash: Hex32
+
+
+class RoundStatement(Model, frozen=True, kw_only=True):
+    match: str
+    round: int
+    records: int
+    head: Hex32  # of the chain over them
+    intents: tuple[IntentsSoFar, ...]  # by seat
+
+
+class RoundReceipt(Model, frozen=True, kw_only=True):
+    """The server's word on a live match's log. A fork or a rollback would contradict it."""
+
+    statement: RoundStatement
+    signature: Signature
+
+    @property
+    def genuine(self) -> bool:
+        return self.signature.covers(Purpose.ROUND, self.statement)

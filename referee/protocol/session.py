@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from referee.protocol.base import VERSION, Message
 from referee.protocol.room import RoomClosed
+from referee.protocol.signatures import Hex32, Signature
 from rules.refusal import RefusedError
 
 MAX_NAME_LENGTH = 24
@@ -21,6 +22,9 @@ class Hello(Message, frozen=True, kw_only=True, tag="hello", omit_defaults=False
     token: Secret | None = None
     invite: Secret | None = None
     simulate: bool = True  # false asks for `b.snap` and `b.ev`, and for no authority
+    public_key: Hex32 | None = None  # the device's
+    nonce_commitment: Hex32 | None = None  # to its share of the next match's seed
+    endorsement: Signature | None = None  # of `publicKey`, by an earlier key of this player
 
 
 class Welcome(Message, frozen=True, kw_only=True, tag="welcome"):
@@ -36,6 +40,7 @@ class Welcome(Message, frozen=True, kw_only=True, tag="welcome"):
     pack_hash: str
     room_code: str | None = None
     departure: RoomClosed | None = None  # from your last room, unless you left it, until you enter another
+    certificate: Signature | None = None  # that `hello`'s key is this player's
     version: int = VERSION
 
 

@@ -13,6 +13,10 @@ from sim.model import Model
 Hex32 = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
 Hex64 = Annotated[str, Meta(pattern="^[0-9a-f]{128}$", max_length=128)]
 
+_PRIME = 2**255 - 19
+_ORDER_8 = 2707385501144840649318225287225658788936804267575313519463743609750303402022
+_SMALL_ORDER = {0, 1, _PRIME - 1, _ORDER_8, _PRIME - _ORDER_8}  # their y coordinates
+
 
 class Purpose(StrEnum):
     """Signed along with the statement, so that one kind of signature cannot pass for another."""
@@ -23,6 +27,13 @@ class Purpose(StrEnum):
     NODE = auto()
     HANDOVER = auto()
     ADDRESS = auto()
+    DEVICE = auto()
+    ROUND = auto()
+    # Clients sign these.
+    ENDORSEMENT = auto()
+    HEADER = auto()
+    INTENTS = auto()
+    REPORT = auto()
 
 
 class Signature(Model, frozen=True, kw_only=True):
@@ -36,6 +47,11 @@ class Signature(Model, frozen=True, kw_only=True):
         except InvalidSignature:
             return False
         return True
+
+
+def is_weak(key: str) -> bool:
+    """Whether it is a point of small order, for which anyone can sign. Its owner could disown a lie."""
+    return int.from_bytes(bytes.fromhex(key), "little") % 2**255 % _PRIME in _SMALL_ORDER
 
 
 def public_hex(private: Ed25519PrivateKey) -> str:

@@ -1,10 +1,8 @@
 """The SHA-256 chain that ties each record to all before it."""
 
 from collections.abc import Iterable
-from hashlib import sha256
 
-import cbor2
-
+from referee.protocol.proofs import next_head
 from referee.record.errors import RecordError
 from storage.logs import Record
 
@@ -13,10 +11,14 @@ LINK_BYTES = 8
 
 
 class Chain:
-    def __init__(self, match: str) -> None:
+    def __init__(self, match: str, length: int = 0, head: bytes = bytes(32)) -> None:
         self.match = match
-        self.length = 0
-        self.head = bytes(32)
+        self.length = length
+        self.head = head
+
+    @property
+    def link(self) -> bytes:
+        return self.head[:LINK_BYTES]
 
     @classmethod
     def of(cls, match: str, records: Iterable[Record]) -> "Chain":
@@ -27,7 +29,7 @@ class Chain:
 
     def append(self, at: int, kind: str, body: bytes) -> Record:
         seq = self.length
-        self.head = sha256(self.head + cbor2.dumps([self.match, seq, at, kind, body])).digest()
+        self.head = next_head(self.head, self.match, seq, at, kind, body)
         self.length += 1
         return Record(self.match, seq, at, kind, body, self.head[:LINK_BYTES])
 

@@ -1,4 +1,4 @@
-"""What the records of a match's log hold. These shapes are format 1: later fields need defaults."""
+"""What the records of a match's log hold. Every format is read, so a later field needs a default."""
 
 from enum import StrEnum, auto
 from typing import Any
@@ -9,19 +9,23 @@ from referee.protocol.receipts import Receipt
 from referee.protocol.signatures import Hex32
 from referee.record.battles import BattleEntry, LoggedEvidence, LoggedReport, LoggedStart, Outcome, VerifyMode
 from referee.record.errors import RecordError
+from referee.record.seats import LoggedKey, LoggedNonce, LoggedSignature
 from rules.match.inputs import BossOutcome, FieldOutcome, Input
 from rules.match.views import ResultView
 from rules.state.setup import Setup
 from sim.model import Model
 from storage.logs import Record
 
-FORMAT = 1
+FORMAT = 2
 MAX_BODY_BYTES = 1 << 20
 
 
 class Kind(StrEnum):
     HEADER = auto()
     OPENING = auto()
+    NONCE = auto()
+    KEY = auto()
+    SIGNED = auto()
     INPUT = auto()
     OUTCOME = auto()  # an input too, but one that every release can read
     STATE = auto()
@@ -45,7 +49,10 @@ class Release(Model, frozen=True, kw_only=True):
 
 class Seat(Model, frozen=True, kw_only=True):
     player: str | None  # none for a bot
-    name: str
+    name: str  # from format 2 on, only a bot's
+    name_hash: Hex32 | None = None
+    key: Hex32 | None = None
+    nonce_commitment: Hex32 | None = None
 
 
 class Header(Model, frozen=True, kw_only=True):
@@ -65,7 +72,7 @@ class Header(Model, frozen=True, kw_only=True):
 class Opening(Model, frozen=True, kw_only=True):
     """Secret until the match is over."""
 
-    seed: bytes
+    seed: bytes  # the server's share; with no nonce, the whole
     setup: Setup
 
 
@@ -82,6 +89,9 @@ class State(Model, frozen=True, kw_only=True):
 TYPES: dict[str, Any] = {
     Kind.HEADER: Header,
     Kind.OPENING: Opening,
+    Kind.NONCE: LoggedNonce,
+    Kind.KEY: LoggedKey,
+    Kind.SIGNED: LoggedSignature,
     Kind.INPUT: Input,
     Kind.OUTCOME: Outcome,
     Kind.STATE: State,
@@ -129,8 +139,8 @@ def read_header(log: list[Record]) -> Header:
     if log[0].kind != Kind.HEADER:
         raise RecordError(0, "the log does not begin with a header")
     found = read_entry(log[0], dict[str, Any]).get("format")
-    if found != FORMAT:
-        raise RecordError(0, f"the log has format {found!r}, and this release reads format {FORMAT}")
+    if found not in range(1, FORMAT + 1):
+        raise RecordError(0, f"the log has format {found!r}, and this release reads up to format {FORMAT}")
     header: Header = read_entry(log[0])
     return header
 

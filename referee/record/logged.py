@@ -1,89 +1,129 @@
 """A match together with its log: the one way in which a served match is moved."""
 
+import secrets
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from referee.protocol.proofs import joint_seed, text_hash
 from referee.protocol.receipts import Receipt, SealKind
-from referee.record.battles import BattleEntry, VerifyMode
+from referee.protocol.session import Hello
+from referee.record.battles import VerifyMode
 from referee.record.content import Content
 from referee.record.entries import FORMAT, Header, Opening, Seat, State
 from referee.record.journal import Journal
 from referee.record.keys import Keyring
-from rules.match.inputs import Input
-from rules.match.match import Match
-from rules.match.results import result_view
-from rules.pack.schema import mode_id
-from rules.rng import seed_commitment
-from rules.state.events import PhaseChanged, Step
-from rules.state.setup import Setup
-from storage.writes import Write
+from rules.api import (
+    Input,
+    Match,
+    Pack,
+    PhaseChanged,
+    SeatSetup,
+    Setup,
+    Step,
+    mode_id,
+    result_view,
+    seed_commitment,
+)
+from rules.match.views import ResultView
+from storage.texts import TextRow
 
 
-class LoggedMatch:
-    """After any call, submit `take_writes()` as one batch, and show nothing until that is durable."""
+class UnopenedMatch(NamedTuple):
+    """Its log has a header, and its players' nonces may still come."""
 
-    def __init__(self, match: Match, journal: Journal) -> None:
-        self.match = match
-        self._journal = journal
+    journal: Journal
+    pack: Pack
+    setup: Setup
+    secret: bytes
 
     @classmethod
     def begin(
-        cls, content: Content, setup: Setup, seed: bytes, *, room: str, verify: VerifyMode, started: int
-    ) -> "LoggedMatch":
-        """Starts at match time 0. `setup.match_id` must come from `new_match_id(started)`."""
+        cls,
+        content: Content,
+        setup: Setup,
+        secret: bytes,
+        hellos: Mapping[str, Hello],
+        *,
+        room: str,
+        verify: VerifyMode,
+        started: int,
+    ) -> "UnopenedMatch":
+        """`hellos` are by player id. `setup.match_id` must come from `new_match_id(started)`."""
+        names = {seat.player_id: _name_row(setup.match_id, seat) for seat in setup.seats if not seat.is_bot}
+
+        def listed(seat: SeatSetup) -> Seat:
+            if seat.is_bot:
+                return Seat(player=None, name=seat.name)
+            hello = hellos.get(seat.player_id, Hello())
+            return Seat(
+                player=seat.player_id,
+                name="",
+                name_hash=names[seat.player_id].hash,
+                key=hello.public_key,
+                nonce_commitment=hello.public_key and hello.nonce_commitment,
+            )
+
         header = Header(
             format=FORMAT,
             release=content.release,
             pack=content.pack_hash,
-            commitment=seed_commitment(seed),
+            commitment=seed_commitment(secret),
             verify=verify,
             room=room,
             mode=mode_id(setup.mode, setup.difficulty),
             started=started,
-            seats=seats_of(setup),
+            seats=tuple(map(listed, setup.seats)),
         )
-        logged = cls(Match(content.pack, setup, seed), Journal.begin(setup.match_id, header))
-        logged._log(0, Opening(seed=seed, setup=setup), logged.match.start())
-        return logged
+        journal = Journal.begin(setup.match_id, header, [seat.name for seat in setup.seats])
+        journal.writes += names.values()
+        nameless = tuple(seat if seat.is_bot else replace(seat, name="") for seat in setup.seats)
+        journal.append(0, Opening(seed=secret, setup=replace(setup, seats=nameless)))
+        return cls(journal, content.pack, setup, secret)
 
-    @property
-    def header(self) -> Header:
-        return self._journal.header
+    def open(self) -> "LoggedMatch":
+        """At match time 0, on the nonces that have come."""
+        seed = joint_seed(self.secret, [seat.nonce for seat in self.journal.seats])
+        match = Match(self.pack, self.setup, seed)
+        self.journal.append(0, state_after(match, match.start()))
+        return LoggedMatch(match, self.journal, self.secret)
 
-    @property
-    def receipt(self) -> Receipt | None:
-        return self._journal.receipt
 
-    def has_room_for(self, seat: int) -> bool:
-        return self._journal.shares.has_room_for(seat)
+class LoggedMatch:
+    def __init__(self, match: Match, journal: Journal, secret: bytes) -> None:
+        self.match = match
+        self.journal = journal
+        self.secret = secret  # the server's share of the seed
 
     def apply(self, at: int, given: Input) -> Step:
         step = self.match.apply(at, given)
         if step.error is None:
-            self._log(at, given, step)
+            self.journal.append(at, given)
+            if (state := state_after(self.match, step)) is not None:
+                self.journal.append(at, state)
         return step
-
-    def note(self, at: int, entry: BattleEntry) -> None:
-        """Logs what a field's authority saw or decided."""
-        self._journal.append(at, entry)
 
     def seal(self, at: int, keyring: Keyring, ended: int, closed: str | None = None) -> Receipt:
         """Ends the log. `closed` is the reason for stopping a match that has not finished."""
         if closed is None:
-            self._journal.append(at, result_view(self.match))
+            self.journal.append(at, self._logged_result())
         ending, reason = ending_of(self.match) if closed is None else (SealKind.CLOSED, closed)
-        return self._journal.seal(
+        return self.journal.seal(
             at, keyring, ended=ended, ending=ending, rounds=self.match.round, reason=reason
         )
 
-    def take_writes(self) -> list[Write]:
-        return self._journal.take_writes()
+    def _logged_result(self) -> ResultView:
+        """With the header's names, which from format 2 on are blank but for bots."""
+        result, seats = result_view(self.match), self.journal.header.seats
+        return replace(
+            result, players=tuple(replace(row, name=seats[row.seat].name) for row in result.players)
+        )
 
-    def _log(self, at: int, cause: Input | Opening, step: Step) -> None:
-        self._journal.append(at, cause)
-        if (state := state_after(self.match, step)) is not None:
-            self._journal.append(at, state)
 
-
-def seats_of(setup: Setup) -> tuple[Seat, ...]:
-    return tuple(Seat(player=None if seat.is_bot else seat.player_id, name=seat.name) for seat in setup.seats)
+def _name_row(match: str, seat: SeatSetup) -> TextRow:
+    salt = secrets.token_hex(16)
+    return TextRow(text_hash(salt, seat.name), match, seat.player_id, salt, seat.name)
 
 
 def state_after(match: Match, step: Step) -> State | None:

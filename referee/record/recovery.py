@@ -1,5 +1,6 @@
 """Brings an unfinished match back after a restart, or seals it if today's rules cannot."""
 
+import logging
 from typing import Any
 
 import msgspec
@@ -10,21 +11,38 @@ from referee.protocol.receipts import Receipt, SealKind
 from referee.record.battles import BattleEntry, LoggedReport, Outcome
 from referee.record.chain import Chain
 from referee.record.content import Content
-from referee.record.entries import FIELD_KINDS, Header, Kind, battle_of, read_entry, read_header
+from referee.record.entries import (
+    FIELD_KINDS,
+    Header,
+    Kind,
+    Release,
+    State,
+    battle_of,
+    read_entry,
+    read_header,
+)
 from referee.record.errors import RecordError
 from referee.record.journal import Journal
 from referee.record.keys import Keyring
-from referee.record.logged import LoggedMatch
-from referee.record.replay import Replay
+from referee.record.logged import LoggedMatch, UnopenedMatch
+from referee.record.replay import Replay, named, read_opening
+from referee.record.snapshot import Snapshot, read_snapshot
 from rules.loading.load import PackError, pack_from_bytes
 from rules.pack.schema import Pack
 from rules.state.battles import BattleRound
 from rules.state.events import BattlesOpened, FieldCut, Step
+from sim.spec import MAX_SEATS
 from storage.blobs import get_blob
 from storage.clock import now_ms
 from storage.errors import DamagedError
-from storage.logs import Record, read_log
+from storage.logs import Record, find_snapshot, read_log, read_rows
+from storage.tables import records
+from storage.texts import TextRow, texts_of
 from storage.writes import Write
+
+logger = logging.getLogger(__name__)
+
+ERASED_NAME = "Erased player"
 
 
 class OpenRound(msgspec.Struct):
@@ -59,29 +77,68 @@ class Abandoned(msgspec.Struct, frozen=True):
     receipt: Receipt | None = None
 
 
+Recovered = Resumed | UnopenedMatch | Abandoned
+
+
 class Recovery:
-    """One for a whole restart, so that matches share the packs that they have in common."""
+    """One for a whole server, so that matches share the packs that they have in common."""
 
     def __init__(self, content: Content, keyring: Keyring) -> None:
         self._content = content
         self._keyring = keyring
         self._packs = {content.pack_hash: content.pack}
 
-    def recover(self, connection: Connection, match: str) -> Resumed | Abandoned:
+    def recover(self, connection: Connection, match: str) -> Recovered:
+        if (stored := find_snapshot(connection, match)) is not None:
+            try:
+                return self._from_snapshot(connection, match, read_snapshot(stored))
+            except (DamagedError, PackError, RecordError, ValueError, TypeError) as error:
+                logger.info("snapshot not used", extra={"match": match, "cause": str(error)})
+        return self._from_start(connection, match)
+
+    def _from_snapshot(self, connection: Connection, match: str, snapshot: Snapshot) -> Resumed:
+        first = read_rows(connection, records, match, limit=2 + MAX_SEATS)
+        taken_at, *later = read_rows(connection, records, match, start=snapshot.records - 1)
+        header, chain = read_header(first), Chain(match, snapshot.records, snapshot.head)
+        Chain.of(match, first)
+        if (snapshot.match, snapshot.release, taken_at.link) != (match, self._content.release, chain.link):
+            raise ValueError("it is of another log or release")
+        names = seat_names(header, texts_of(connection, match))
+        replay = Replay(self._pack(connection, header), header, first, names, snapshot.state)
+        if replay.match.digest() != read_entry(taken_at, State).digest:
+            raise ValueError("it does not have the logged digest")
+        journal = Journal(header, first[0].body, chain)
+        journal.seats = snapshot.seats
+        for record in later:
+            chain.follow(record)
+        return self._resume(replay, journal, [taken_at, *later], snapshot.verdicts, snapshot.release)
+
+    def _from_start(self, connection: Connection, match: str) -> Recovered:
         try:
-            log = read_log(connection, match)
-            journal = Journal(read_header(log), Chain.of(match, log))
+            whole = read_log(connection, match)
+            journal = Journal(read_header(whole), whole[0].body, Chain.of(match, whole))
         except (DamagedError, RecordError) as error:
             return Abandoned(f"the log is damaged: {error}")
-        if log[-1].kind == Kind.SEAL:
-            return Abandoned("the match is over", receipt=read_entry(log[-1]))
+        if whole[-1].kind == Kind.SEAL:
+            return Abandoned("the match is over", receipt=read_entry(whole[-1]))
         try:
-            return self._resume(self._pack(connection, journal.header), journal, log)
+            header = journal.header
+            pack, names = self._pack(connection, header), seat_names(header, texts_of(connection, match))
+            if header.format == 1 or any(record.kind == Kind.STATE for record in whole):
+                return self._resume(
+                    Replay(pack, header, whole, names), journal, whole[1:], [], header.release
+                )
+            opening, _ = read_opening(header, whole)
+            for record in whole[2:]:
+                journal.count(record, read_entry(record))
+            if header.release == self._content.release:
+                return UnopenedMatch(journal, pack, named(opening.setup, names), opening.seed)
+            cause = "the server was upgraded before its seed was drawn"
         except RecordError as error:
             cause = f"replay does not reproduce record {error.seq}: {error}"
         except (DamagedError, PackError) as error:
             cause = f"its pack cannot be used: {error}"
-        return abandon(journal, log, self._keyring, f"the match could not be resumed, because {cause}")
+        return abandon(journal, whole, self._keyring, f"the match could not be resumed, because {cause}")
 
     def _pack(self, connection: Connection, header: Header) -> Pack:
         if header.pack not in self._packs:
@@ -91,26 +148,26 @@ class Recovery:
             self._packs[header.pack] = pack_from_bytes(data)
         return self._packs[header.pack]
 
-    def _resume(self, pack: Pack, journal: Journal, log: list[Record]) -> Resumed:
-        if len(log) < 2:
-            raise RecordError(1, "the log has no opening")
-        replay, release = Replay(pack, journal.header, log[1]), journal.header.release
+    def _resume(
+        self, replay: Replay, journal: Journal, tail: list[Record], verdicts: list[Verdict], release: Release
+    ) -> Resumed:
+        """The replay stands at the first record of `tail`, which `release` wrote."""
         rounds: list[OpenRound] = []
-        for record in log[2:]:
+        for record in tail[1:]:
             step = replay.feed(record)
-            entry = read_entry(record) if record.kind in (Kind.INPUT, Kind.OUTCOME, *FIELD_KINDS) else None
+            entry = replay.given if record.kind in (Kind.INPUT, Kind.OUTCOME) else read_entry(record)
             _gather(rounds, record, entry, step)
-            journal.shares.count(record, entry)
-            if record.kind == Kind.UPGRADE:
-                release = read_entry(record)
-        replay.finish(len(log))
+            journal.count(record, entry)
+            if isinstance(entry, Verdict):
+                verdicts.append(entry)
+            elif isinstance(entry, Release):
+                release = entry
+        replay.finish(journal.chain.length)
         if release != self._content.release:
-            journal.append(log[-1].at, self._content.release)
+            journal.append(tail[-1].at, self._content.release)
         pending = [each for each in rounds if each.battles is replay.match.battles or each.owes_verdicts]
-        verdicts = [entry for each in rounds for entry in each.entries if isinstance(entry, Verdict)]
-        return Resumed(
-            logged=LoggedMatch(replay.match, journal), at=log[-1].at, rounds=pending, verdicts=verdicts
-        )
+        logged = LoggedMatch(replay.match, journal, replay.secret)
+        return Resumed(logged=logged, at=tail[-1].at, rounds=pending, verdicts=verdicts)
 
 
 def abandon(journal: Journal, log: list[Record], keyring: Keyring, reason: str) -> Abandoned:
@@ -120,6 +177,11 @@ def abandon(journal: Journal, log: list[Record], keyring: Keyring, reason: str) 
         log[-1].at, keyring, ended=now_ms(), ending=SealKind.CLOSED, rounds=rounds, reason=reason
     )
     return Abandoned(reason, journal.take_writes(), receipt)
+
+
+def seat_names(header: Header, texts: list[TextRow]) -> list[str]:
+    known = {each.hash: each.text for each in texts}
+    return [known.get(seat.name_hash, ERASED_NAME) if seat.name_hash else seat.name for seat in header.seats]
 
 
 def _gather(rounds: list[OpenRound], record: Record, entry: Any, step: Step) -> None:

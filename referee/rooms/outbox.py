@@ -1,6 +1,6 @@
 """Nothing is shown before it is durable: frames wait here for the writes that they were built from."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import msgspec
@@ -27,6 +27,8 @@ class Outbox:
         self._ticket = 0
         self._waiting_bytes = 0
         self._void = False
+        self._when_durable: list[Callable[[], object]] = []
+        self._held: list[tuple[Link | None, Struct]] | None = None
 
     @property
     def clogged(self) -> bool:
@@ -61,9 +63,24 @@ class Outbox:
             self.store(SaveRid(player.id, rid))
             if error is not None:
                 self.store(SaveRefusal(player.id, rid, msgspec.json.encode(error)))
-            self.send(player.link, player.answers[rid])
+            if self._held is None:
+                self.send(player.link, player.answers[rid])
+            else:
+                self._held.append((player.link, player.answers[rid]))
         elif error is not None:
             self.send(player.link, error)
+
+    def hold_answers(self) -> None:
+        """For a request whose effect cannot be shown yet."""
+        self._held = []
+
+    def release_answers(self) -> None:
+        held, self._held = self._held, None
+        for link, answer in held or ():
+            self.send(link, answer)
+
+    def once_durable(self, then: Callable[[], object]) -> None:
+        self._when_durable.append(then)
 
     def follow_everything(self) -> None:
         """Makes the next frames wait for other outboxes' writes too."""
@@ -77,6 +94,8 @@ class Outbox:
         if self._frames:
             frames, self._frames = self._frames, []
             self._commits.after(self._ticket, partial(self._deliver, frames))
+        while self._when_durable:
+            self._commits.after(self._ticket, self._when_durable.pop())
 
     def void(self) -> None:
         """The lease is lost. What waits here was never stored, and must never be shown."""

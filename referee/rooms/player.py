@@ -3,6 +3,7 @@
 from typing import Protocol
 
 import msgspec
+from msgspec.structs import replace
 
 from referee.host.events import Greeting
 from referee.protocol.codec import Encoding, Frame
@@ -57,4 +58,10 @@ class LivePlayer:
     def saved(self, departure: RoomClosed | None = None) -> SavePlayer:
         return SavePlayer(
             self.id, self.name, self.room_code, msgspec.json.encode(departure) if departure else b""
+        )
+
+    def commit_to(self, commitment: str | None) -> None:
+        """To the client's share of the next match's seed. Each is used once."""
+        self.greeting = replace(
+            self.greeting, hello=replace(self.greeting.hello, nonce_commitment=commitment)
         )

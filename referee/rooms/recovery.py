@@ -8,7 +8,8 @@ from sqlalchemy import Connection
 from referee.host.host import MatchHost
 from referee.protocol.match import Sealed
 from referee.protocol.room import Departure
-from referee.record.recovery import Abandoned, Recovery, Resumed
+from referee.record.logged import UnopenedMatch
+from referee.record.recovery import Abandoned, Recovered, Recovery, Resumed
 from referee.rooms.last_match import last_match
 from referee.rooms.room import Room, read_clock
 from referee.rooms.state import StoredState
@@ -21,7 +22,7 @@ log = logging.getLogger(__name__)
 class LoadedRoom(NamedTuple):
     state: StoredState
     players: list[PlayerRow]  # without any who entered another room while this one had no owner
-    match: Resumed | Abandoned | None
+    match: Recovered | None
 
 
 def load(recovery: Recovery, stored: StoredRoom, db: Connection) -> LoadedRoom:
@@ -31,11 +32,13 @@ def load(recovery: Recovery, stored: StoredRoom, db: Connection) -> LoadedRoom:
     return LoadedRoom(state, players, None if state.match is None else recovery.recover(db, state.match))
 
 
-def restore(room: Room, match: Resumed | Abandoned | None, parked_until: int | None) -> None:
+def restore(room: Room, match: Recovered | None, parked_until: int | None) -> None:
     """The room's first turn."""
     now = read_clock()
     if isinstance(match, Resumed):
         room.run(MatchHost.resume(room.config.hosts, match, now, room.state.at, room.lease.epoch))
+    elif isinstance(match, UnopenedMatch):
+        room.draw_seed(match, room.config.hosts.recovery_seconds)
     elif isinstance(match, Abandoned):
         log.error("match abandoned", extra={"match": room.state.match, "cause": match.reason})
         room.outbox.store(*match.writes)

@@ -10,7 +10,7 @@ from referee.host.watching import read_only
 from referee.protocol import loadout as gear
 from referee.protocol import room as wire
 from referee.protocol.battle import Report
-from referee.protocol.match import UnitStats, Watch
+from referee.protocol.match import Reveal, SignIntents, UnitStats, Watch
 from referee.rooms.loadouts import edited, fitted
 from referee.rooms.lobby import Setting
 from referee.rooms.player import LivePlayer
@@ -23,11 +23,11 @@ from rules.refusal import Code, RefusedError, require
 Entering = wire.RoomCreate | wire.RoomJoin | wire.RoomSpectate
 
 
-def handle(room: Room, player: LivePlayer, message: Struct) -> None:
+def handle(room: Room, player: LivePlayer, message: Struct, rid: int | None) -> None:
     if isinstance(message, Entering):
         _enter(room, player, message)
     else:
-        _serve(room, player, room.state.members[player.id], message)
+        _serve(room, player, room.state.members[player.id], message, rid)
     room.presence.stirred()
 
 
@@ -41,14 +41,20 @@ def _enter(room: Room, player: LivePlayer, message: Entering) -> None:
     room.admit(player)
 
 
-def _serve(room: Room, player: LivePlayer, member: Member, message: Struct) -> None:
+def _serve(room: Room, player: LivePlayer, member: Member, message: Struct, rid: int | None) -> None:
     if isinstance(message, (Leave, wire.RoomLeave)):
         room.dismiss(member, wire.Departure.LEFT)
     elif isinstance(message, BaseIntent):
-        _act(room, member, cast(Intent, message))
+        _act(room, member, cast(Intent, message), rid or 0)
     elif isinstance(message, Report):
         if member.seat is not None:
             room.tell(events.Reported(member.seat, message))
+    elif isinstance(message, SignIntents):
+        if member.seat is not None and message.match_id == room.state.match:
+            room.tell(events.Signed(member.seat, message))
+    elif isinstance(message, Reveal):
+        player.commit_to(message.next)
+        room.take_nonce(player, message)
     elif isinstance(message, Watch | UnitStats):
         _require_match(room)
         room.tell(events.Look(player.id, message))
@@ -90,11 +96,11 @@ def _require_match(room: Room) -> None:
     require(room.host, Code.WRONG_PHASE, "no match is running in this room")
 
 
-def _act(room: Room, member: Member, intent: Intent) -> None:
+def _act(room: Room, member: Member, intent: Intent, rid: int | None = None) -> None:
     _require_match(room)
     if member.seat is None:
         raise RefusedError(Code.NOT_SEATED, "spectators cannot play")
-    room.tell(events.Request(member.seat, intent))
+    room.tell(events.Request(member.seat, intent, rid))
     if isinstance(intent, SetLoadout):
         member.loadout = intent.loadout
         room.changed()

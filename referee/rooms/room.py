@@ -1,5 +1,6 @@
 """A room: its people, and the asynchronous shell around the host of its match."""
 
+import asyncio
 import logging
 import math
 import secrets
@@ -10,16 +11,19 @@ from functools import partial
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from referee.authority.actions import Job
-from referee.host import events
+from referee.host import draw, events
 from referee.host.config import HostConfig
 from referee.host.host import MatchHost
+from referee.host.signatures import header_frame
 from referee.protocol.battle import Report, Verdict
 from referee.protocol.errors import Close
 from referee.protocol.loadout import LoadoutState
+from referee.protocol.match import Reveal
 from referee.protocol.room import Departure, RoomClosed, RoomState
-from referee.record.logged import LoggedMatch
+from referee.record.logged import UnopenedMatch
 from referee.rooms.alarm import Alarm
 from referee.rooms.commits import Commits
 from referee.rooms.erasure import erase_name
@@ -77,6 +81,9 @@ class Room:
         self.players: dict[str, LivePlayer] = {}
         self.host: MatchHost | None = None
         self.closed = False
+        self.opened = asyncio.Event()  # clear only while a match's seed is being drawn
+        self.opened.set()
+        self._unopened: UnopenedMatch | None = None
         self._on_closed = on_closed
         self._alarm = Alarm(partial(self.turn, self._wake))
         self._changed = False
@@ -109,6 +116,7 @@ class Room:
         self.outbox.flush()
         if self.closed:
             self._alarm.cancel()
+            self.opened.set()
             self._on_closed(self)
         elif self.host is None:
             self._alarm.ring_by(self.presence.wake_at)
@@ -158,6 +166,8 @@ class Room:
             self.outbox.send(player.link, LoadoutState(loadout=member.loadout))
         for frame in stored_frames(self.state.ending, player.id) if self.state.ending else ():
             self.outbox.send(player.link, frame)
+        if self._unopened is not None:
+            self._send_header(self._unopened, player)
         self.tell(events.Attend(player.id, member.seat, player.greeting))
 
     def detach(self, player: LivePlayer) -> None:
@@ -168,6 +178,7 @@ class Room:
             self.tell(events.Depart(player.id, self.state.members[player.id].seat))
 
     def dismiss(self, member: Member, reason: Departure) -> None:
+        self._open_match()
         self.tell(events.Depart(member.id, member.seat, for_good=True))
         self._remove(member, reason)
         if self.state.host == member.id:
@@ -185,24 +196,74 @@ class Room:
         for member in self.state.members.values():
             member.loadout = fitted(content.pack, member.loadout)
         setup = self.lobby.setup(new_match_id(now.date), settings.time_scale)
-        seed = secrets.token_bytes(32) if settings.seed is None else seed_from_number(settings.seed)
-        logged = LoggedMatch.begin(
-            content, setup, seed, room=self.code, verify=settings.verify, started=now.date
+        hellos = {each.id: each.greeting.hello for each in self.players.values() if each.link is not None}
+        secret = secrets.token_bytes(32)
+        if settings.seed is not None:  # nonces would move it
+            secret = seed_from_number(settings.seed)
+            hellos = {player: replace(hello, nonce_commitment=None) for player, hello in hellos.items()}
+        unopened = UnopenedMatch.begin(
+            content, setup, secret, hellos, room=self.code, verify=settings.verify, started=now.date
         )
+        for seat in unopened.journal.header.seats:
+            if seat.player is not None and seat.nonce_commitment is not None:
+                self.players[seat.player].commit_to(None)
         self.lobby.begin(setup)
         self.changed()
         self._show_lobby()
-        self.run(MatchHost(self.config.hosts, logged, now, owner_epoch=self.lease.epoch))
-        for player in self.players.values():
-            if player.link is not None:
-                self.tell(events.Attend(player.id, self.state.members[player.id].seat, player.greeting))
         log.info("match started", extra={"match": setup.match_id, "players": list(self.players)})
+        self.draw_seed(unopened, draw.REVEAL_SECONDS)
+
+    def draw_seed(self, unopened: UnopenedMatch, seconds: float) -> None:
+        """Opens the match once its players have revealed their nonces, or have had this long to."""
+        self._unopened = unopened
+        self.opened.clear()
+        self.outbox.store(*unopened.journal.take_writes())
+        if not draw.awaits_nonces(unopened):
+            self._open_match()
+            return
+        self.outbox.hold_answers()
+        for player in self.presence.connected:
+            self._send_header(unopened, self.players[player])
+
+        def time_out() -> None:
+            if self._unopened is unopened:
+                self.turn(self._open_match)
+
+        loop = asyncio.get_running_loop()
+        self.outbox.once_durable(lambda: loop.call_later(seconds, time_out))
+
+    def take_nonce(self, player: LivePlayer, reveal: Reveal) -> None:
+        unopened, seat = self._unopened, self.state.members[player.id].seat
+        if unopened is not None and seat is not None and reveal.match_id == unopened.setup.match_id:
+            draw.take_nonce(unopened, seat, reveal)
+            self.outbox.store(*unopened.journal.take_writes())
+            if not draw.awaits_nonces(unopened):
+                self._open_match()
+
+    def _send_header(self, unopened: UnopenedMatch, player: LivePlayer) -> None:
+        if self.state.members[player.id].seat is not None and player.greeting.hello.public_key:
+            self.outbox.send(player.link, header_frame(unopened.journal, self.config.hosts.keyring))
+
+    def _open_match(self) -> None:
+        unopened, self._unopened = self._unopened, None
+        if unopened is None:
+            return
+        self.opened.set()
+        self.run(MatchHost(self.config.hosts, unopened.open(), read_clock(), owner_epoch=self.lease.epoch))
+        for player in self.players.values():
+            seat = self.state.members[player.id].seat
+            here = player.id in self.presence.connected
+            self.tell(
+                events.Attend(player.id, seat, player.greeting) if here else events.Depart(player.id, seat)
+            )
+        self.outbox.release_answers()
 
     def run(self, host: MatchHost) -> None:
         self.host = host
         self.tell(events.Outage(self.config.commits.outage is not None))
 
     def close(self, reason: Departure) -> None:
+        self._open_match()
         self.tell(events.Stop(f"the room was closed: {reason}"))
         for member in list(self.state.members.values()):
             self._remove(member, reason)
@@ -214,7 +275,8 @@ class Room:
     def can_park(self) -> bool:
         """A solo run that waits for its absent player needs only its row."""
         unheld = all(player.holder is None for player in self.players.values())
-        return self.presence.abandoned and unheld and (self.host is None or self.host.idle)
+        idle = self.host.idle if self.host else self._unopened is None
+        return self.presence.abandoned and unheld and idle
 
     def suspend(self, *, parked: bool = False) -> None:
         """Stops here as it stands, to be loaded again. Nobody is taken to have disconnected."""
@@ -226,6 +288,7 @@ class Room:
     def drop(self) -> None:
         """The lease is lost, so nothing more may be stored or shown. The clients will find the new owner."""
         self.outbox.void()
+        self.opened.set()
         self._alarm.cancel()
         self.closed = True
         for player in self.players.values():

@@ -92,7 +92,7 @@ class Node:
             metrics=self.metrics,
             commits=self.commits,
             directory=self.directory,
-            greeter=Greeter(settings, self.commits, self.directory, content),
+            greeter=Greeter(settings, self.commits, self.directory, content, keyring),
             admission=self.admission,
             file_dispute=partial(file_dispute, self.admin),
         )

@@ -11,7 +11,9 @@ from referee.admin.bans import ban_notice
 from referee.protocol.base import VERSION
 from referee.protocol.errors import Close
 from referee.protocol.session import Hello, Welcome
+from referee.protocol.signatures import Purpose, is_weak
 from referee.record.content import Content
+from referee.record.keys import Keyring
 from referee.rooms.commits import Commits
 from referee.rooms.directory import Directory
 from referee.rooms.player import Link, LivePlayer
@@ -29,7 +31,10 @@ Hold = Callable[[LivePlayer], None]  # told as soon as the link holds their toke
 
 
 class Greeter:
-    def __init__(self, settings: Settings, commits: Commits, directory: Directory, content: Content) -> None:
+    def __init__(
+        self, settings: Settings, commits: Commits, directory: Directory, content: Content, keyring: Keyring
+    ) -> None:
+        self._keyring = keyring
         self._settings = settings
         self._commits = commits
         self._directory = directory
@@ -51,6 +56,13 @@ class Greeter:
             return player
 
         require(hello.version == VERSION, Code.BAD_VERSION, f"this server speaks version {VERSION}")
+        key = hello.public_key
+        require(
+            key or not self._settings.require_keys,
+            Code.KEY_REQUIRED,
+            "this server takes only clients that sign",
+        )
+        require(not (key and is_weak(key)), Code.BAD_MSG, "anyone could sign for that publicKey")
         if hello.token and (stored := await self._commits.read(partial(_look_up, hello.token))):
             name = clean_name(hello.name) if hello.name else stored.name
             calm = self._resumes.take(stored.id, time.monotonic())
@@ -58,7 +70,7 @@ class Greeter:
             await placement.claim(stored)
             player = hold(stored.id, stored.name)
             await self._resume(player, name if stored.room is None else player.name, hello.token, link)
-            return self._welcome(player, hello.token, resumed=True)
+            return self._welcome(player, hello.token, key, resumed=True)
 
         require(hello.name is not None or not hello.token, Code.BAD_TOKEN, "no player has this token")
         name, token = clean_name(hello.name), new_token()
@@ -68,7 +80,7 @@ class Greeter:
         await self._commits.store([AddPlayer(player.id, token_hash(token), name, now_ms())])
         placement.registered(player.id)
         await self._commits.settled()
-        return self._welcome(player, token, resumed=False)
+        return self._welcome(player, token, key, resumed=False)
 
     async def _admit(self, hello: Hello, address: str) -> None:
         fresh = self._new_players.take(address, time.monotonic())
@@ -89,7 +101,7 @@ class Greeter:
         if current is not None and player.holder is link:
             player.reconcile(current)
 
-    def _welcome(self, player: LivePlayer, token: str, *, resumed: bool) -> Welcome:
+    def _welcome(self, player: LivePlayer, token: str, key: str | None, *, resumed: bool) -> Welcome:
         return Welcome(
             player_id=player.id,
             name=player.name,
@@ -101,6 +113,7 @@ class Greeter:
             pack_hash=self._content.pack_hash,
             room_code=player.room_code,
             departure=None if player.room_code else player.departure,
+            certificate=None if key is None else self._keyring.sign(Purpose.DEVICE, [player.id, key]),
         )
 
 

@@ -17,6 +17,7 @@ from referee.protocol.catalogue import ClientMessage, client_decoder
 from referee.protocol.codec import BadFrameError, Encoding, Frame, encode
 from referee.protocol.dispute import Dispute, DisputeFiled
 from referee.protocol.errors import Close
+from referee.protocol.match import Reveal, SignIntents
 from referee.protocol.room import RoomCreate, RoomJoin, RoomSpectate, RoomStart
 from referee.protocol.session import Hello, Ok, Ping, Pong, error_frame
 from referee.rooms import requests
@@ -62,7 +63,7 @@ class SessionConfig:
 class Session:
     def __init__(self, config: SessionConfig, placement: Placement, link: Link, address: str) -> None:
         now, rate = time.monotonic(), config.settings.max_rate
-        self.welcomed: Welcomed | None = None
+        self._welcomed: Welcomed | None = None
         self._config = config
         self._placement = placement
         self._link = link
@@ -75,6 +76,12 @@ class Session:
         self._excess = Bucket(rate / 4, rate * FLOOD_SECONDS, now)
         self._hello_by = now + config.settings.hello_seconds
         self._hello_timer = self._await_hello()
+
+    @property
+    def welcomed(self) -> Welcomed | None:
+        """With the nonce commitment as it now stands."""
+        welcomed, player = self._welcomed, self._player
+        return replace(welcomed, greeting=player.greeting) if welcomed and player else welcomed
 
     def receive(self, frame: Frame) -> Waiting:
         """Most frames are dealt with at once. If it returns something, await that before the next frame.
@@ -91,7 +98,7 @@ class Session:
 
     async def carry_on(self, welcomed: Welcomed) -> bool:
         """Resumes a client that another node welcomed, and tells it nothing of the move."""
-        self.welcomed, self._link.encoding = welcomed, welcomed.encoding
+        self._welcomed, self._link.encoding = welcomed, welcomed.encoding
         await self._greet(replace(welcomed.greeting.hello, token=welcomed.token), None)
         if self._player is None:
             self._link.close(Close.TRY_LATER, "your session could not be moved")
@@ -166,11 +173,11 @@ class Session:
         player = self._held
         if player is None or player.holder is not link or config.admission.stopping:
             return
-        if self.welcomed is None:
+        if self._welcomed is None:
             greeting = Greeting(replace(hello, name=None, token=None, invite=None), welcome.pack_hash)
-            self.welcomed = Welcomed(token=welcome.token, encoding=link.encoding, greeting=greeting)
+            self._welcomed = Welcomed(token=welcome.token, encoding=link.encoding, greeting=greeting)
             self._send(welcome)
-        self._player, player.link, player.greeting = player, link, self.welcomed.greeting
+        self._player, player.link, player.greeting = player, link, self._welcomed.greeting
         if rid is not None:
             self._send(Ok(rid=rid))
         if room := config.directory.room_of(player):
@@ -184,7 +191,7 @@ class Session:
         self._send(error_frame(refusal, rid))
         if refusal.code == Code.BUSY:
             self._link.close(Close.TRY_LATER, refusal.message)
-        elif refusal.code in (Code.BANNED, Code.INVITE_REQUIRED, Code.BAD_VERSION):
+        elif refusal.code in (Code.BANNED, Code.INVITE_REQUIRED, Code.KEY_REQUIRED, Code.BAD_VERSION):
             self._link.close(Close.REFUSED, refusal.code)
         else:
             self._hello_timer = self._await_hello()
@@ -193,6 +200,12 @@ class Session:
         room = self._config.directory.room_of(player)
         if (room.outbox if room else self._outbox).clogged:
             self._link.close(Close.TRY_LATER, "storage has fallen behind")
+        elif (
+            room
+            and not room.opened.is_set()
+            and not isinstance(message, (Reveal, SignIntents, Progress, Result))
+        ):
+            return self._request_once_open(player, room, message, rid)
         elif rid is None and room and isinstance(message, (Progress, Result)):
             room.take_report(player, message)
         elif rid is not None and rid <= player.last_rid:
@@ -202,6 +215,14 @@ class Session:
         else:
             self._serve(player, room, message, rid)
         return None
+
+    async def _request_once_open(
+        self, player: LivePlayer, room: Room, message: ClientMessage | RefusedError, rid: int | None
+    ) -> None:
+        """A client need not wait for `room.start`'s answer, so its next request may come before the match."""
+        await room.opened.wait()
+        if self._speaks_for(player) and (waiting := self._request(player, message, rid)):
+            await waiting
 
     async def _request_with_storage(
         self, player: LivePlayer, message: requests.Entering | Dispute, rid: int | None
@@ -235,11 +256,15 @@ class Session:
                 raise message
             require(type(message) is not Hello, Code.BAD_MSG, "this connection has already said hello")
             if room is None:
-                require(isinstance(message, Report), Code.NOT_IN_ROOM, "you are not in a room")
+                require(
+                    isinstance(message, Report | Reveal | SignIntents),
+                    Code.NOT_IN_ROOM,
+                    "you are not in a room",
+                )
             else:
                 if type(message) is RoomStart:
                     self._config.admission.require_headroom()
-                room.apply(partial(requests.handle, room, player, message))
+                room.apply(partial(requests.handle, room, player, message, rid))
         except RefusedError as refused:
             refusal = refused
         self._answer(player, room, rid, refusal)

@@ -13,6 +13,7 @@ class BaseInput(msgspec.Struct, frozen=True, tag_field="kind", rename="camel", o
 class Act(BaseInput, frozen=True, tag="act"):
     seat: int
     intent: Intent
+    rid: int | None = None  # of the request, if the seat's player sent it; the rules ignore it
 
 
 class Deadline(BaseInput, frozen=True, tag="deadline"):

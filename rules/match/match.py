@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import msgspec
+
 from rules.effects.dispatch import Dispatcher
 from rules.effects.installed import installed_registry
 from rules.effects.registry import Registry
@@ -27,13 +29,24 @@ from sim.spec import MAX_SEATS
 class Match:
     """A pure function of its pack, setup, seed and inputs. Times are match milliseconds from 0."""
 
-    def __init__(self, pack: Pack, setup: Setup, seed: bytes, registry: Registry | None = None) -> None:
-        """Without a `registry`, effects have the built-in handlers and those of installed packages."""
+    def __init__(
+        self,
+        pack: Pack,
+        setup: Setup,
+        seed: bytes,
+        registry: Registry | None = None,
+        saved: bytes | None = None,
+    ) -> None:
+        """Without a `registry`, effects have the built-in handlers and those of installed packages.
+
+        With `saved` it goes on from a `saved_state`, and raises `ValueError` if that has another shape.
+        """
         _check_setup(pack, setup)
         self.pack = pack
         self.setup = setup
         effects = partial(Dispatcher, registry=registry or installed_registry())
-        self.game = Game(pack, setup, seed, _first_state(pack, setup, seed), effects)
+        state = _first_state(pack, setup, seed) if saved is None else _saved_state(saved)
+        self.game = Game(pack, setup, seed, state, effects)
         self.view_caches = [ViewCache() for _ in setup.seats]
 
     def start(self) -> Step:
@@ -81,6 +94,10 @@ class Match:
     def digest(self) -> bytes:
         """Of the values that decide play, to notice a replay that diverges. It is no seal."""
         return state_digest(self.game.state)
+
+    def saved_state(self) -> bytes:
+        """For a match that has no battles open. Only this very code can read it back."""
+        return msgspec.msgpack.encode(self.game.state)
 
     def player(self, seat: int) -> Player:
         players = self.game.state.players
@@ -167,6 +184,13 @@ def _check_setup(pack: Pack, setup: Setup) -> None:
     require(1 <= len(setup.seats) <= most, Code.LIMIT, f"a {setup.mode} match has from 1 to {most} players")
     for seat in setup.seats:
         check_loadout(pack, seat.loadout)
+
+
+def _saved_state(saved: bytes) -> MatchState:
+    state = msgspec.msgpack.decode(saved, type=MatchState)
+    if msgspec.msgpack.encode(state) != saved:
+        raise ValueError("the saved state has other fields than today's")
+    return state
 
 
 def _first_state(pack: Pack, setup: Setup, seed: bytes) -> MatchState:

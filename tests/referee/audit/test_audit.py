@@ -149,7 +149,7 @@ def test_a_cut_tail_is_exposed_even_if_the_match_is_made_to_look_live(studio, sh
     assert first_fault(short, short.log[:-1]) == ("seal", len(short.log) - 1)
     live = Recording(studio).rounds(1)
     assert audit(bundle_of(studio, live.id), resources).ok
-    studio.store([CloseRoom(live.logged.header.room)])
+    studio.store([CloseRoom(live.logged.journal.header.room)])
     assert [each.check for each in audit(bundle_of(studio, live.id), resources).findings] == ["seal"]
 
 

@@ -81,7 +81,7 @@ def test_an_export_audits_with_no_database_and_holds_against_a_saved_receipt(stu
     played = Recording(studio).rounds(1).seal()
     file, receipt, nowhere = tmp_path / "out.match", tmp_path / "receipt.json", tmp_path / "nowhere"
     command("export", played.id, "-o", file, home=studio.home)
-    saved = msgspec.json.format(msgspec.json.encode(played.logged.receipt))
+    saved = msgspec.json.format(msgspec.json.encode(played.logged.journal.receipt))
     receipt.write_bytes(b"\xef\xbb\xbf" + saved.replace(b"\n", b"\r\n"))
     (report,) = answer("audit", file, "--receipt", receipt, "--key", studio.keyring.public, home=nowhere)
     assert (report["match"], report["ok"], report["receiptChecked"]) == (played.id, True, True)

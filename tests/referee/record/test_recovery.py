@@ -27,16 +27,16 @@ def test_a_recovered_match_plays_on_to_a_clean_audit(any_studio, resources):
     played = Recording(any_studio).play(lambda match: match.round == 2 and match.phase is Phase.PREP)
     resumed = recover(any_studio, played.id)
     assert resumed.logged.match.digest() == played.logged.match.digest()
-    assert (resumed.at, resumed.rounds, resumed.logged.take_writes()) == (played.at, [], [])
+    assert (resumed.at, resumed.rounds, resumed.logged.journal.take_writes()) == (played.at, [], [])
     played.resume(resumed)
     assert audit(bundle_of(any_studio, played.rounds(3).seal().id), resources).ok
-    assert recover(any_studio, played.id).receipt == played.logged.receipt
+    assert recover(any_studio, played.id).receipt == played.logged.journal.receipt
 
 
 def test_a_refused_input_is_not_logged(studio):
     played = Recording(studio).play(lambda _: True)
     assert played.logged.apply(0, Act(0, Buy(0))).error is not None
-    assert played.logged.take_writes() == []
+    assert played.logged.journal.take_writes() == []
 
 
 def test_rounds_that_are_open_or_owe_verdicts_come_back(studio, kernel):

@@ -1,0 +1,3 @@
+from tests.referee.server.conftest import db, faulty, site
+
+__all__ = ["db", "faulty", "site"]
