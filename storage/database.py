@@ -1,8 +1,10 @@
 """Opens a database: any number of readers, and at most one writing connection."""
 
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Self
 from urllib.parse import unquote
 
@@ -47,6 +49,7 @@ class Database:
         self.url = url
         self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
         self._lock: FileLock | None = None
+        self._copy: TemporaryDirectory[str] | None = None
         if write and self.file is None and "target_session_attrs" not in url.query:
             url = url.update_query_dict({"target_session_attrs": "read-write"})  # a standby's rows are stale
         self._readers = _engine(url, writing=False)
@@ -94,6 +97,8 @@ class Database:
         self._disconnect()
         if self._lock is not None:
             self._lock.release()
+        if self._copy is not None:
+            self._copy.cleanup()
 
     def __enter__(self) -> Self:
         return self
@@ -121,10 +126,22 @@ class Database:
             raise StorageError(f"there is no database at {self.name}; name one with --home or --db")
         with self.read() as connection:
             found = revision_of(connection)
+            served = self.file is None or connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
         if found is None:
             raise StorageError(f"{self.name} is not a referee database")
-        if revision not in (None, found):
-            Database(self.url, write=True).close()
+        if revision in (None, found):
+            return
+        url = self.url
+        if self.file is not None and not served:  # a backup, which its own release must still be able to open
+            self._copy = TemporaryDirectory()
+            url = database_url(Path(self._copy.name))
+            try:
+                shutil.copyfile(self.file, url.database or "")
+            except OSError as error:
+                raise StorageError(f"cannot copy {self.name} to upgrade it: {error.strerror}") from error
+            self._disconnect()
+            self._readers = _engine(url, writing=False)
+        Database(url, write=True).close()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

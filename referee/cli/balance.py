@@ -23,6 +23,8 @@ def balance(
 ) -> None:
     """Show leaks, life points and boss kill time for each round, from matches of bots."""
     from referee.cli import balance_plots
+    from referee.record.errors import UnreadableError
+    from referee.record.files import appearing
     from rules.balance import round_balance
 
     if plot and plot.suffix.lower() not in IMAGE_KINDS:
@@ -40,6 +42,7 @@ def balance(
         console.print(title, "", balance_plots.table(rounds), "", balance_plots.bars(rounds), sep="\n")
     if plot:
         try:
-            balance_plots.draw(plot, title, rounds, played)
-        except OSError as error:
-            fail(f"cannot write {plot}: {error.strerror}")
+            with appearing(plot, replace=True) as partial:
+                balance_plots.draw(partial, title, rounds, played)
+        except UnreadableError as error:
+            fail(error)

@@ -34,7 +34,9 @@ def begin_log(connection: Connection) -> None:
 
 
 def _late_entries(connection: Connection) -> Iterator[QueuedEntry]:
-    handovers = {each.successor: each.signature for each in read_handovers(connection)}
+    handovers = {}
+    with suppress(DamagedError):  # every audit reports that
+        handovers = {each.successor: each.signature for each in read_handovers(connection)}
     for each in list_keys(connection):
         yield KeyEntry(key=each.key, handover=handovers.get(each.key)).queued()
     for match, receipt, disputed in public_log.unlogged_matches(connection):

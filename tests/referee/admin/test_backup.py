@@ -89,6 +89,7 @@ def test_an_older_database_is_backed_up_and_restored_without_being_changed(tmp_p
     command("backup", backup, home=home)
     db = ("--db", url.render_as_string(hide_password=False)) if url.host else ()
     assert answer("restore", backup, *db, home=new)["closed"] == 2
+    assert len(answer("matches", home=backup)) == 2
     for folder in (home, backup):
         with closing(sqlite3.connect(folder / "referee.db")) as file:
             assert file.execute("SELECT * FROM alembic_version").fetchall() == [("0003",)]
