@@ -12,7 +12,7 @@ class Presence:
     """Times are monotonic seconds. A restart begins every window anew, so downtime costs nobody a seat."""
 
     def __init__(self, settings: Settings, state: StoredState) -> None:
-        self.connected: set[str] = set()
+        self.connected: dict[str, None] = {}  # a set that keeps its order
         self._settings = settings
         self._state = state
         self._frozen = False
@@ -21,14 +21,14 @@ class Presence:
 
     def arrived(self, player_id: str) -> None:
         self._away.pop(player_id, None)
-        self.connected.add(player_id)
+        self.connected[player_id] = None
 
     def dropped(self, player_id: str) -> None:
-        self.connected.discard(player_id)
+        self.connected.pop(player_id, None)
         self._away[player_id] = time.monotonic()
 
     def forget(self, player_id: str) -> None:
-        self.connected.discard(player_id)
+        self.connected.pop(player_id, None)
         self._away.pop(player_id, None)
 
     def stirred(self) -> None:

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 from referee.client.cheating import lying, skewing
 from referee.protocol.battle import End, Pool, Result
 from sim.result import Ending
-from tests.referee.authority.cheats import ending_early
 from tests.referee.authority.rounds import (
     BOTH,
     BOUNDS,
@@ -19,6 +18,7 @@ from tests.referee.authority.rounds import (
 )
 from tests.sim.builders import LANE
 from tools.arena import Network
+from tools.cheats import ending_early
 
 
 def damage(outcome):

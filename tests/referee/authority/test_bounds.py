@@ -11,10 +11,10 @@ from sim.abilities import Effect
 from sim.battle import run
 from sim.result import Ending, Leak
 from sim.start import starting_record
-from tests.referee.authority.cheats import counting, first_player
 from tests.referee.authority.rounds import boss, normal, unite
 from tests.sim.builders import ability, foe, kit, spec, unit
 from tests.sim.random_boards import Boards
+from tools.cheats import counting, first_player
 
 SWEEP = int(os.environ.get("REFEREE_SWEEP", "1"))
 HEADER = {"battle_id": "b", "epoch": 1, "sim_id": "s"}

@@ -18,7 +18,7 @@ from referee.record.battles import VerifyMode
 from sim.spec import FieldKind
 from storage.database import Database, database_url
 from tests.referee.authority import drill
-from tests.referee.authority.cheats import catalogue
+from tools.cheats import catalogue
 
 TIME_SCALE = 5  # a battle must last well over the two seconds by which a report may be early
 CHEATS = {FieldKind.NORMAL: 2, FieldKind.UNITE: 0, FieldKind.BOSS: 0}  # the seat that cheats on each field

@@ -6,7 +6,6 @@ from referee.client.cheating import boosted, doctoring
 from referee.protocol.battle import Pool, Start
 from referee.record.battles import LoggedStart
 from sim.result import Ending
-from tests.referee.authority.cheats import on_progress
 from tests.referee.authority.rounds import (
     BOTH,
     BOUNDS,
@@ -22,6 +21,7 @@ from tests.referee.authority.rounds import (
     unite,
     verdicts,
 )
+from tools.cheats import on_progress
 
 
 def restarted(played, at, back=(0, 1, 2), **changes):

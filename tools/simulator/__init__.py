@@ -1,0 +1,1 @@
+"""The whole server under seeded faults, in one thread and virtual time, beside a checker of its promises."""
