@@ -39,6 +39,7 @@ def import_pack(gamedata: Path, out: Path, season: str | None = None) -> ImportR
     """Writes nothing unless the whole pack passes its checks."""
     source, bundled = Source(gamedata, season), load_pack()
     pack = import_season(source, bundled)
+    turrets = {key: summon for key, summon in pack.summons.items() if key not in bundled.summons}
     absent = absent_tables(source)
     if absent:
         files = _bundled_side(source, bundled)
@@ -50,6 +51,8 @@ def import_pack(gamedata: Path, out: Path, season: str | None = None) -> ImportR
         key: bundled.enemies[key] for key in with_offspring(bundled, sorted(named & {*bundled.enemies}))
     }
     files |= _enemy_side(pack, source.season_id)
+    if turrets:
+        files[f"{ENEMY_SIDE}turrets.toml"] = toml_text({"summons": turrets}, _credit(source.season_id))
     if borrowed:
         files[f"{ENEMY_SIDE}bundled_enemies.toml"] = toml_text(
             {"enemies": borrowed}, "Enemies that cards bring."

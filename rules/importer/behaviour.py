@@ -1,154 +1,67 @@
-"""Abilities for official enemies.
-
-The game keeps behaviour in code that the tables lack. So an enemy gets the behaviour of its type,
-with its own figures where its talent blackboard has them.
-"""
+"""What an enemy with no recipe does: what its common keys, its description and its type say."""
 
 from collections.abc import Iterator
 
-from rules.importer.tables import EnemyRecord, blackboard_values
+from rules.importer.descriptions import plain
+from rules.importer.enemy_entry import EnemyEntry
 from rules.pack.world import EnemyType
-from sim.abilities import (
-    Ability,
-    Basis,
-    Condition,
-    DamageType,
-    Effect,
-    Element,
-    Mode,
-    Stat,
-    Status,
-    Target,
-    Trigger,
-)
+from sim.abilities import Element
 
-# Where the tables give no figure. Shares are of 1, as in the tables.
-GAUGE_SHARE = 0.2
-POISON_PERCENT = 15
-POISON_SECONDS = 5
-REVIVE_SECONDS = 10
-REFLECTED_RESIST = 70
-AURA_RADIUS = 1.5
-PHASE_SHARE = 0.5
-PHASE_ATTACK_PERCENT = 20
-
-# What only an enemy's description tells, in the Chinese and the English tables.
+# In the Chinese, English, Japanese and Korean tables.
+_ARTS_WORDS = ("法术伤害", "法术攻击", "arts damage", "術ダメージ", "마법 대미지")
+_UNBLOCKABLE_WORDS = ("无法被阻挡", "cannot be blocked", "ブロックされない", "저지 불가")
+_STEALTH_WORDS = ("隐匿", "invisible", "ステルス", "은신")
 _ELEMENT_WORDS = {
-    Element.BURN: ("灼燃", "burn"),
-    Element.EROSION: ("侵蚀", "corrosion"),
-    Element.DECAY: ("凋亡", "necrosis"),
+    Element.BURN: ("灼燃", "burn", "灼熱", "소각"),
+    Element.EROSION: ("侵蚀", "corrosion", "侵蝕", "침식"),
+    Element.DECAY: ("凋亡", "necrosis", "壊死", "쇠약"),
 }
-ARTS_WORDS = ("法术伤害", "法术攻击", "arts damage")
-_UNBLOCKABLE_WORDS = ("无法被阻挡", "cannot be blocked")
+# For the enemy that a type is named for, where the tables say nothing of it.
+_TYPE_ROWS = {
+    EnemyType.TIMES: "fatal: revive 100 seconds=10 limit=1",
+    EnemyType.DOT: "hit: poison 15 >other damage=arts seconds=5",
+    EnemyType.INVISIBLE: "stealth",
+    EnemyType.REFLECTION: "resist +70 silenceable=true",
+}
+_GAUGE_PERCENT = "20"
 
 
-class Talents:
-    """An enemy's talent blackboard, which remembers the keys that were used."""
-
-    def __init__(self, record: EnemyRecord) -> None:
-        self.values = blackboard_values(record.talent_blackboard)
-        self.unused = set(self.values)
-
-    def number(self, ending: str, default: float = 0) -> float:
-        value = self._find(ending)
-        return value if isinstance(value, float) and value > 0 else default
-
-    def text(self, ending: str) -> str | None:
-        value = self._find(ending)
-        return value if isinstance(value, str) else None
-
-    def _find(self, ending: str) -> float | str | None:
-        key = next((key for key in self.values if key.endswith(ending)), "")
-        self.unused.discard(key)
-        return self.values.get(key)
+def seems_arts(entry: EnemyEntry) -> bool:
+    return _mentions(entry, _ARTS_WORDS)
 
 
-def mentions(record: EnemyRecord, words: tuple[str, ...]) -> bool:
-    return any(word in record.description.lower() for word in words)
-
-
-def type_abilities(
-    kind: EnemyType, record: EnemyRecord, talents: Talents, counts_hits: bool
-) -> Iterator[Ability]:
-    """An enemy that splits names its offspring by the official key."""
-    if mentions(record, _UNBLOCKABLE_WORDS) and counts_hits:
-        yield Ability(effect=Effect.STATUS, status=Status.UNBLOCKABLE)
-    if child := talents.text("deadspawn.enemy_key"):
-        yield Ability(
-            on=Trigger.DEATH, effect=Effect.SUMMON, kit=child, amount=talents.number("deadspawn.cnt", 1)
+def guessed_rows(entry: EnemyEntry, heads: EnemyType | None) -> list[str]:
+    """`heads` is the type of the wave entries whose special enemy it is. Their escorts get nothing of it."""
+    rows = dict(_rows_by_type(entry, heads))
+    if heads in _TYPE_ROWS and heads not in rows:
+        rows[heads] = _TYPE_ROWS[heads]
+    if heads in (EnemyType.TIMES, EnemyType.DOT, EnemyType.ELEMENT) and not entry.text:
+        entry.source.note(
+            "figures that the tables lack, and that we assume", f"{entry.key} (those of {heads})"
         )
-    elif kind is EnemyType.TIMES and not counts_hits:
-        seconds = talents.number("revive[trigger].interval", REVIVE_SECONDS)
-        yield Ability(on=Trigger.FATAL, effect=Effect.REVIVE, amount=100, seconds=seconds, limit=1)
-    if kind is EnemyType.ELEMENT:
-        yield _gauge(record, talents)
-    elif kind is EnemyType.DOT:
-        yield _poison(talents)
-    elif kind is EnemyType.INVISIBLE:
-        yield Ability(effect=Effect.STATUS, status=Status.STEALTH)
-    elif kind is EnemyType.REFLECTION:
-        resist = talents.number("refracting.magic_resistance", REFLECTED_RESIST)
-        yield Ability(effect=Effect.MODIFY, stat=Stat.RESIST, mode=Mode.FLAT, amount=resist, silenceable=True)
+    return [*rows.values(), *["unblockable"] * _mentions(entry, _UNBLOCKABLE_WORDS)]
 
 
-def _gauge(record: EnemyRecord, talents: Talents) -> Ability:
-    named = (element for element, words in _ELEMENT_WORDS.items() if mentions(record, words))
-    attacks = record.apply_way != "NONE"
-    return Ability(
-        on=Trigger.HIT if attacks else Trigger.INTERVAL,
-        period=0 if attacks else max(record.attributes.base_attack_time, 1),
-        target=Target.OTHER if attacks else Target.FOES_NEAR,
-        radius=0 if attacks else AURA_RADIUS,
-        effect=Effect.ELEMENT,
-        element=next(named, Element.NEURAL),
-        amount=round(100 * talents.number("ep_damage_ratio", GAUGE_SHARE), 3),
-    )
-
-
-def _poison(talents: Talents) -> Ability:
-    if cloud := talents.number("polluted_damage_low"):
-        return Ability(
-            on=Trigger.DEATH,
-            target=Target.FOES_NEAR,
-            radius=talents.number("projectile_range", AURA_RADIUS),
-            effect=Effect.STATUS,
-            status=Status.POISON,
-            damage=DamageType.TRUE,
-            basis=Basis.FLAT,
-            amount=cloud,
-            seconds=talents.number("projectile_life_time", POISON_SECONDS),
+def _rows_by_type(entry: EnemyEntry, heads: EnemyType | None) -> Iterator[tuple[EnemyType, str]]:
+    board = entry.board
+    if "deadspawn.enemy_key" in board:
+        yield EnemyType.TIMES, "death: summon {deadspawn.enemy_key} deadspawn.cnt|1"
+    if "refracting.magic_resistance" in board:
+        yield EnemyType.REFLECTION, "use refraction"
+    if plain(entry.record.description).lower().lstrip().startswith(_STEALTH_WORDS):
+        yield EnemyType.INVISIBLE, "stealth"
+    ratio = next((f"{key}%" for key in board.values if key.endswith("epdamage.attack@ep_damage_ratio")), None)
+    if ratio or heads is EnemyType.ELEMENT:
+        named = (element for element, words in _ELEMENT_WORDS.items() if _mentions(entry, words))
+        fills = f"element {next(named, Element.NEURAL)} {ratio or _GAUGE_PERCENT}"
+        period = max(entry.record.attributes.base_attack_time, 1)
+        attacks = entry.record.apply_way != "NONE"
+        yield (
+            EnemyType.ELEMENT,
+            f"hit: {fills} >other" if attacks else f"interval({period}): {fills} >foes_near radius=1.5",
         )
-    bleeding = talents.number("bleeding_damage")
-    return Ability(
-        on=Trigger.HIT,
-        target=Target.OTHER,
-        effect=Effect.STATUS,
-        status=Status.POISON,
-        damage=DamageType.ARTS,
-        basis=Basis.FLAT if bleeding else Basis.ATTACK,
-        amount=bleeding or POISON_PERCENT,
-        seconds=talents.number("attack@duration", POISON_SECONDS),
-    )
 
 
-def phase_abilities(talents: Talents) -> Iterator[Ability]:
-    """A leader enters a phase at each share of health that its talents name, and hits harder in each."""
-    named = [talents.number(key) for key in talents.values if key.endswith("hp_ratio")]
-    shares = sorted({share for share in named if 0 < share < 1}, reverse=True) or [PHASE_SHARE]
-    for phase, share in enumerate(shares, 1):
-        yield Ability(
-            on=Trigger.INTERVAL,
-            period=1,
-            when=Condition.HEALTH_BELOW,
-            threshold=round(100 * share, 3),
-            limit=1,
-            effect=Effect.PHASE,
-            amount=phase,
-        )
-        yield Ability(
-            when=Condition.PHASE_IS,
-            threshold=phase,
-            effect=Effect.MODIFY,
-            stat=Stat.ATTACK,
-            amount=phase * PHASE_ATTACK_PERCENT,
-        )
+def _mentions(entry: EnemyEntry, words: tuple[str, ...]) -> bool:
+    text = plain(entry.record.description).lower()
+    return any(word in text for word in words)

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import msgspec
 from msgspec.structs import replace
 
-from rules.importer.behaviour import ARTS_WORDS, Talents, mentions, phase_abilities, type_abilities
+from rules.importer.behaviour import guessed_rows, seems_arts
+from rules.importer.blackboard import MissingKeyError
+from rules.importer.enemy_entry import EnemyEntry
 from rules.importer.source import Source, level_file
-from rules.importer.tables import Attributes, EnemyLevelFile, EnemyRecord, EnemyReference, WaveAttributes
+from rules.importer.tables import Attributes, EnemyLevelFile, EnemyReference, WaveAttributes
 from rules.pack.world import Enemy, EnemyType, PowerWeights, SlotWorth
 from rules.waves.counts import power
 from sim.abilities import DamageType, Status
@@ -16,6 +18,8 @@ from sim.kits import Attack, Rank, Stats
 MOST_HITS = 100  # the tables write a number of hits as a health this small
 SHORT_RANGE = 2.0  # tiles, for a ranged enemy whose range is not in the tables
 FIELD_RANGE = 12.0  # from the middle of a boss field to its corners
+_LEVEL_TAGS = {"NORMAL": "normal", "ELITE": "elite", "BOSS": "leader"}
+_LEADER_IMMUNITIES = (Status.STUN, Status.SILENCE, Status.SLEEP, Status.FREEZE, Status.LEVITATE, Status.FEAR)
 
 
 class Role(msgspec.Struct, frozen=True):
@@ -45,14 +49,23 @@ class Bestiary:
         if constants.enemy_data_level_id:
             name = level_file(constants.enemy_data_level_id)
             self._overrides = source.read(name, EnemyLevelFile).enemy_db_refs or []
-        self._types: dict[str, set[str]] = {}
-        for kind, keys in season.enemy_info_dict.items():
-            for key in keys:
-                self._types.setdefault(key, set()).add(kind)
-        for entry in season.special_enemy_info_dict.values():
-            self._types[entry.special_enemy_key] = {entry.type}
-            for key in (*entry.attached_normal_enemy_keys, *entry.attached_elite_enemy_keys):
-                self._types.setdefault(key, {entry.type})
+        entries = season.special_enemy_info_dict.values()
+        self._heads = {entry.special_enemy_key: EnemyType.__members__.get(entry.type) for entry in entries}
+        self._in_waves = {
+            key
+            for entry in entries
+            for key in (
+                entry.special_enemy_key,
+                *entry.attached_normal_enemy_keys,
+                *entry.attached_elite_enemy_keys,
+            )
+        }
+        self._leaders = {
+            row.enemy_id: key
+            for key, row in source.common.boss_info_dict.items()
+            if key in season.boss_info_dict
+        }
+        self._unfinished: list[str] = []
 
     def worth(self, key: str) -> SlotWorth:
         """For the count rule, which knows nothing of overrides."""
@@ -68,52 +81,56 @@ class Bestiary:
         if not template and key in self.enemies:
             return key
         level = next((one.level for one in overrides if one.id == key), self._listed(key).level)
-        enemy = self._enemy(key, self.source.enemy(key, level, [*self._overrides, *overrides]), role)
+        record = self.source.enemy(key, level, [*self._overrides, *overrides])
+
+        def import_offspring(child: str) -> str:
+            if child in self._unfinished or not self.source.has_enemy(child):
+                raise MissingKeyError(child)
+            return self.add(child, template, overrides)
+
+        kind = "leaders" if key in self._leaders else "enemies"
+        self._unfinished.append(key)
+        entry = EnemyEntry(self.source, kind, self._leaders.get(key, key), key, record, import_offspring)
+        enemy = self._enemy(key, entry, role)
+        self._unfinished.pop()
         known = (
             name for name, other in self.enemies.items() if name.partition("__")[0] == key and other == enemy
         )
         name = next(known, f"{key}__{template}" if key in self.enemies else key)
         self.enemies[name] = enemy
-        for child in enemy.offspring:
-            self._types.setdefault(child, {EnemyType.TIMES})
-            self.add(child)
         return name
 
     def _listed(self, key: str) -> WaveAttributes:
         return self.source.common.random_enemy_attribute_dict.get(key, WaveAttributes())
 
-    def _type(self, key: str) -> EnemyType:
-        """An enemy that several types bring along is rank and file, with the behaviour of none."""
-        kinds = self._types.get(key, set())
-        return (
-            EnemyType.__members__.get(min(kinds), EnemyType.SPECIAL) if len(kinds) == 1 else EnemyType.SPECIAL
-        )
-
-    def _enemy(self, key: str, record: EnemyRecord, role: Role) -> Enemy:
-        kind, talents, stats = self._type(key), Talents(record), _stats(record.attributes, role)
+    def _enemy(self, key: str, entry: EnemyEntry, role: Role) -> Enemy:
+        record, recipe, heads = entry.record, entry.recipe, self._heads.get(key)
         rank = role.rank or (Rank.NORMAL if record.level_type == "NORMAL" else Rank.ELITE)
-        counts_hits = stats.health <= MOST_HITS and rank is not Rank.LEADER
+        stays = recipe.get("stands", False)
+        stats = _stats(record.attributes, role.stands or stays)
         flying = self._listed(key).is_fly_enemy
-        abilities = list(type_abilities(kind, record, talents, counts_hits))
-        abilities += phase_abilities(talents) if rank is Rank.LEADER else ()
-        if talents.unused or record.skills:
-            self.source.note("enemies with talents or skills beyond their type's behaviour", key)
+        rows = None if entry.has_recipe else guessed_rows(entry, heads)
         enemy = Enemy(
             name=record.name or key,
-            type=kind,
+            text=entry.text,
+            type=heads or EnemyType.SPECIAL,
             stats=stats,
-            attack=_attack(record, role),
-            abilities=tuple(abilities),
-            immune=_immunities(record.attributes, rank),
+            attack=_attack(entry, role),
+            skill=entry.skill(),
+            abilities=entry.abilities(rows) + entry.abilities(_resistances(record.attributes)),
+            tags=_tags(entry, rank),
+            immune=(*_immunities(record.attributes, rank), *map(Status, recipe.get("immune", ()))),
             flying=record.motion == "FLY" if flying is None else flying,
             rank=rank,
             huge=rank is Rank.LEADER and role.stands,
-            hits_to_kill=stats.health if counts_hits else 0,
+            hits_to_kill=stats.health if stats.health <= MOST_HITS and rank is not Rank.LEADER else 0,
             passes_damage=100 if rank is Rank.PART else 0,
             life_cost=0 if rank is Rank.PART else record.life_point_reduce,
-            counted=rank is not Rank.PART and not record.not_count_in_total,
+            counted=rank is not Rank.PART and not record.not_count_in_total and not stays,
+            least_block=round(entry.number_or(recipe.get("leastBlock", 0), 0)),
         )
-        return self._with_worth(key, enemy) if key in self._types else enemy
+        enemy = replace(enemy, differs=entry.finish())
+        return self._with_worth(key, enemy) if key in self._in_waves else enemy
 
     def _with_worth(self, key: str, enemy: Enemy) -> Enemy:
         worth, stats = self.worth(key), enemy.stats
@@ -121,7 +138,7 @@ class Bestiary:
         return replace(enemy, power=None if follows else worth.power, effectiveness=worth.effectiveness)
 
 
-def _stats(attributes: Attributes, role: Role) -> Stats:
+def _stats(attributes: Attributes, stands: bool) -> Stats:
     return Stats(
         health=max(1, round(attributes.max_hp)),
         attack=round(attributes.atk),
@@ -129,29 +146,48 @@ def _stats(attributes: Attributes, role: Role) -> Stats:
         resist=round(attributes.magic_resistance),
         interval=attributes.base_attack_time or 1,
         attack_speed=round(attributes.attack_speed) or 100,
-        move_speed=0 if role.stands else attributes.move_speed,
+        move_speed=0 if stands else attributes.move_speed,
         mass=max(attributes.mass_level, 0),
         taunt=attributes.taunt_level,
         regeneration=round(attributes.hp_recovery_per_sec),
     )
 
 
-def _attack(record: EnemyRecord, role: Role) -> Attack:
+def _tags(entry: EnemyEntry, rank: Rank) -> tuple[str, ...]:
+    level = _LEVEL_TAGS.get(entry.record.level_type, "normal")
+    tags = (*entry.record.enemy_tags, *entry.recipe.get("tags", ()), level, *["part"] * (rank is Rank.PART))
+    return tuple(dict.fromkeys(tags))
+
+
+def _attack(entry: EnemyEntry, role: Role) -> Attack:
+    record = entry.record
+    ranged = record.apply_way not in ("MELEE", "NONE")
+    stands_over = role.stands and role.rank is Rank.LEADER
+    unknown = FIELD_RANGE if role.stands else SHORT_RANGE
+    radius = min(record.range_radius, FIELD_RANGE) if record.range_radius > 0 else unknown
+    damage = DamageType.ARTS if not entry.has_recipe and seems_arts(entry) else DamageType.PHYSICAL
+    attack = Attack(damage=damage, ranged=ranged or stands_over, radius=radius * (ranged or stands_over))
     if record.apply_way == "NONE" or not record.attributes.atk:
-        return Attack(damage=DamageType.NONE)
-    ranged = record.apply_way != "MELEE"
-    damage = DamageType.ARTS if ranged and mentions(record, ARTS_WORDS) else DamageType.PHYSICAL
-    if role.stands and role.rank is Rank.LEADER:
-        return Attack(damage=damage, ranged=True, radius=FIELD_RANGE)
-    radius = min(record.range_radius, FIELD_RANGE) if record.range_radius > 0 else SHORT_RANGE
-    return Attack(damage=damage, ranged=ranged, radius=radius if ranged else 0)
+        attack = Attack(damage=DamageType.NONE)
+    return entry.shorthand.attack(entry.recipe.get("attack", ""), attack)
+
+
+def _resistances(attributes: Attributes) -> list[str]:
+    shares = {"element_taken": attributes.ep_resistance, "elemental_taken": attributes.ep_damage_resistance}
+    return [f"{stat} *{max(100 - share, 0):f}" for stat, share in shares.items() if share]
 
 
 def _immunities(attributes: Attributes, rank: Rank) -> tuple[Status, ...]:
+    """A leader of which the tables name none has the usual ones."""
     flags = {
         Status.STUN: attributes.stun_immune,
         Status.SILENCE: attributes.silence_immune,
         Status.SLEEP: attributes.sleep_immune,
         Status.FREEZE: attributes.frozen_immune,
+        Status.LEVITATE: attributes.levitate_immune,
+        Status.FEAR: attributes.feared_immune,
+        Status.TREMBLE: attributes.disarmed_combat_immune,
+        Status.PARALYSIS: attributes.palsy_immune,
     }
-    return tuple(status for status, immune in flags.items() if immune or rank is Rank.LEADER)
+    named = tuple(status for status, immune in flags.items() if immune)
+    return named or _LEADER_IMMUNITIES * (rank is Rank.LEADER)

@@ -1,16 +1,29 @@
 """A season's enemy side, laid over the bundled pack."""
 
+from collections.abc import Iterator
+from itertools import chain
+
 from msgspec.structs import replace
 
 from rules.importer.enemies import Bestiary
 from rules.importer.source import ACTIVITY_TABLE, ImportFailedError, Source
-from rules.importer.stages import import_stage
-from rules.importer.tables import BossRow
+from rules.importer.stage_effects import StageEffects
+from rules.importer.stages import import_stages
+from rules.importer.tables import BossRow, blackboard_values
 from rules.importer.templates import Templates
 from rules.loading.check_stages import why_unplayable
 from rules.pack.schema import Pack, mode_id
 from rules.pack.settings import GameMode
-from rules.pack.world import CountRule, Difficulty, EnemyType, Leader, ModeWaves, Schedule, WaveEntry
+from rules.pack.world import (
+    BountyHost,
+    CountRule,
+    Difficulty,
+    EnemyType,
+    Leader,
+    ModeWaves,
+    Schedule,
+    WaveEntry,
+)
 from rules.waves.opening import candidates
 
 _MODE_TYPES = {GameMode.SOLO: "SINGLE", GameMode.COOP: "MULTI"}
@@ -44,12 +57,15 @@ def import_season(source: Source, bundled: Pack) -> Pack:
         weights=bestiary.weights,
         slots=templates.worths,
     )
+    for key in _named_by_effects(source):
+        bestiary.add(key)
+    effects = StageEffects(source, replace(bundled.battle, enemies_taunt=True))
+    stages = import_stages(source, effects, bundled.waves.preview.pen)
     pack = replace(
         bundled,
-        stages={
-            key: import_stage(source, key, row.weight, bundled.waves.preview.pen)
-            for key, row in source.season.stage_datas_dict.items()
-        },
+        stages=stages,
+        battle=effects.battle,
+        summons=bundled.summons | effects.summons,
         mode_waves=mode_waves,
         routes={name: route for route, name in templates.route_names.items()},
         templates=templates.templates,
@@ -57,8 +73,22 @@ def import_season(source: Source, bundled: Pack) -> Pack:
         wave_entries=entries,
         leaders=leaders,
     )
-    waves = replace(bundled.waves, schedule=_schedule(source, pack), counts=counts, unite=unite)
+    waves = replace(
+        bundled.waves,
+        schedule=_schedule(source, pack),
+        counts=counts,
+        unite=unite,
+        bounty_host=BountyHost.FIRST,
+    )
     return replace(pack, waves=waves, mode_waves=_on_playable_stages(source, pack))
+
+
+def _named_by_effects(source: Source) -> Iterator[str]:
+    """The enemies that bounties and bands bring."""
+    for row in chain.from_iterable(source.season.effect_buff_info_data_dict.values()):
+        values = blackboard_values(row.blackboard)
+        named = (str(values.get(key, "")).split(",") for key in ("enemy_id", "enemylist"))
+        yield from filter(source.has_enemy, map(str.strip, chain.from_iterable(named)))
 
 
 def _entries(source: Source, bestiary: Bestiary) -> dict[str, WaveEntry]:
@@ -139,6 +169,7 @@ def _leaders(
             pool=_pools(boss),
             pair_template=templates.add(levels[key].get(GameMode.COOP, either), enemy),
             single_template=templates.add(levels[key].get(GameMode.SOLO, either), enemy),
+            differs=tuple(source.coverage.inexact()["leaders"].get(key, ())),
         )
     return leaders
 

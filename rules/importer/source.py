@@ -56,7 +56,7 @@ class Source:
         self.season = self.season_as(Season)
         self._enemies = self.read(ENEMY_TABLE, dict[str, Raw])
         if "enemies" in self._enemies:  # mirrors have either a list of pairs or a plain mapping
-            listed_enemies = _decode(self._enemies["enemies"], list[ListedEnemy], ENEMY_TABLE)
+            listed_enemies = decode(self._enemies["enemies"], list[ListedEnemy], ENEMY_TABLE)
             self._enemies = {enemy.key: enemy.value for enemy in listed_enemies}
 
     def note(self, what: str, subject: str) -> None:
@@ -64,7 +64,7 @@ class Source:
 
     def season_as(self, wanted: type[T]) -> T:
         """The keys of the season that this struct names."""
-        return _decode(self._season, wanted, f"{ACTIVITY_TABLE}, season {self.season_id}")
+        return decode(self._season, wanted, f"{ACTIVITY_TABLE}, season {self.season_id}")
 
     def has(self, name: str) -> bool:
         try:
@@ -80,7 +80,7 @@ class Source:
 
     def record(self, name: str, key: str, wanted: type[T]) -> T | None:
         raw = self.records(name).get(key)
-        return None if raw is None else _decode(raw, wanted, f"{name}, {key}")
+        return None if raw is None else decode(raw, wanted, f"{name}, {key}")
 
     def range(self, key: str) -> RangePicture:
         """Raises MissingKeyError."""
@@ -96,9 +96,12 @@ class Source:
             path = self._find(name)
             if path.stat().st_size > LARGEST_TABLE:
                 raise ImportFailedError(f"{name}: is larger than {LARGEST_TABLE // 2**20} MB")
-            return _decode(path.read_bytes().removeprefix(BOM_UTF8), wanted, name)
+            return decode(path.read_bytes().removeprefix(BOM_UTF8), wanted, name)
         except OSError as error:
             raise ImportFailedError(f"{name}: cannot be read: {error}") from error
+
+    def has_enemy(self, key: str) -> bool:
+        return key in self._enemies
 
     def enemy(self, key: str, level: int, overrides: Iterable[EnemyReference] = ()) -> EnemyRecord:
         references = [reference for reference in overrides if reference.id == key]
@@ -108,7 +111,7 @@ class Source:
             if key not in self._enemies:
                 raise ImportFailedError(f"{ENEMY_TABLE}: has no enemy {key!r}")
             levels = {
-                one.level: one.enemy_data for one in _decode(self._enemies[key], list[EnemyLevel], place)
+                one.level: one.enemy_data for one in decode(self._enemies[key], list[EnemyLevel], place)
             }
             layers += [levels.get(0, {}), levels.get(level, {})]
         layers += [reference.overwritten_data or {} for reference in references]
@@ -143,7 +146,7 @@ def _by_number(season: str) -> list[int]:
     return [int(digits) for digits in re.findall(r"\d{1,9}", season)]
 
 
-def _decode(data: bytes | Raw, wanted: type[T], place: str) -> T:
+def decode(data: bytes | Raw, wanted: type[T], place: str) -> T:
     try:
         return msgspec.json.decode(data, type=wanted)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:

@@ -1,9 +1,13 @@
 """Official stages, as maps of our tiles and devices."""
 
-from rules.importer.source import ImportFailedError, Source, level_file
-from rules.importer.tables import DeviceRow, StageLevel, TileRow, blackboard_values
-from rules.pack.world import Stage, StageDevice
-from sim.grid import COLUMNS, ROWS, DeviceKind, Facing, Tile
+from msgspec import Raw
+
+from rules.importer.descriptions import describe
+from rules.importer.source import ImportFailedError, Source, decode, level_file
+from rules.importer.stage_effects import StageEffects
+from rules.importer.tables import Row, StageLevel, StageText, TileRow, blackboard_values
+from rules.pack.world import Stage
+from sim.grid import COLUMNS, ROWS, Tile, TileMap
 
 _WALKABLE = ("ALL", "WALK_ONLY")
 _MARKS = {
@@ -18,18 +22,32 @@ _MARKS = {
 }
 _HAND = "tile_achand"  # where the game shows a player's hand; nobody fights there
 _PLAIN = ("tile_road", "tile_floor", "tile_wall", "tile_forbidden", "tile_fence", "tile_fence_bound", _HAND)
-# By the last word of the device's key.
-_DEVICES = {
-    "accrate": DeviceKind.CRATE,
-    "crate": DeviceKind.CRATE,
-    "achplat": DeviceKind.PLATFORM,
-    "mound": DeviceKind.MOUND,
-    "canoe": DeviceKind.RAFT,
-    "blower": DeviceKind.BLOWER,
-}
+STAGE_TABLE = "excel/stage_table.json"
 
 
-def import_stage(source: Source, key: str, weight: int, pen: tuple[Tile, Tile]) -> Stage:
+class StageTable(Row, kw_only=True):
+    stages: dict[str, Raw] = {}
+
+
+def import_stages(source: Source, effects: StageEffects, pen: tuple[Tile, Tile]) -> dict[str, Stage]:
+    """One that the tables do not name is numbered."""
+    texts = source.read(STAGE_TABLE, StageTable).stages if source.has(STAGE_TABLE) else {}
+    stages = {}
+    for number, (key, row) in enumerate(source.season.stage_datas_dict.items(), 1):
+        text = decode(texts[key], StageText, f"{STAGE_TABLE}, {key}") if key in texts else StageText()
+        level, tiles = _level(source, key, pen)
+        stages[key] = Stage(
+            name=text.name or f"Battlefield {number}",
+            text=describe(text.description),
+            tiles=tiles,
+            devices=effects.devices(level),
+            abilities=effects.abilities(level),
+            weight=max(row.weight, 0),
+        )
+    return stages
+
+
+def _level(source: Source, key: str, pen: tuple[Tile, Tile]) -> tuple[StageLevel, TileMap]:
     name = level_file(f"activities/{key.rpartition('_')[0]}/level_{key}")
     level = source.read(name, StageLevel)
     grid, tiles = level.map_data.map, level.map_data.tiles
@@ -47,9 +65,7 @@ def import_stage(source: Source, key: str, weight: int, pen: tuple[Tile, Tile]) 
         )
         for row in reversed(range(ROWS))
     )
-    rows = (level.predefines and level.predefines.token_insts) or ()
-    devices = tuple(device for row in rows if (device := _device(source, row)))
-    return Stage(name=key, tiles=drawn, devices=devices, weight=max(weight, 0))
+    return level, drawn
 
 
 def _mark(source: Source, tile: TileRow, in_pen: bool) -> str:
@@ -63,16 +79,3 @@ def _mark(source: Source, tile: TileRow, in_pen: bool) -> str:
     if not buildable:
         return "#"
     return "^" if tile.height_type == "HIGHLAND" or tile.buildable_type == "RANGED" else "="
-
-
-def _device(source: Source, row: DeviceRow) -> StageDevice | None:
-    key = row.inst.character_key
-    kind = _DEVICES.get(key.rpartition("_")[2])
-    if kind is None:
-        source.note("devices left out", key)
-        return None
-    facing = (
-        Facing.__members__.get(row.direction, Facing.RIGHT) if kind is DeviceKind.BLOWER else Facing.RIGHT
-    )
-    tile = (row.position.row, row.position.col)
-    return StageDevice(kind=kind, tile=tile, facing=facing, alias=kind.value, hidden=row.hidden)

@@ -127,6 +127,10 @@ class SeasonConstants(Row, kw_only=True):
     escaped_battle_template_map_multi_player: str
 
 
+class EffectRow(Row, kw_only=True):
+    blackboard: Blackboard = None
+
+
 class Season(Row, kw_only=True):
     mode_data_dict: dict[str, ModeRow]
     stage_datas_dict: dict[str, StageRow]
@@ -135,7 +139,16 @@ class Season(Row, kw_only=True):
     special_enemy_info_dict: dict[str, EntryRow]
     special_enemy_random_type_dict: dict[str, TypeRounds]
     enemy_info_dict: dict[str, list[str]] = {}
+    effect_buff_info_data_dict: dict[str, list[EffectRow]] = {}
     const_data: SeasonConstants
+
+
+# excel/stage_table.json, which a copy may lack
+
+
+class StageText(Row, kw_only=True):
+    name: str | None = None
+    description: str | None = None
 
 
 # levels/enemydata/enemy_database.json
@@ -166,6 +179,25 @@ class Attributes(Row, kw_only=True):
     silence_immune: bool = False
     sleep_immune: bool = False
     frozen_immune: bool = False
+    levitate_immune: bool = False
+    feared_immune: bool = False
+    disarmed_combat_immune: bool = False
+    palsy_immune: bool = False
+    ep_resistance: Number = 0
+    ep_damage_resistance: Number = 0
+
+
+class EnemySkill(Row, kw_only=True):
+    prefab_key: str = ""
+    cooldown: Number = 0
+    init_cooldown: Number = 0
+    sp_cost: Number = 0
+    blackboard: Blackboard = None
+
+
+class EnemyPoints(Row, kw_only=True):
+    sp_type: str | int = ""
+    init_sp: Size = 0
 
 
 class EnemyRecord(Row, kw_only=True):
@@ -181,7 +213,9 @@ class EnemyRecord(Row, kw_only=True):
     life_point_reduce: int = 1
     not_count_in_total: bool = False
     talent_blackboard: Blackboard = None
-    skills: Any = None
+    skills: list[EnemySkill] | None = None
+    sp_data: EnemyPoints = field(default_factory=EnemyPoints)
+    enemy_tags: list[str] = []
 
 
 # levels/activities/**
@@ -208,13 +242,16 @@ class MapData(Row, kw_only=True):
 
 class DeviceIdentity(Row, kw_only=True):
     character_key: str
+    level: int = 1
 
 
 class DeviceRow(Row, kw_only=True):
     position: Position
     direction: str = "RIGHT"
     hidden: bool = False
+    alias: str | None = None
     inst: DeviceIdentity
+    override_skill_blackboard: Blackboard = None
 
 
 class Predefines(Row, kw_only=True):
@@ -225,11 +262,22 @@ class StageLevel(Row, kw_only=True):
     map_data: MapData
     predefines: Predefines | None = None
 
+    @property
+    def devices(self) -> list[DeviceRow]:
+        return (self.predefines and self.predefines.token_insts) or []
+
+
+class Vector(Row, kw_only=True):
+    x: Number = 0
+    y: Number = 0
+
 
 class Checkpoint(Row, kw_only=True):
     type: str
     time: Number = 0
     position: Position | None = None
+    reach_offset: Vector | None = None
+    randomize_reach_offset: bool = False
 
 
 class RouteRow(Row, kw_only=True):
@@ -237,6 +285,9 @@ class RouteRow(Row, kw_only=True):
     end_position: Position
     checkpoints: list[Checkpoint] | None = None
     allow_diagonal_move: bool = True
+    motion_mode: str | int = ""
+    spawn_random_range: Vector | None = None
+    spawn_offset: Vector | None = None
 
 
 class ActionRow(Row, kw_only=True):

@@ -1,28 +1,25 @@
 """Official round levels, as templates and routes."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import msgspec
+from msgspec.structs import replace
 
 from rules.importer.enemies import Bestiary, Role
+from rules.importer.enemy_entry import enemy_recipe
+from rules.importer.routes import import_route
 from rules.importer.source import ImportFailedError, Source, level_file
-from rules.importer.tables import ActionRow, Position, RoundLevel, RouteRow
+from rules.importer.tables import ActionRow, RoundLevel, RouteRow
 from rules.pack.world import Slot, SlotWorth, SpawnAction, Template
-from sim.grid import Tile
+from sim.kernel.limits import LONGEST_BATTLE, SECOND
 from sim.kits import Rank
 from sim.spec import Route, RouteStep, StepKind
 
 # A leader that is this slow, or that first waits this many seconds, never leaves its place in a battle.
 STANDING_SPEED = 0.1
 STANDING_WAIT = 240
-
-_STEPS = {
-    "MOVE": StepKind.MOVE,
-    "PATROL_MOVE": StepKind.PATROL,
-    "WAIT_FOR_SECONDS": StepKind.WAIT,
-    "DISAPPEAR": StepKind.DISAPPEAR,
-    "APPEAR_AT_POS": StepKind.APPEAR,
-}
+CALLED_SECONDS = 360  # for which a leader goes on calling, which is into overtime
 
 
 class Spawning(msgspec.Struct):
@@ -30,6 +27,7 @@ class Spawning(msgspec.Struct):
     row: ActionRow
     delay: float
     route: Route
+    is_called: bool = False  # by the leader, so its key is no placeholder
 
 
 class Templates:
@@ -65,10 +63,16 @@ class Templates:
         spawnings = list(self._spawnings(level_id, name, level, leader))
         stands = any(one.key == leader and self._stands(one, level) for one in spawnings)
         actions = []
+        script = (leader and enemy_recipe(leader)) or {}
+        spawnings += self._calls(level_id, level, script.get("calls", {}))
         for index, one in enumerate(spawnings):
-            slot, enemy = (self._unite_slots if unite else self._slots).get(one.key), None
+            slots = self._unite_slots if unite else self._slots
+            slot, enemy = None if one.is_called else slots.get(one.key), None
+            stays = script.get("visits", {}).get(one.key.removeprefix("enemy_"))
+            visits = stays and self._visits(level_id, level, one.route, stays)
+            one.route = visits or one.route
             if slot is None:
-                role = self._role(one, level, leader, stands)
+                role = self._role(one, level, leader, stands and not visits)
                 enemy = self.bestiary.add(one.key, name, level.enemy_db_refs or (), role)
             elif not unite and slot not in self.worths:
                 self.worths[slot] = self.bestiary.worth(one.key)
@@ -96,32 +100,60 @@ class Templates:
                 # A roaming leader's twin, for the right half of a pair's field, comes from a branch.
                 twins = (row for row in phase.actions or () if leader and row.key == leader)
                 rows += [(row, phase.pre_delay, level.extra_routes or []) for row in twins]
-        if leader and level.branches:
-            self.source.note("leaders without their own skills, summons and scripted events", leader)
+        if leader and level.branches and enemy_recipe(leader) is None:
+            self.source.note("leaders with no recipe, whose levels' branches are left out", leader)
         for row, offset, routes in rows:
             if row.action_type != "SPAWN" or not row.key or row.count < 1 or row.hidden_group:
                 self.source.note("templates with actions left out, which are hidden or spawn nothing", name)
                 continue
-            route = routes[row.route_index] if 0 <= row.route_index < len(routes) else None
-            if route is None:
-                raise ImportFailedError(
-                    f"{level_file(level_id)}: has no route {row.route_index} for {row.key}"
-                )
-            yield Spawning(row.key, row, max(offset + row.pre_delay, 0), self._route(route))
+            yield Spawning(row.key, row, max(offset + row.pre_delay, 0), self._route(level_id, routes, row))
 
-    def _route(self, row: RouteRow) -> Route:
-        steps = []
-        for checkpoint in row.checkpoints or ():
-            kind = _STEPS.get(checkpoint.type)
-            if kind is None:
-                self.source.note("route steps left out", checkpoint.type)
-            elif kind is StepKind.WAIT:
-                steps.append(RouteStep(kind=kind, seconds=max(checkpoint.time, 0)))
-            else:
-                position = None if kind is StepKind.DISAPPEAR else checkpoint.position
-                steps.append(RouteStep(kind=kind, tile=_tile(position) if position else None))
-        start, end = _tile(row.start_position), _tile(row.end_position)
-        return Route(start=start, end=end, steps=tuple(steps), diagonal=row.allow_diagonal_move)
+    def _branch(self, level_id: str, level: RoundLevel, name: str) -> Iterator[Spawning]:
+        branch = (level.branches or {}).get(name)
+        for phase in (branch and branch.phases) or ():
+            for row in phase.actions or ():
+                if row.action_type == "SPAWN" and row.key:
+                    route = self._route(level_id, level.extra_routes or [], row)
+                    yield Spawning(
+                        row.key, row, max(phase.pre_delay + row.pre_delay, 0), route, is_called=True
+                    )
+
+    def _calls(
+        self, level_id: str, level: RoundLevel, calls: dict[str, dict[str, int]]
+    ) -> Iterator[Spawning]:
+        """A leader calls up a branch's enemies again and again."""
+        for name, times in calls.items():
+            for one in self._branch(level_id, level, name):
+                row = replace(one.row, count=CALLED_SECONDS // times["period"], interval=times["period"])
+                yield replace(one, row=row, delay=one.delay + times["first"])
+
+    def _visits(self, level_id: str, level: RoundLevel, route: Route, stays: dict[str, int]) -> Route | None:
+        """A part's way from the start of one branch to that of the next, round and round."""
+        steps = [
+            step
+            for name, seconds in stays.items()
+            for one in islice(self._branch(level_id, level, name), 1)
+            for step in (
+                RouteStep(kind=StepKind.APPEAR, tile=one.route.start),
+                RouteStep(kind=StepKind.WAIT, seconds=seconds),
+            )
+        ]
+        if len(steps) < 2 * len(stays):
+            return None
+        rounds = steps * (CALLED_SECONDS // sum(stays.values()))
+        return replace(
+            route,
+            end=steps[0].tile or route.end,
+            steps=(*rounds, steps[0], RouteStep(kind=StepKind.WAIT, seconds=LONGEST_BATTLE / SECOND)),
+        )
+
+    def _route(self, level_id: str, routes: list[RouteRow | None], action: ActionRow) -> Route:
+        row = routes[action.route_index] if 0 <= action.route_index < len(routes) else None
+        if row is None:
+            raise ImportFailedError(
+                f"{level_file(level_id)}: has no route {action.route_index} for {action.key}"
+            )
+        return import_route(self.source, row)
 
     def _stands(self, one: Spawning, level: RoundLevel) -> bool:
         record = self.source.enemy(one.key, 0, level.enemy_db_refs or ())
@@ -137,7 +169,3 @@ class Templates:
         record = self.source.enemy(one.key, 0, level.enemy_db_refs or ())
         attached = one.row.random_spawn_group_key or not record.life_point_reduce
         return Role(Rank.PART, leader_stands) if attached and record.level_type != "NORMAL" else Role()
-
-
-def _tile(position: Position) -> Tile:
-    return position.row, position.col

@@ -29,7 +29,18 @@ from sim.kits import Attack, Kit, Stats
 
 OWN_BONDS = "own"
 _GIVEN_TAGS = ("melee", "ranged", "elite", "summon", *OperatorClass)
-_TABLES = ("enemies", "operators", "standIns", "candidates", "summons", "bonds", "items", "bands", "cards")
+_TABLES = (
+    "enemies",
+    "stages",
+    "operators",
+    "standIns",
+    "candidates",
+    "summons",
+    "bonds",
+    "items",
+    "bands",
+    "cards",
+)
 _ANY_STATS = Stats(health=1)
 
 
@@ -92,6 +103,8 @@ def _one_ability(draft: Draft, key: Key, ability: Ability, summons: str) -> Iter
     if ability.elite_amount is not None:
         yield from ((key, cause) for cause in ability_problems(replace(ability, amount=ability.elite_amount)))
     yield from draft.reference((*key, "kit"), ability.kit, summons)
+    if key[0] == "stages" and (ability.kit or ability.bond):
+        yield key, "a stage's ability is held by both sides, so it can name no kit and no bond"
     if ability.kit and summons == "enemies" and key[0] != "enemies":
         yield (*key, "kit"), "a grant to enemies cannot summon: their offspring would get it too, without end"
     for reading in (*ability.requires, *ability.scales):

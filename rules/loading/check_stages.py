@@ -30,6 +30,8 @@ def map_findings(draft: Draft) -> Iterator[Finding]:
     for name, stage in pack.stages.items():
         misdrawn = list(_drawing_findings(("stages", name), stage))
         yield from misdrawn
+        for index, device in enumerate(stage.devices):
+            yield from draft.reference(("stages", name, "devices", index, "summon"), device.summon, "summons")
         if not misdrawn:
             yield from _stray_footing(("stages", name), stage)
         if placed and not misdrawn and name in drawn and stage.weight:

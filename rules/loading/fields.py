@@ -11,7 +11,7 @@ from rules.loading.holders import held_by
 from rules.pack.schema import Pack
 from rules.pack.world import Slot
 from rules.waves.counts import replaced_count
-from sim.abilities import Ability, Effect, Target, Trigger
+from sim.abilities import Ability, Actor, Effect, Target, Trigger
 from sim.kernel.limits import LONGEST_BATTLE, MAX_REPEATS, MAX_SEATS, MAX_UNITS, SECOND
 from sim.kits import Charging, Kit
 from sim.spec import PLAY_SPEED
@@ -111,8 +111,9 @@ def family_weights(pack: Pack, field: WorstField, own: Mapping[str, float]) -> d
             for ability in held_by(kit):
                 if ability.effect is Effect.SUMMON and ability.kit:
                     weight = _summoned(pack, kit, ability, field.seconds) * weights[ability.kit]
-                    split += weight * (ability.on is Trigger.DEATH)
-                    summoned += weight * (ability.on is not Trigger.DEATH)
+                    splits = ability.on is Trigger.DEATH and ability.by is Actor.SELF
+                    split += weight * splits
+                    summoned += weight * (not splits)
             weights[key] = min(max(weights[key], split) + summoned, _PAST_EVERY_LIMIT)
     return weights
 
@@ -125,9 +126,10 @@ def _parents(pack: Pack) -> list[str]:
 
 
 def _summoned(pack: Pack, kit: Kit, ability: Ability, seconds: float) -> float:
-    times = 1 if ability.on in _ONCE else seconds * _rate(pack, kit, ability)
-    places = 1 if ability.target in _ONE_TARGET else ability.count or MAX_UNITS
-    each = MAX_REPEATS if ability.per_layer else min(int(ability.amount), MAX_REPEATS)
+    times = 1 if ability.on in _ONCE and ability.by is Actor.SELF else seconds * _rate(pack, kit, ability)
+    grows = ability.per_layer or any(scale.by > 0 for scale in ability.scales)
+    places = 1 if ability.target in _ONE_TARGET else (0 if grows else ability.count) or MAX_UNITS
+    each = MAX_REPEATS if grows else min(int(ability.amount), MAX_REPEATS)
     return min(math.ceil(times), ability.limit or math.inf) * places * each
 
 

@@ -51,6 +51,9 @@ class Holders:
         }
         self.granted = {receiver: self._granted(receiver) for receiver in Receiver}
         self.granted[Receiver.ENEMIES] *= MAX_PLAYERS
+        by_stage = max((self._sum(stage.abilities) for stage in pack.stages.values()), default=0)
+        for receiver in (Receiver.OPERATORS, Receiver.SUMMONS, Receiver.ENEMIES):
+            self.granted[receiver] += by_stage
         self.granted[Receiver.MEMBERS] = sum(self._for_members.values())
 
     def fighters(self, granted: bool = True) -> dict[Key, float]:

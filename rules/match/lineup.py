@@ -9,8 +9,8 @@ from rules.pack.fighters import in_form
 from rules.pack.roster import Counting, Grant, Receiver, form_in_force
 from rules.pack.schema import Pack
 from rules.player import bonds
-from rules.player.terrain import map_facing, map_tile
-from rules.state.effect_events import BattleStart
+from rules.player.terrain import board_tile, device_kinds, map_facing, map_tile
+from rules.state.effect_events import BattleStart, Guest
 from rules.state.game import Game
 from rules.state.player import Piece, PieceKind, Player
 from rules.state.terrain import Side
@@ -54,6 +54,7 @@ class Lineup:
         self._game = game
         self._roster = game.roster(player)
         self._start = start
+        self._stage = game.pack.stages[game.state.opening.stage]
         game.effects.fire(player, start)
         self._bond_counts = bonds.bond_counts(game, player)
         self._grants = list(self._grants_in_force())
@@ -88,7 +89,7 @@ class Lineup:
         )
 
     def guests(self) -> Iterator[UnitSpec]:
-        for number, guest in enumerate(self._start.guests):
+        for number, guest in enumerate((*self._start.guests, *self._turrets())):
             kit = self._summon_kit(guest.summon, False, guest.abilities)
             yield UnitSpec(
                 uid=FIRST_GUEST_UID - MAX_SEATS * number - self.player.seat,
@@ -98,6 +99,19 @@ class Lineup:
                 facing=map_facing(self.side, guest.facing),
                 owner=NO_OWNER,
             )
+
+    def _turrets(self) -> Iterator[Guest]:
+        geometry, devices = self._game.pack.match.geometry, self._stage.devices
+        (bottom, left), (top, right) = geometry.board
+        for device, kind in zip(devices, device_kinds(self._stage, self.player.devices), strict=True):
+            row, column = board_tile(geometry, self.side, device.tile)
+            if (
+                device.summon
+                and kind is device.kind
+                and bottom - 1 <= row <= top + 1
+                and left <= column <= right
+            ):
+                yield Guest(device.summon, (row, column), map_facing(self.side, device.facing), None, ())
 
     def for_enemy(self, kit: Kit) -> tuple[Ability, ...]:
         return self._bound(self._granted(Receiver.ENEMIES, kit.tags), (), elite=False)
@@ -157,7 +171,11 @@ class Lineup:
 
     def _with(self, kit: Kit, extra: list[Ability], own_bonds: tuple[str, ...], elite: bool) -> Kit:
         skill = kit.skill and replace(kit.skill, abilities=self._bound(kit.skill.abilities, own_bonds, elite))
-        return replace(kit, skill=skill, abilities=self._bound((*kit.abilities, *extra), own_bonds, elite))
+        return replace(
+            kit,
+            skill=skill,
+            abilities=self._bound((*kit.abilities, *extra, *self._stage.abilities), own_bonds, elite),
+        )
 
     def _bound(
         self, abilities: Iterable[Ability], own_bonds: tuple[str, ...], elite: bool

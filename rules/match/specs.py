@@ -117,8 +117,8 @@ def _devices(game: Game, players: Sequence[Player]) -> tuple[Device, ...]:
 
 
 def _with_player_effects(game: Game, kit: Kit, lineups: Sequence[Lineup]) -> Kit:
-    """An enemy, with what the players' bonds and cards do to it."""
-    extra = list(lineups[0].for_enemy(kit))
+    """An enemy, with what the stage and the players' bonds and cards do to it."""
+    extra = [*game.pack.stages[game.state.opening.stage].abilities, *lineups[0].for_enemy(kit)]
     for lineup in lineups[1:]:
         extra += filter(
             None, (_at_present_layers(game, lineup.player, each) for each in lineup.for_enemy(kit))

@@ -8,6 +8,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from sim.abilities import Ability
 from sim.grid import Device, Tile, TileMap
 from sim.kits import Kit
 from sim.model import Model
@@ -44,6 +45,7 @@ class EnemyType(StrEnum):
 class StageDevice(Device, frozen=True, kw_only=True):
     alias: str = ""  # by which effects switch it on and off
     hidden: bool = False
+    summon: str | None = None  # fights on its tile for the player whose board it stands by
 
 
 class Stage(Model, frozen=True, kw_only=True):
@@ -51,6 +53,8 @@ class Stage(Model, frozen=True, kw_only=True):
     tiles: TileMap
     devices: tuple[StageDevice, ...] = ()
     weight: Weight = 50
+    text: str = ""
+    abilities: tuple[Ability, ...] = ()  # held by every unit on it
 
     @property
     def opening_devices(self) -> tuple[Device, ...]:

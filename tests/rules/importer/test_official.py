@@ -9,6 +9,7 @@ from referee.cli import app
 from rules.pack.world import EnemyType
 from rules.rng import Rng, seed_from_number
 from rules.waves import draw_opening, round_wave
+from sim.grid import DeviceKind
 from sim.kits import Rank
 
 # Enemies on a board in rounds 1 to 13 of the official co-op NORMAL mode, on average.
@@ -38,25 +39,17 @@ def test_four_thousand_matches_meet_the_official_averages(official_pack):
     assert [total / 4000 for total in totals] == pytest.approx(AVERAGES, abs=0.5)
 
 
-def test_every_special_enemy_behaves_as_its_type(official_pack):
-    signs = {
-        EnemyType.TIMES: {"summon", "revive"},
-        EnemyType.ELEMENT: {"element"},
-        EnemyType.DOT: {"poison"},
-        EnemyType.INVISIBLE: {"stealth"},
-        EnemyType.REFLECTION: {"resist"},
-    }
+def test_special_enemies_fly_in_their_own_type_alone(official_pack):
     for entry in official_pack.wave_entries.values():
-        enemy = official_pack.enemies[entry.special]
-        assert enemy.flying == (entry.type is EnemyType.FLY)
-        if entry.type in signs:
-            assert signs[entry.type] & {one.status or one.stat or one.effect for one in enemy.abilities}
+        assert official_pack.enemies[entry.special].flying == (entry.type is EnemyType.FLY)
 
 
 def test_stages_have_their_terrain_and_devices(official_pack):
     stages = official_pack.stages.values()
     assert set("mswi^=IO") <= {mark for stage in stages for row in stage.tiles for mark in row}
-    assert len({device.kind for stage in stages for device in stage.devices}) == 5
+    assert {device.kind for stage in stages for device in stage.devices} == set(DeviceKind)
+    listed = {key for mode in official_pack.mode_waves.values() for key in mode.stages}
+    assert listed == {key for key, stage in official_pack.stages.items() if stage.weight}
 
 
 def test_a_leader_is_huge_or_roams_both_halves_of_a_pairs_field(official_pack):

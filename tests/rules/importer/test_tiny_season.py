@@ -6,11 +6,27 @@ import pytest
 
 from rules.importer import ImportFailedError, import_pack
 from rules.loading.load import load_pack, pack_bytes
+from rules.pack.settings import GameMode
 from rules.pack.world import Difficulty, EnemyType
+from rules.rng import seed_from_number
+from rules.simulate import Table, bot_setup
 from rules.waves.lanes import stage_lanes
 from rules.waves.rounds import entry_totals
+from sim.battle import run
 from sim.kits import Rank
-from tests.rules.importer.season import ACTIVITY, ENEMIES, FIELD, LEVELS, STAGE, stage, tables, write
+from sim.start import starting_record
+from tests.rules.importer.season import (
+    ACTIVITY,
+    ENEMIES,
+    FIELD,
+    LEVELS,
+    STAGE,
+    enemy,
+    position,
+    stage,
+    tables,
+    write,
+)
 from tests.rules.mutations import damage
 
 FUZZ_ROUNDS = int(os.environ.get("REFEREE_FUZZ_ROUNDS", "20"))
@@ -63,7 +79,7 @@ def test_gates_and_goal_are_read_from_the_tiles(tmp_path):
     assert stage_lanes(pack, pack.stages["act9test_m01"])["upper"] == ((12, 10), (12, 1))
 
 
-def test_enemies_get_their_types_behaviour(pack):
+def test_an_enemy_with_no_recipe_does_what_its_keys_and_its_type_say(pack):
     def does(key, *fields):
         return [tuple(getattr(ability, field) for field in fields) for ability in pack.enemies[key].abilities]
 
@@ -89,7 +105,8 @@ def test_leaders(pack):
     assert (king.rank, king.huge, king.stats.move_speed) == (Rank.LEADER, True, 0)
     assert (queen.rank, queen.huge, queen.stats.move_speed) == (Rank.LEADER, False, 1)
     assert (fist.rank, fist.counted, fist.stats.move_speed) == (Rank.PART, False, 0)
-    assert [one.threshold for one in king.abilities if one.effect == "phase"] == [30]
+    assert king.abilities == ()
+    assert pack.leaders["boss_1"].differs == king.differs != ()
     assert pack.leaders["boss_1"].pool == dict(zip(Difficulty, (1000, 2000, 3000, 3000), strict=True))
     assert pack.leaders["boss_2"].hidden
 
@@ -106,7 +123,7 @@ def test_the_bundled_players_side_completes_it(pack):
 def test_the_report_names_the_latest_season_and_what_was_left_out(outcome):
     pack, report = outcome
     assert (report.season, report.imported["stages"], report.imported["waveEntries"]) == ("act10test", 1, 8)
-    assert {"trap_3_odd", "tile_novelty", "shade", "DOT", "solo-FUNNY"} <= {
+    assert {"trap_3_odd", "tile_novelty", "DOT", "solo-FUNNY"} <= {
         subject for subjects in report.not_modelled.values() for subject in subjects
     }
     assert pack.waves.schedule.rounds == {EnemyType.TIMES: 2}
@@ -189,3 +206,82 @@ def test_damaged_tables_give_a_pack_or_an_error_and_never_a_traceback(tmp_path):
         except ImportFailedError:
             refused += 1
     assert 0 < refused < FUZZ_ROUNDS
+
+
+def _with_enemy(files, record):
+    listed = files[ENEMIES]["enemies"]
+    listed[:] = [record if each["Key"] == record["Key"] else each for each in listed]
+
+
+@pytest.mark.parametrize("way", ["MELEE", "RANGED"])
+@pytest.mark.parametrize("text", ["造成<@eb.key>法术</>伤害", "Deals <@ba.kw>Arts</> damage"])
+def test_arts_damage_is_found_behind_markup_and_in_melee(tmp_path, way, text):
+    files = tables()
+    _with_enemy(files, enemy("pup", 500, 50, description=text, applyWay=way))
+    pup = imported(tmp_path, files)[0].enemies["pup"]
+    assert (pup.attack.damage, "<" in pup.text, "**" in pup.text) == ("arts", False, True)
+
+
+def test_an_escort_gets_nothing_from_the_type_that_it_escorts(tmp_path):
+    files = tables()
+    files[ENEMIES]["enemies"].append(enemy("page", 500, 50))
+    season = files[ACTIVITY]["activity"]["AUTOCHESS_SEASON"]["act10test"]
+    season["specialEnemyInfoDict"]["newt"]["attachedNormalEnemyKeys"] = ["page"]
+    season["enemyInfoDict"] = {"ELEMENT": ["page"]}
+    assert imported(tmp_path, files)[0].enemies["page"].abilities == ()
+
+
+def test_an_enemy_that_splits_into_itself_loses_only_that(tmp_path):
+    files = tables()
+    _with_enemy(files, enemy("chip", 4, blackboard={"DeadSpawn.enemy_key": "urn"}))
+    chip = imported(tmp_path, files)[0].enemies["chip"]
+    assert chip.abilities == ()
+    assert "the tables lack urn" in chip.differs[-1]
+
+
+def test_a_recipe_takes_its_numbers_from_the_tables(tmp_path):
+    files = tables()
+    stun = {"prefabKey": "stuncombat", "cooldown": 1, "spCost": 5, "blackboard": {"stun": 2.5, "novel": 3}}
+    hammer = enemy("enemy_1045_hammer", 900, 10)
+    hammer["Value"][1]["enemyData"] |= {
+        "skills": [stun],
+        "spData": {"spType": "INCREASE_WHEN_ATTACK", "initSp": 1},
+    }
+    files[ENEMIES]["enemies"].append(hammer)
+    bounty = {"blackboard": [{"key": "enemy_id", "valueStr": "enemy_1045_hammer"}]}
+    files[ACTIVITY]["activity"]["AUTOCHESS_SEASON"]["act10test"]["effectBuffInfoDataDict"] = {
+        "wanted": [bounty]
+    }
+    pack, report = imported(tmp_path, files)
+    skill = pack.enemies["enemy_1045_hammer"].skill
+    assert (skill.charging, skill.cost, skill.initial, skill.abilities[0].seconds) == ("attack", 5, 1, 2.5)
+    assert "s.stuncombat.novel" in report.inexact["enemies"]["enemy_1045_hammer"][0]
+
+
+def test_routes_keep_their_offsets_scatter_and_motion(tmp_path):
+    files = tables()
+    step = {"type": "MOVE", "position": position(9, 8), "reachOffset": {"x": -0.5, "y": 0.25}}
+    files[f"{LEVELS}/level_act9test_01.json"]["routes"][1] |= {
+        "checkpoints": [step],
+        "spawnRandomRange": {"x": 0.3, "y": 0.3},
+        "motionMode": "WALK",
+    }
+    route = imported(tmp_path, files)[0].routes["act9test_01_0"]
+    assert (route.steps[0].offset, route.scatter, route.on_foot) == ((0.25, -0.49), 0.3, True)
+
+
+def test_a_stage_has_the_tables_name_or_a_number(pack, tmp_path):
+    named = {"stages": {"act9test_m01": {"name": "Ford", "description": "<@lv.item>Wet</>"}, "other": 5}}
+    ford = imported(tmp_path, tables() | {"excel/stage_table.json": named})[0].stages["act9test_m01"]
+    assert (ford.name, ford.text, pack.stages["act9test_m01"].name) == ("Ford", "**Wet**", "Battlefield 1")
+
+
+def test_a_turret_fights_for_the_board_that_it_stands_by(tmp_path, kernel):
+    files = tables()
+    files[STAGE] = stage(devices=[("trap_9_aclasert", tile, False) for tile in ((10, 9), (10, 17), (1, 9))])
+    pack, _ = imported(tmp_path, files)
+    table = Table(pack, bot_setup(GameMode.SOLO, Difficulty.HARD, 1), seed_from_number(1), kernel.engine)
+    spec = next(table.match.battles.fields[0].spec for _ in table.steps() if table.match.battles)
+    *_, turret = spec.players[0].units
+    assert [unit.tile for unit in spec.players[0].units if unit.key == turret.key] == [(10, 9)]
+    assert run(kernel.engine, starting_record(spec)).result.players[0].units[-1].damage > 0
