@@ -116,7 +116,7 @@ def take_outcome(game: Game, outcome: BossOutcome) -> None:
                 player.count("life_lost", lost)
                 if team.leaks or fight.life < team.life:
                     leaked = combat.leaked_by_enemy(field.spec, result)
-                    game.losses.append(
+                    game.state.losses.append(
                         LifeLoss(
                             seat=seat,
                             round=state.round,

@@ -184,7 +184,7 @@ def brief_view(match: Match, seat: int) -> views.BriefView:
     mates = specs.field_mates(game, player) if player.alive and state.round else []
     ground = terrain.terrain(game, player)
     bounties = [[contract.bounty for contract in mate.contracts] for mate in mates]
-    shown = (state.round, state.revision, ground, player.loadout, bounties, len(game.losses))
+    shown = (state.round, state.revision, ground, player.loadout, bounties, len(game.state.losses))
     cache = match.view_caches[seat]
     if cache.brief is None or cache.brief[0] != shown:
         wave = specs.round_wave_for(game, mates) if mates else None
@@ -198,7 +198,7 @@ def brief_view(match: Match, seat: int) -> views.BriefView:
                 next_enemies=enemies,
                 entrances=tuple(terrain.board_tile(geometry, ground.side, each.gate) for each in gates),
                 lanes=_lane_views(game, player, ground.side, wave) if wave else (),
-                losses=tuple(loss for loss in game.losses if loss.seat == seat),
+                losses=tuple(loss for loss in game.state.losses if loss.seat == seat),
             ),
         )
     return cache.brief[1]

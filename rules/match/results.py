@@ -31,7 +31,7 @@ def result_view(match: Match, seat: int | None = None) -> views.ResultView:
         duration_ms=state.now,
         players=tuple(_row(game, player, titles.get(player.seat)) for player in state.players),
         boss_hp=views.PoolView(hp=state.boss.pool_left, max=state.boss.pool) if state.boss else None,
-        losses=tuple(game.losses),
+        losses=tuple(game.state.losses),
     )
 
 

@@ -62,7 +62,7 @@ def _charge(game: Game, player: Player, billed: int) -> BattleEnd:
             timed_out=result.ending is Ending.TIME_LIMIT,
             after_unite=billed if game.state.unite else None,
         )
-        game.losses.append(loss)
+        game.state.losses.append(loss)
     pay_bounties(player, part.coins, perfect=not leaks)
     helped = game.state.unite is not None and player.seat in game.state.unite.helpers
     return BattleEnd(FieldKind.NORMAL, part, charge, not leaks, helped)

@@ -9,7 +9,6 @@ from rules.rng import Rng, seed_commitment
 from rules.state.battles import BattleRound, ticks_in
 from rules.state.effects import Effects
 from rules.state.events import Announce, Event, PhaseChanged, Ticker
-from rules.state.losses import LifeLoss
 from rules.state.match import MatchState
 from rules.state.phases import Phase
 from rules.state.player import BondCount, Piece, PieceKind, Player
@@ -41,7 +40,6 @@ class Game:
         self.effects = effects(self)
         self.battles: BattleRound | None = None  # kept after their outcomes, until the next phase
         self.own_specs: dict[int, BattleSpec] = {}  # of this round's normal fields, by seat
-        self.losses: list[LifeLoss] = []  # oldest first
         # By seat: the line-up whose bonds were last counted, and the counts.
         self.counted_bonds: dict[int, tuple[object, dict[str, BondCount]]] = {}
 

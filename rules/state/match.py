@@ -4,6 +4,7 @@ import msgspec
 
 from rules.pack.roster import Card, Family
 from rules.rng import Rng
+from rules.state.losses import LifeLoss
 from rules.state.phases import EndReason, Phase
 from rules.state.player import Player
 from rules.state.pool import Pool
@@ -80,5 +81,6 @@ class MatchState(msgspec.Struct, kw_only=True):
     pairs: list[list[int]] = []  # in a boss round: each field's seats, left to right
     boss: BossFight | None = None
     activated_layers: int = 0  # of the team, as the boss round's prep ended
+    losses: list[LifeLoss] = []  # oldest first
     leader_beaten: bool = False
     ending: EndReason | None = None
