@@ -1,12 +1,20 @@
 """Checks that the largest battle of an otherwise sound pack can be started, reported and audited."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from heapq import nlargest
 from itertools import chain, islice
 
 from rules.loading.check_abilities import OWN_BONDS, all_parts
-from rules.loading.fields import WorstField, family_weights, heaviest, team_life, total, worst_fields
+from rules.loading.fields import (
+    WorstField,
+    family_weights,
+    heaviest,
+    most_bounties,
+    team_life,
+    total,
+    worst_fields,
+)
 from rules.loading.holders import Holders
 from rules.pack.problems import Finding, Key
 from rules.pack.roster import Receiver
@@ -40,43 +48,54 @@ def _fullest(*loads: Mapping[Key, float]) -> Key:
 
 
 def _table_findings(pack: Pack, fields: list[WorstField]) -> Iterator[Finding]:
-    bounties = [card.bounty.enemy for card in pack.cards.values() if card.bounty]
-    kinds = {tuple(wave) for field in fields for wave in field.waves}
+    kinds, bounties = {tuple(wave) for field in fields for wave in field.waves}, _largest_bounties(pack)
     families = [with_offspring(pack, [*wave, *bounties]) for wave in sorted(kinds)]
-    operators = pack.match.limits.most_deployed
+    largest = max(families, key=lambda family: len(family))
     summons = (limits.MAX_PLACED - 1) * bool(pack.summons) + _called_kinds(pack)
-    kits = max(map(len, families)) + limits.MAX_PLAYERS * (1 + max(operators, summons + 1))
+    kits = len(largest) + limits.MAX_PLAYERS * (1 + max(pack.match.limits.most_deployed, summons + 1))
     if kits > limits.MAX_KITS:
-        key = ("enemies", max(max(families, key=len), key=lambda name: len(with_offspring(pack, [name]))))
+        key = ("enemies", max(largest, key=lambda name: len(with_offspring(pack, [name]))))
         cause = f"with offspring, bounties and summons, one battle can need {kits} kinds of unit"
         yield key, f"{cause}; the limit is {limits.MAX_KITS}"
-
-    holders = Holders(pack, _rows_of(pack))
-    tables = ((True, limits.MAX_HOLDINGS, "abilities"), (False, limits.MAX_ABILITIES, "different abilities"))
-    for granted, capacity, what in tables:
-        loads = holders.fighters(granted), holders.summons(granted), holders.enemies(granted)
-        # Equal abilities share a row, so a grant takes one for each form, and a summon's copies take none.
-        given = holders.granted[Receiver.PLAYER] if granted else _FORMS * sum(holders.granted.values())
-        called = sum(nlargest(summons, [*loads[1].values()] * (summons if granted else _FORMS)))
-        player = operators * max(loads[0].values()) + called + given
-        wave = max(sum(loads[2]["enemies", key] for key in family) for family in families)
-        if (need := limits.MAX_PLAYERS * player + wave) > capacity:
-            cause = f"with all that is given to its units, one battle can need {need:.0f} {what}"
-            yield _fullest(*loads), f"{cause}; the limit is {capacity}"
-            break
-
-    pictures = {part.range: key for key, part, _ in all_parts(pack) if isinstance(part, Attack)}
+    yield from islice(_ability_findings(pack, families, summons), 1)
+    ranged = ((key, part.range) for key, part, _ in all_parts(pack) if isinstance(part, Attack | Ability))
+    pictures = {picture: key for key, picture in ranged if picture}
     strips = {key: len(strip_rows(picture)) for picture, key in pictures.items()}
     if (need := sum(nlargest(2 * kits, strips.values()))) > limits.MAX_STRIPS:
         cause = f"the ranges of one battle can come to {need} unbroken runs of tiles"
         yield (*_fullest(strips), "range"), f"{cause}; the limit is {limits.MAX_STRIPS}"
 
 
-def _rows_of(pack: Pack) -> Callable[[Ability], float]:
-    """An ability that feeds its holder's own bonds becomes one for each."""
-    fighters = (*pack.operators.values(), *pack.candidates.values())
-    bonds = max(len(each.bonds) for each in fighters) + pack.match.limits.equipment
-    return lambda ability: bonds if ability.bond == OWN_BONDS else 1
+def _largest_bounties(pack: Pack) -> list[str]:
+    """As many kinds as a team can hold."""
+
+    def size(key: str) -> int:
+        return sum(1 + len(held_by(pack.enemies[member])) for member in with_offspring(pack, [key]))
+
+    wanted = dict.fromkeys(card.bounty.enemy for card in pack.cards.values() if card.bounty)
+    return nlargest(limits.MAX_SEATS * most_bounties(pack), wanted, key=size)
+
+
+def _ability_findings(pack: Pack, families: list[list[str]], summons: int) -> Iterator[Finding]:
+    bonds = [len(each.bonds) for table in (pack.operators, pack.candidates) for each in table.values()]
+    own_bonds = max(bonds) + pack.match.limits.equipment
+    # An ability that feeds its holder's own bonds becomes one for each.
+    rows = Holders(pack, lambda ability: own_bonds if ability.bond == OWN_BONDS else 1)
+    readings = Holders(pack, lambda ability: len(ability.readings))
+    for holders, granted, capacity, what in (
+        (rows, True, limits.MAX_HOLDINGS, "abilities"),
+        (rows, False, limits.MAX_ABILITIES, "different abilities"),
+        (readings, False, limits.MAX_READINGS, "requirements and scales"),
+    ):
+        loads = holders.fighters(granted), holders.summons(granted), holders.enemies(granted)
+        # Equal abilities share a row, so a grant takes one for each form, and a summon's copies take none.
+        given = holders.granted[Receiver.PLAYER] if granted else _FORMS * sum(holders.granted.values())
+        called = sum(nlargest(summons, [*loads[1].values()] * (summons if granted else _FORMS)))
+        player = pack.match.limits.most_deployed * max(loads[0].values()) + called + given
+        wave = max(sum(loads[2]["enemies", key] for key in family) for family in families)
+        if (need := limits.MAX_PLAYERS * player + wave) > capacity:
+            cause = f"with all that is given to its units, one battle can need {need:.0f} {what}"
+            yield _fullest(*loads), f"{cause}; the limit is {capacity}"
 
 
 def _called_kinds(pack: Pack) -> int:

@@ -53,6 +53,11 @@ def team_life(pack: Pack) -> int:
     return MAX_SEATS * max(band.life for band in pack.bands.values())
 
 
+def most_bounties(pack: Pack) -> int:
+    """That one player holds at once."""
+    return max(len(mode.card_rounds) for mode in pack.modes.values()) + _BOUNTIES_BESIDES_DRAFTS
+
+
 def _waves(pack: Pack, template: str) -> list[Counter[str]]:
     actions = pack.templates[template].actions
     named: Counter[str] = Counter()
@@ -92,7 +97,7 @@ def heaviest(pack: Pack, field: WorstField, weights: Mapping[str, float]) -> Cou
         Counter({card.bounty.enemy: card.bounty.count}) for card in pack.cards.values() if card.bounty
     ]
     worst = max(bounties, key=lambda bounty: total(bounty, weights), default=Counter())
-    held = max(len(mode.card_rounds) for mode in pack.modes.values()) + _BOUNTIES_BESIDES_DRAFTS
+    held = most_bounties(pack)
     wave.update({key: count * held * (1 + field.is_boss) for key, count in worst.items()})
     return Counter({key: count * field.boards for key, count in wave.items()})
 
