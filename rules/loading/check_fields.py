@@ -15,7 +15,7 @@ from rules.loading.fields import (
     total,
     worst_fields,
 )
-from rules.loading.holders import Holders
+from rules.loading.holders import Holders, held_by
 from rules.pack.problems import Finding, Key
 from rules.pack.roster import Receiver
 from rules.pack.schema import Pack
