@@ -52,6 +52,16 @@ async def _collect_garbage() -> None:
         gc.collect()
 
 
+def file_limit() -> int:
+    """How many files and sockets this process may hold."""
+    if sys.platform == "win32":
+        return sys.maxsize
+    import resource
+
+    soft = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    return soft if soft >= 0 else sys.maxsize
+
+
 def _allow_files(wanted: int) -> None:
     """Each socket is one, and a usual soft limit is 1024."""
     import resource

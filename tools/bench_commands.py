@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 import httpx
 import psutil
 
-from referee.bench.child import REFEREE, child_server
+from referee.bench.server_process import REFEREE, server_process
 from referee.record.public_log.sequencer import publish_now
 from sim.build import load_kernel
 from storage.auditors import add_auditor
@@ -78,7 +78,7 @@ def time_pages(url, match, auditor):
 
 async def beside_a_server(home, match, auditor):
     began = time.monotonic()
-    async with child_server(home) as server:
+    async with server_process(home) as server:
         print(f"referee serve: {time.monotonic() - began:.2f} s ({server.cpu_seconds():.2f} of CPU)")
         await asyncio.to_thread(time_pages, server.url, match, auditor)
         await asyncio.to_thread(time_commands, home, match, server.url)

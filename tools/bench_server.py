@@ -15,10 +15,10 @@ from tempfile import TemporaryDirectory
 
 import msgspec
 
-from referee.bench.child import child_server
+from referee.bench.server_process import server_process
 from referee.client.testing import offline
-from referee.load.run import Crowd, open_venue
-from referee.load.tally import Durations
+from referee.load.report import Durations
+from referee.load.run import LoadRun, prepare_load
 from referee.process import run_busy
 from referee.protocol.codec import Encoding
 from rules.match.views import PrivateView
@@ -36,29 +36,29 @@ SOAK_TEAMS, SOAK_SCALE, SOAK_SAMPLES = 24, 1000, 10
 
 async def live(home, tokens, options):
     began = time.monotonic()
-    async with child_server(home, *NO_CAPS) as server:
+    async with server_process(home, *NO_CAPS) as server:
         figures = {
             "restartSeconds": round(time.monotonic() - began, 1),
             "restartCpuSeconds": round(server.cpu_seconds(), 1),
         }
         print(figures, file=sys.stderr)
-        venue = await open_venue(server.url, Difficulty.NORMAL, options.encoding)
-        crowd = Crowd(venue, len(tokens) + options.newcomers, tokens)
-        ramp = len(crowd.teams) / RETURNS_PER_SECOND
-        async with crowd.playing(ramp):
+        context = await prepare_load(server.url, Difficulty.NORMAL, options.encoding)
+        run = LoadRun(context, len(tokens) + options.newcomers, tokens)
+        ramp = len(run.teams) / RETURNS_PER_SECOND
+        async with run.playing(ramp):
             await asyncio.sleep(ramp + SETTLING_SECONDS)
             cpu = server.cpu_seconds()
-            report = await crowd.measure(options.seconds)
+            report = await run.measure(options.seconds)
             figures["serverCores"] = round((server.cpu_seconds() - cpu) / options.seconds, 2)
             figures["serverMb"] = server.megabytes()
-            figures["resumeMs"] = await time_resumes(crowd)
+            figures["resumeMs"] = await time_resumes(run)
     return figures | {"load": report}
 
 
-async def time_resumes(crowd):
+async def time_resumes(run):
     """From dialling again to the player's own view, which comes last of the room's state."""
     took = Durations()
-    for team in crowd.teams[:RESUMES]:
+    for team in run.teams[:RESUMES]:
         for client in team.clients[:1]:
             if client.result is None:
                 async with asyncio.timeout(LONGEST_RESUME):
@@ -75,17 +75,17 @@ async def time_resume(client):
 
 
 async def soak(home, options):
-    async with child_server(home, *NO_CAPS, f"--time-scale={SOAK_SCALE}") as server:
-        crowd = Crowd(await open_venue(server.url, Difficulty.NORMAL, options.encoding), SOAK_TEAMS)
+    async with server_process(home, *NO_CAPS, f"--time-scale={SOAK_SCALE}") as server:
+        run = LoadRun(await prepare_load(server.url, Difficulty.NORMAL, options.encoding), SOAK_TEAMS)
         memory, began = {}, time.monotonic()
         step = max(1, options.matches // SOAK_SAMPLES)
-        async with crowd.playing(1):
-            while crowd.tally.finished < options.matches and time.monotonic() < began + options.seconds:
+        async with run.playing(1):
+            while run.counts.finished < options.matches and time.monotonic() < began + options.seconds:
                 await asyncio.sleep(0.1)
-                if crowd.tally.finished >= max(memory, default=0) // step * step + step:
-                    memory[crowd.tally.finished] = server.megabytes()
-            memory[crowd.tally.finished] = server.megabytes()
-            verdicts = dict(crowd.tally.verdicts)
+                if run.counts.finished >= max(memory, default=0) // step * step + step:
+                    memory[run.counts.finished] = server.megabytes()
+            memory[run.counts.finished] = server.megabytes()
+            verdicts = dict(run.counts.verdicts)
     return {"serverMbByMatches": memory, "seconds": round(time.monotonic() - began), "verdicts": verdicts}
 
 

@@ -12,7 +12,7 @@ import msgspec
 import tomli_w
 
 from referee.bench.base import Bench, Figure
-from referee.bench.child import Child, child_server
+from referee.bench.server_process import ServerProcess, server_process
 from referee.client import Client, connect
 from referee.client.errors import RefusedError
 from referee.client.testing import start_match
@@ -80,7 +80,7 @@ def _without_nulls(value: object) -> object:
 
 async def _measure(folder: Path, rooms: int) -> IntentFigure:
     options = ("--pack", str(folder / "pack"), "--max-per-address", "1000", "--max-rate", "1000")
-    async with child_server(folder / "home", *options) as server, AsyncExitStack() as stack:
+    async with server_process(folder / "home", *options) as server, AsyncExitStack() as stack:
         seats = [client for _ in range(rooms) for client in await _open_room(server.url, stack)]
         await asyncio.wait_for(together([_furnish(client) for client in seats]), SETUP_SECONDS)
         figures = await _both_ways(server, seats)
@@ -128,11 +128,11 @@ async def _furnish(client: Client) -> None:
             await asyncio.sleep(PUBLIC_GAP_SECONDS)
 
 
-async def _both_ways(server: Child, seats: Sequence[Client]) -> tuple[int, int]:
+async def _both_ways(server: ServerProcess, seats: Sequence[Client]) -> tuple[int, int]:
     return await _cpu_us(server, seats, BACK_TO_BACK, 0), await _cpu_us(server, seats, PACED, 1 / PACE)
 
 
-async def _cpu_us(server: Child, seats: Sequence[Client], count: int, gap: float) -> int:
+async def _cpu_us(server: ServerProcess, seats: Sequence[Client], count: int, gap: float) -> int:
     """Each seat waits for its changed view and its acknowledgement before it sends the next."""
 
     async def refresh(client: Client, first: float) -> None:

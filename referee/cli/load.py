@@ -17,7 +17,7 @@ from referee.cli.common import (
 )
 
 if TYPE_CHECKING:
-    from referee.load.tally import LoadReport
+    from referee.load.report import LoadReport
 
 MOST_MATCHES = 5000
 LONGEST = 86_400  # seconds
@@ -42,7 +42,7 @@ def load(
 ) -> None:
     """Play real matches against a server, and time its answers. Exits with 1 if it turned any away."""
     from referee.client.errors import ClientError
-    from referee.load.run import open_venue, run_load
+    from referee.load.run import prepare_load, run_load
     from referee.process import run_busy
     from referee.protocol.codec import Encoding
     from rules.pack.world import Difficulty
@@ -55,12 +55,12 @@ def load(
     starting = matches / STARTS_PER_SECOND if ramp is None else ramp
 
     async def play() -> "LoadReport":
-        venue = await open_venue(url, *choices)
+        context = await prepare_load(url, *choices)
         if error_console.is_terminal:
             error_console.print(
                 f"Starting {matches} matches over {starting:g} s, then measuring for {seconds} s."
             )
-        return await run_load(venue, matches, starting, seconds)
+        return await run_load(context, matches, starting, seconds)
 
     try:
         report = run_busy(play(), sockets=MAX_SEATS * matches)

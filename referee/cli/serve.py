@@ -1,14 +1,12 @@
 """`referee serve`."""
 
 import asyncio
-import ipaddress
 import math
-import re
 import signal
 from enum import StrEnum, auto
 from typing import TYPE_CHECKING, Annotated
-from urllib.parse import urlsplit
 
+from referee.addresses import network_of, origin_of
 from referee.cli.common import DEFAULT_HOME, DbOption, HomeOption, PackOption, error_console, fail, option
 from referee.cli.durations import duration_option
 from referee.record.battles import VerifyMode
@@ -106,29 +104,21 @@ def serve(
 
 def _network(text: str) -> str:
     try:
-        return str(ipaddress.ip_network(text, strict=False))
+        return str(network_of(text))
     except ValueError:
         fail(f"--trusted-proxy {text!r} is not an IP address or network")
 
 
 def _node_url(text: str) -> str:
-    if not re.fullmatch(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:\d{1,5})?/?", text, re.ASCII):
+    url = origin_of(text) or ""
+    if not url.startswith(("http://", "https://")) or " " in url:
         fail(f"--advertise {text!r} is not a server's URL, such as http://10.0.0.5:8400")
-    return text.rstrip("/")
+    return url
 
 
 def _origin(text: str) -> str:
-    """As a browser would send it."""
-    if text == "*":
-        return text
-    try:
-        parts = urlsplit(text.lower())
-        usual_port = parts.port == {"http": 80, "https": 443}.get(parts.scheme, -1)
-    except ValueError:
-        parts, usual_port = urlsplit(""), False
-    if not parts.scheme or not parts.hostname or parts.path.strip("/"):
-        fail(f"--allow-origin {text!r} is not an origin, such as https://play.example")
-    return f"{parts.scheme}://{parts.netloc.rpartition(':')[0] if usual_port else parts.netloc}"
+    origin = text if text == "*" else origin_of(text)
+    return origin or fail(f"--allow-origin {text!r} is not an origin, such as https://play.example")
 
 
 def _run(settings: Settings, log_level: LogLevel) -> None:

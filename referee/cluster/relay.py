@@ -18,7 +18,7 @@ from referee.protocol.errors import Close
 from referee.record.keys import Keyring
 from referee.rooms.player import Link
 from referee.sessions.placement import Welcomed
-from referee.sessions.sockets import MAX_QUEUED_BYTES
+from referee.sessions.websocket import MAX_QUEUED_BYTES
 from storage.nodes import NodeRow
 
 ADDRESS_HEADER = "x-referee-client"

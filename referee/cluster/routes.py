@@ -1,13 +1,11 @@
 """What a node serves beside a lone server's routes: relays, operations, and the other nodes' kernels."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from starlette.datastructures import Headers
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
-from starlette.routing import BaseRoute, Route, WebSocketRoute
-from starlette.types import Receive, Scope, Send
+from starlette.routing import BaseRoute, Route
 
 from referee.admin.context import AdminContext
 from referee.admin.erasure import ForgetPlayer
@@ -18,25 +16,39 @@ from referee.api.http import body, route
 from referee.cluster.cluster import Cluster
 from referee.cluster.gateway import Gateway
 from referee.cluster.relay import ADDRESS_HEADER
-from referee.cluster.served import Relayed, ServedClients
-from referee.record.keys import Keyring
-from referee.rooms.commits import Commits
+from referee.cluster.served import Relayed
 from referee.sessions.sockets import Sockets
-from referee.web.files import JSON, FixedFile
+from referee.web.files import JSON, WASM, HashedFiles
 from rules.refusal import Code, RefusedError
 from storage.blobs import get_blob
-from storage.errors import StorageError
 from storage.nodes import list_nodes
 
+NO_KERNEL = "No server here has that kernel."
 BETWEEN_NODES: dict[str, type[Operation[Any]]] = {
     kind.__name__: kind for kind in (CloseRoom, Drain, ForgetPlayer, ListOwnRooms)
 }
 
 
+def cluster_sockets(cluster: Cluster, admin: AdminContext) -> Sockets:
+    config = cluster.clients.config
+
+    def relayed_address(headers: Mapping[str, str]) -> str:
+        require_peer(admin.keyring, config.directory.node_id, headers.get("authorization"))
+        return headers[ADDRESS_HEADER]
+
+    relays = relayed_address, partial(Relayed, cluster.clients)
+    return Sockets(config.settings, config.metrics, partial(Gateway, cluster, admin.keyring), relays)
+
+
 def cluster_routes(cluster: Cluster, admin: AdminContext) -> list[BaseRoute]:
     config = cluster.clients.config
-    kernels = PeerKernels(config.commits)
-    sockets = Sockets(config.settings, config.metrics, partial(Gateway, cluster, admin.keyring))
+
+    async def kernel_file(part: str, sim_id: str) -> bytes | None:
+        """A client may fetch its kernel from another node than the one that runs its match."""
+        for each in await config.commits.read(list_nodes):
+            if each.sim_id == sim_id:
+                return await config.commits.read(partial(get_blob, name=getattr(each, part)))
+        return None
 
     async def operate(request: Request) -> object:
         require_peer(admin.keyring, config.directory.node_id, request.headers.get("authorization"))
@@ -46,57 +58,7 @@ def cluster_routes(cluster: Cluster, admin: AdminContext) -> list[BaseRoute]:
         return await (await body(request, kind)).run(admin)
 
     return [
-        WebSocketRoute("/ws", sockets),
-        WebSocketRoute("/node/ws", RelaySockets(cluster.clients, admin.keyring, sockets)),
         route("POST", "/node/{name}", operate),
-        Route("/sim/{sim_id}.wasm", partial(kernels.serve, wasm=True)),
-        Route("/sim/{sim_id}.json", partial(kernels.serve, wasm=False)),
+        Route("/sim/{hash}.wasm", HashedFiles(partial(kernel_file, "module"), WASM, NO_KERNEL).serve),
+        Route("/sim/{hash}.json", HashedFiles(partial(kernel_file, "layout"), JSON, NO_KERNEL).serve),
     ]
-
-
-class RelaySockets:
-    """An ASGI application. A relayed client counts against the limits here too, under its own address."""
-
-    def __init__(self, clients: ServedClients, keyring: Keyring, sockets: Sockets) -> None:
-        self._clients = clients
-        self._keyring = keyring
-        self._sockets = sockets
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await receive()
-        headers, config = Headers(scope=scope), self._clients.config
-        try:
-            require_peer(self._keyring, config.directory.node_id, headers.get("authorization"))
-        except RefusedError as refusal:
-            config.metrics.refuse(refusal.code)
-            await PlainTextResponse(refusal.message + "\n", 403)(scope, receive, send)
-            return
-        await self._sockets.carry(
-            headers[ADDRESS_HEADER], partial(Relayed, self._clients), scope, receive, send
-        )
-
-
-class PeerKernels:
-    """A client may fetch its kernel from another node than the one that runs its match."""
-
-    def __init__(self, commits: Commits) -> None:
-        self._commits = commits
-        self._files: dict[tuple[str, bool], FixedFile] = {}
-
-    async def serve(self, request: Request, *, wasm: bool) -> Response:
-        sim_id = request.path_params["sim_id"]
-        if (sim_id, wasm) not in self._files:
-            try:
-                data = await self._load(sim_id, wasm)
-            except StorageError:
-                return PlainTextResponse("The database is not available.\n", 503)
-            if data is None:
-                return PlainTextResponse("No server here has that kernel.\n", 404)
-            self._files[sim_id, wasm] = FixedFile(data, "application/wasm" if wasm else JSON)
-        return await self._files[sim_id, wasm].serve(request)
-
-    async def _load(self, sim_id: str, wasm: bool) -> bytes | None:
-        for each in await self._commits.read(list_nodes):
-            if each.sim_id == sim_id:
-                return await self._commits.read(partial(get_blob, name=each.module if wasm else each.layout))
-        return None

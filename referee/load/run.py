@@ -10,8 +10,8 @@ from random import Random
 from referee.client import connect
 from referee.client.engines import Engines
 from referee.client.errors import ClientError, RefusedError
-from referee.load.tally import LoadReport, Refusal, Tally
-from referee.load.team import Team, Venue
+from referee.load.report import LoadCounts, LoadReport, RefusalCount
+from referee.load.team import LoadContext, Team
 from referee.protocol.battle import VerdictKind
 from referee.protocol.codec import Encoding
 from rules.pack.world import Difficulty
@@ -25,14 +25,14 @@ BUSY_GENERATOR = 0.8  # of a core
 DISCONNECTED = "DISCONNECTED"
 
 
-class Crowd:
+class LoadRun:
     """Keeps a match running for each team. `tokens` are those of teams that are already in matches."""
 
-    def __init__(self, venue: Venue, matches: int, tokens: Sequence[Sequence[str]] = ()) -> None:
-        self.tally = venue.tally
-        self.teams = [Team(venue, each) for each in tokens]
-        self.teams += [Team(venue) for _ in range(matches - len(tokens))]
-        self._rng = venue.rng
+    def __init__(self, context: LoadContext, matches: int, tokens: Sequence[Sequence[str]] = ()) -> None:
+        self.counts = context.counts
+        self.teams = [Team(context, each) for each in tokens]
+        self.teams += [Team(context) for _ in range(matches - len(tokens))]
+        self._rng = context.rng
         self._stopping = False
 
     @asynccontextmanager
@@ -52,11 +52,11 @@ class Crowd:
                 task.result()
 
     async def measure(self, seconds: float) -> LoadReport:
-        self.tally.begin_measuring()
+        self.counts.begin_measuring()
         began, cpu = time.monotonic(), time.process_time()
         while (before := time.monotonic()) < began + seconds:
             await asyncio.sleep(LAG_SAMPLE_SECONDS)
-            self.tally.own_lag.add(max(0, time.monotonic() - before - LAG_SAMPLE_SECONDS))
+            self.counts.own_lag.add(max(0, time.monotonic() - before - LAG_SAMPLE_SECONDS))
         return self._report(seconds, (time.process_time() - cpu) / (time.monotonic() - began))
 
     async def _keep_playing(self, team: Team, delay: float) -> None:
@@ -69,38 +69,38 @@ class Crowd:
                 cause = (
                     (error.code, error.msg) if isinstance(error, RefusedError) else (DISCONNECTED, str(error))
                 )
-                self.tally.refusals[cause] += 1
+                self.counts.refusals[cause] += 1
                 delay = self._rng.uniform(*RETRY_SECONDS)
 
     def _report(self, seconds: float, own_cpu: float) -> LoadReport:
-        tally = self.tally
+        counts = self.counts
         views = [view for team in self.teams if (view := team.view)]
         refusals = tuple(
-            Refusal(code=code, message=why, count=n) for (code, why), n in tally.refusals.items()
+            RefusalCount(code=code, message=why, count=n) for (code, why), n in counts.refusals.items()
         )
-        accused = any(VerdictKind(kind).accuses for kind in tally.verdicts)
+        accused = any(VerdictKind(kind).accuses for kind in counts.verdicts)
         return LoadReport(
             matches=len(self.teams),
             running=len(views),
-            started=tally.started,
-            finished=tally.finished,
+            started=counts.started,
+            finished=counts.finished,
             rounds=dict(sorted(Counter(view.round for view in views).items())),
             phases=dict(Counter(view.phase.value for view in views).most_common()),
             seconds=seconds,
-            intents=len(tally.acks),
-            ack_ms=tally.acks.percentiles(),
-            own_lag_ms=tally.own_lag.percentiles(),
+            intents=len(counts.acks),
+            ack_ms=counts.acks.percentiles(),
+            own_lag_ms=counts.own_lag.percentiles(),
             own_cpu=round(own_cpu, 2),
-            verdicts=dict(tally.verdicts),
+            verdicts=dict(counts.verdicts),
             refusals=refusals,
-            refused_moves=dict(tally.refused_moves),
-            reconnections=tally.reconnections,
+            refused_moves=dict(counts.refused_moves),
+            reconnections=counts.reconnections,
             advice=_advice(refusals, len(self.teams), own_cpu),
             ok=not refusals and not accused,
         )
 
 
-def _advice(refusals: Sequence[Refusal], matches: int, own_cpu: float) -> tuple[str, ...]:
+def _advice(refusals: Sequence[RefusalCount], matches: int, own_cpu: float) -> tuple[str, ...]:
     advice = []
     if any("address" in each.message for each in refusals):
         advice.append(
@@ -118,15 +118,15 @@ def _advice(refusals: Sequence[Refusal], matches: int, own_cpu: float) -> tuple[
     return tuple(advice)
 
 
-async def open_venue(url: str, difficulty: Difficulty, encoding: Encoding) -> Venue:
+async def prepare_load(url: str, difficulty: Difficulty, encoding: Encoding) -> LoadContext:
     """Fetches the kernel. Raises `ClientError` if there is no server, or it takes no player at all."""
     engines = Engines()
     async with connect(url, "Load", engines=engines):
-        return Venue(url, difficulty, encoding, engines, Tally(), Random())
+        return LoadContext(url, difficulty, encoding, engines, LoadCounts(), Random())
 
 
-async def run_load(venue: Venue, matches: int, ramp: float, seconds: float) -> LoadReport:
-    crowd = Crowd(venue, matches)
-    async with crowd.playing(ramp):
+async def run_load(context: LoadContext, matches: int, ramp: float, seconds: float) -> LoadReport:
+    run = LoadRun(context, matches)
+    async with run.playing(ramp):
         await asyncio.sleep(ramp)
-        return await crowd.measure(seconds)
+        return await run.measure(seconds)

@@ -12,7 +12,7 @@ from referee.client import Client, connect
 from referee.client.engines import Engines
 from referee.client.errors import RefusedError
 from referee.load import strategy
-from referee.load.tally import Tally
+from referee.load.report import LoadCounts
 from referee.protocol.battle import Verdict
 from referee.protocol.catalogue import ServerMessage
 from referee.protocol.codec import Encoding
@@ -31,42 +31,42 @@ PATIENCE_SECONDS = 60
 
 
 @dataclass(frozen=True)
-class Venue:
+class LoadContext:
     """What all teams share."""
 
     url: str
     difficulty: Difficulty
     encoding: Encoding
     engines: Engines
-    tally: Tally
+    counts: LoadCounts
     rng: Random
 
 
-class Player:
+class SimulatedPlayer:
     client: Client
 
-    def __init__(self, venue: Venue) -> None:
-        self._venue = venue
+    def __init__(self, context: LoadContext) -> None:
+        self._context = context
         self._pace = 1.0  # the server's time scale
         self._welcomed = False
 
     async def enter(self, stack: AsyncExitStack, token: str | None) -> None:
-        venue = self._venue
+        context = self._context
         self.client = await stack.enter_async_context(
             connect(
-                venue.url,
+                context.url,
                 None if token else "Load",
                 token=token,
-                encoding=venue.encoding,
+                encoding=context.encoding,
                 patience=PATIENCE_SECONDS,
-                engines=venue.engines,
+                engines=context.engines,
                 listener=self._hear,
             )
         )
 
     async def play(self, match: str, hurry_until: int) -> None:
         """Until the match has its result, or the room is gone."""
-        client, rng = self.client, self._venue.rng
+        client, rng = self.client, self._context.rng
         refused: set[Intent] = set()
 
         def over() -> bool:
@@ -89,37 +89,37 @@ class Player:
                     refused.add(move)
 
     async def _try(self, move: Intent) -> bool:
-        tally, sent, taken = self._venue.tally, time.monotonic(), True
+        counts, sent, taken = self._context.counts, time.monotonic(), True
         try:
             await self.client.request(move)
         except RefusedError as refusal:
-            tally.refused_moves[refusal.code] += 1
+            counts.refused_moves[refusal.code] += 1
             taken = False
-        tally.acks.add(time.monotonic() - sent)
+        counts.acks.add(time.monotonic() - sent)
         return taken
 
     def _hear(self, frame: ServerMessage) -> None:
         if isinstance(frame, Verdict):
             # Everyone is told, so it is counted by its subject, or by the first seat if it has none.
             if hasattr(self, "client") and (frame.seat or 0) == self.client.seat:
-                self._venue.tally.verdicts[frame.verdict] += 1
+                self._context.counts.verdicts[frame.verdict] += 1
         elif isinstance(frame, ClockState):
             self._pace = frame.rate or self._pace
         elif isinstance(frame, Welcome):
-            self._venue.tally.reconnections += self._welcomed
+            self._context.counts.reconnections += self._welcomed
             self._welcomed = True
 
 
 class Team:
     """With `tokens`, it is four known players, who first finish the match that they are in."""
 
-    def __init__(self, venue: Venue, tokens: Sequence[str] = ()) -> None:
+    def __init__(self, context: LoadContext, tokens: Sequence[str] = ()) -> None:
         self.playing = False
-        self._venue = venue
+        self._context = context
         self._tokens = tokens
-        self._players: list[Player] = []
+        self._players: list[SimulatedPlayer] = []
         # Hurrying the first match to a round of its own spreads the teams over all stages.
-        self._hurry_until = 0 if tokens else venue.rng.randint(0, LATEST_HEAD_START)
+        self._hurry_until = 0 if tokens else context.rng.randint(0, LATEST_HEAD_START)
 
     @property
     def clients(self) -> list[Client]:
@@ -134,16 +134,16 @@ class Team:
         async with self._seated():
             host = self._players[0].client
             match = await host.until(lambda: host.room.match_id if host.room else None)
-            self._venue.tally.started += 1
+            self._context.counts.started += 1
             self.playing = True
             await together([player.play(match, self._hurry_until) for player in self._players])
-            self._venue.tally.finished += host.room is not None
+            self._context.counts.finished += host.room is not None
             self._hurry_until = 0
 
     @asynccontextmanager
     async def _seated(self) -> AsyncIterator[None]:
         tokens, self._tokens = self._tokens, ()
-        self._players = [Player(self._venue) for _ in range(MAX_SEATS)]
+        self._players = [SimulatedPlayer(self._context) for _ in range(MAX_SEATS)]
         async with AsyncExitStack() as stack:
             for seat, player in enumerate(self._players):
                 await player.enter(stack, tokens[seat] if tokens else None)
@@ -160,7 +160,7 @@ class Team:
     async def _take_seat(self, client: Client) -> None:
         host = self._players[0].client
         if client is host:
-            await client.request(RoomCreate(difficulty=self._venue.difficulty))
+            await client.request(RoomCreate(difficulty=self._context.difficulty))
         else:
             await client.request(RoomJoin(code=(await host.until(lambda: host.room)).code))
             await client.request(RoomReady())

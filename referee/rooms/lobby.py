@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Container
 
+from referee.names import distinct_name
 from referee.protocol import room as wire
 from referee.rooms.state import Member, StoredState
 from rules.api import SeatSetup, Setup
@@ -47,7 +48,7 @@ class Lobby:
 
     def seat(self, player_id: str, name: str) -> None:
         self._require_welcome(player_id)
-        member = self.state.members.get(player_id) or Member(id=player_id, name=name)
+        member = self.state.members.get(player_id) or Member(id=player_id, name=self._distinct(name))
         require(member.seat is None, Code.ALREADY_IN_ROOM, "you already have a seat here")
         self.require_no_match()
         member.seat = self._free_seat()
@@ -63,7 +64,7 @@ class Lobby:
             require(len(self.people) > 1, Code.BAD_TARGET, "the last player cannot give up their seat")
         require(self.state.spectating, Code.ROOM_FULL, "this room admits no spectators")
         require(len(self.spectators) < MAX_SPECTATORS, Code.ROOM_FULL, "every spectator's seat is taken")
-        member = self.state.members.setdefault(player_id, Member(id=player_id, name=name))
+        member = self.state.members.setdefault(player_id, Member(id=player_id, name=self._distinct(name)))
         member.seat, member.ready, member.stays = None, False, stays
 
     def remove(self, player_id: str) -> None:
@@ -92,7 +93,7 @@ class Lobby:
         match setting:
             case wire.RoomAddBot():
                 seat = self._free_seat()
-                name = f"Bot {BOT_NAMES[seat]}"
+                name = self._distinct(f"Bot {BOT_NAMES[seat]}")
                 bot = Member(id=f"bot-{secrets.token_hex(4)}", name=name, seat=seat, is_bot=True, ready=True)
                 self.state.members[bot.id] = bot
             case wire.RoomRemoveBot():
@@ -176,6 +177,9 @@ class Lobby:
 
     def _require_welcome(self, player_id: str) -> None:
         require(player_id not in self.state.kicked, Code.KICKED, "the host removed you from this room")
+
+    def _distinct(self, name: str) -> str:
+        return distinct_name(name, (each.name for each in self.state.members.values()))
 
     def _free_seat(self) -> int:
         seats = self.seats

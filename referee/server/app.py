@@ -5,20 +5,25 @@ from functools import partial
 import msgspec
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.routing import BaseRoute, Route
 
 from referee.api.invites import invite_route
 from referee.api.routes import api_routes
-from referee.cluster.routes import cluster_routes
+from referee.cluster.routes import cluster_routes, cluster_sockets
 from referee.protocol.schema import protocol_schema
 from referee.server.node import Node
+from referee.sessions.http import PacedRequests
 from referee.sessions.session import Session
 from referee.sessions.sockets import Sockets
-from referee.web.files import JSON, FixedFile, PackFiles
-from referee.web.routes import Pages
+from referee.web.files import JSON, WASM, FixedFile, HashedFiles
+from referee.web.routes import page_routes
+from rules.api import pack_bytes
 from sim.model import Model
+from storage.blobs import get_blob
 
 
 class Health(Model, frozen=True, kw_only=True):
@@ -55,7 +60,13 @@ def health_of(node: Node) -> Health:
     )
 
 
-def build_app(node: Node, operator_token: str) -> Starlette:
+def build_sockets(node: Node) -> Sockets:
+    if node.cluster:
+        return cluster_sockets(node.cluster, node.admin)
+    return Sockets(node.settings, node.metrics, partial(Session, node.sessions, node.placement))
+
+
+def build_app(node: Node, sockets: Sockets, operator_token: str) -> Starlette:
     kernel = node.hosts.kernel
     schema = FixedFile(protocol_schema(), "application/schema+json", "no-cache")
 
@@ -67,25 +78,32 @@ def build_app(node: Node, operator_token: str) -> Starlette:
     async def metrics(_: Request) -> Response:
         return Response(generate_latest(node.metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
+    async def pack_file(pack_hash: str) -> bytes | None:
+        """A match may be played with another pack than the server's. Every stored file was served to all."""
+        if pack_hash == node.hosts.content.pack_hash:
+            return pack_bytes(node.hosts.content.pack)
+        return await node.commits.read(partial(get_blob, name=pack_hash))
+
     routes: list[BaseRoute] = [
         Route("/healthz", healthz),
         Route("/metrics", metrics),
-        Route(f"/sim/{kernel.sim_id}.wasm", FixedFile(kernel.wasm, "application/wasm").serve),
+        Route(f"/sim/{kernel.sim_id}.wasm", FixedFile(kernel.wasm, WASM).serve),
         Route(f"/sim/{kernel.sim_id}.json", FixedFile(kernel.layout, JSON).serve),
-        Route("/pack/{hash}.json", PackFiles(node.hosts.content, node.commits).serve),
-        Route("/protocol.schema.json", schema.serve),
-        *(
-            cluster_routes(node.cluster, node.admin)
-            if node.cluster
-            else [
-                WebSocketRoute(
-                    "/ws",
-                    Sockets(node.settings, node.metrics, partial(Session, node.sessions, node.placement)),
-                )
-            ]
+        Route(
+            "/pack/{hash}.json", HashedFiles(pack_file, JSON, "No match here is played with that pack.").serve
         ),
+        Route("/protocol.schema.json", schema.serve),
+        *(cluster_routes(node.cluster, node.admin) if node.cluster else ()),
         *api_routes(node.admin, operator_token),
         invite_route(node.admin, node.settings.invite_only),
-        *Pages().routes(),
+        *page_routes(),
     ]
-    return Starlette(routes=routes)
+    gzip = Middleware(
+        GZipMiddleware,
+        compresslevel=5,
+        thread_minimum_size=32 * 1024,  # about a millisecond's work
+        exclude_content_types=("application/octet-stream",),
+    )
+    app = Starlette(routes=routes, middleware=[gzip, Middleware(PacedRequests, sockets.connections)])
+    app.router.redirect_slashes = False  # its redirects are absolute, and would leave a proxy's sub-path
+    return app

@@ -7,18 +7,18 @@ import socket
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 import uvicorn
 
 from referee.admin.home import open_home
 from referee.admin.operator import announced
-from referee.protocol.base import MAX_FRAME_BYTES
 from referee.record.content import Content, store_content
 from referee.record.keys import Keyring
 from referee.record.public_log.sequencer import publish_now
-from referee.server.app import build_app
+from referee.server.app import build_app, build_sockets
 from referee.server.node import Node
-from referee.sessions.transport import BoundedHttp, BoundedWebSocket
+from referee.sessions.http import BoundedHttp
 from referee.settings import Settings
 from rules.api import Pack, load_pack
 from sim.build import Kernel, load_kernel
@@ -149,19 +149,14 @@ class _Serving(uvicorn.Server):
 
 
 def _config(node: Node, operator_token: str) -> uvicorn.Config:
-    settings = node.settings
+    sockets = build_sockets(node)
     return uvicorn.Config(
-        build_app(node, operator_token),
-        http=BoundedHttp,
-        ws=BoundedWebSocket,
-        ws_max_size=MAX_FRAME_BYTES,
-        ws_per_message_deflate=False,  # it would more than double an idle socket's memory
-        ws_ping_interval=settings.heartbeat_seconds,
-        ws_ping_timeout=settings.heartbeat_seconds,
+        build_app(node, sockets, operator_token),
+        http=partial(BoundedHttp, sockets),  # type: ignore[arg-type]
+        ws="none",
         workers=1,  # whatever WEB_CONCURRENCY says: workers would share no matches
         lifespan="off",
-        proxy_headers=bool(settings.trusted_proxies),
-        forwarded_allow_ips=list(settings.trusted_proxies),
+        proxy_headers=False,
         log_config=None,
         access_log=False,
         server_header=False,

@@ -8,6 +8,7 @@ from functools import partial
 from sqlalchemy import Connection
 
 from referee.admin.bans import ban_notice
+from referee.names import clean_name
 from referee.protocol.base import VERSION
 from referee.protocol.errors import Close
 from referee.protocol.session import Hello, Welcome
@@ -17,7 +18,6 @@ from referee.record.keys import Keyring
 from referee.rooms.commits import Commits
 from referee.rooms.directory import Directory
 from referee.rooms.player import Link, LivePlayer
-from referee.sessions.names import clean_name
 from referee.sessions.placement import Placement
 from referee.sessions.throttle import Buckets
 from referee.settings import Settings
@@ -64,7 +64,7 @@ class Greeter:
         )
         require(not (key and is_weak(key)), Code.BAD_MSG, "anyone could sign for that publicKey")
         if hello.token and (stored := await self._commits.read(partial(_look_up, hello.token))):
-            name = clean_name(hello.name) if hello.name else stored.name
+            name = clean_name(hello.name) if hello.name and hello.name != stored.name else stored.name
             calm = self._resumes.take(stored.id, time.monotonic())
             require(calm, Code.RATE, "you are reconnecting too often; try again shortly")
             await placement.claim(stored)

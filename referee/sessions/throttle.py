@@ -1,6 +1,11 @@
-"""Rate limits, in real time."""
+"""Limits on rates and on work, in real time."""
 
-from collections import OrderedDict
+import asyncio
+import time
+from collections import OrderedDict, deque
+from collections.abc import Callable
+
+SHARE_SECONDS = 0.002  # of deferred work in one turn of the event loop
 
 
 class Bucket:
@@ -25,6 +30,12 @@ class Bucket:
             self._tokens -= weight
         return allowed
 
+    def owe(self, now: float, weight: float) -> float:
+        """Takes the weight even if that leaves a debt. Returns the seconds until the debt is paid."""
+        self.allows(now)
+        self._tokens -= weight
+        return max(0, -self._tokens / self._rate)
+
 
 class Buckets:
     """A bucket for each key. Past `capacity` keys, the one used longest ago is forgotten."""
@@ -39,9 +50,41 @@ class Buckets:
         return key not in self._buckets or self._buckets[key].allows(now)
 
     def take(self, key: str, now: float) -> bool:
+        return self.of(key, now).take(now)
+
+    def of(self, key: str, now: float) -> Bucket:
         if key not in self._buckets:
             self._buckets[key] = Bucket(self._rate, self._burst, now)
             if len(self._buckets) > self._capacity:
                 self._buckets.popitem(last=False)
         self._buckets.move_to_end(key)
-        return self._buckets[key].take(now)
+        return self._buckets[key]
+
+
+class DeferredWork:
+    """Input that may be costly waits here. Addresses take turns, and together get half of the event loop."""
+
+    def __init__(self) -> None:
+        self._queues: OrderedDict[str, deque[Callable[[], None]]] = OrderedDict()
+        self._scheduled = False
+
+    def add(self, address: str, work: Callable[[], None]) -> None:
+        self._queues.setdefault(address, deque()).append(work)
+        if not self._scheduled:
+            self._scheduled = True
+            asyncio.get_running_loop().call_soon(self._run)
+
+    def _run(self) -> None:
+        if not self._queues:
+            self._scheduled = False
+            return
+        began, cpu = time.perf_counter(), time.thread_time()
+        try:
+            while self._queues and time.perf_counter() - began < SHARE_SECONDS:
+                address, queue = self._queues.popitem(last=False)
+                work = queue.popleft()
+                if queue:
+                    self._queues[address] = queue
+                work()
+        finally:
+            asyncio.get_running_loop().call_later(time.thread_time() - cpu, self._run)

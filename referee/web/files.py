@@ -1,21 +1,19 @@
-"""Public files that stay the same for as long as the server runs: the kernel, packs and the schema."""
+"""Public files that are held in memory: the kernel, packs, the schema and the pages themselves."""
 
-import gzip
-import hashlib
-from contextlib import suppress
-from functools import cached_property, partial
+from collections.abc import Awaitable, Callable
 
+import xxhash
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
+from starlette.staticfiles import NotModifiedResponse, StaticFiles
 
-from referee.record.content import Content
-from referee.rooms.commits import Commits
-from rules.loading.load import pack_bytes
-from storage.blobs import get_blob
 from storage.errors import StorageError
 
-JSON = "application/json"
+JSON, WASM = "application/json", "application/wasm"
 FOR_EVER = "public, max-age=31536000, immutable"  # the address names the content
+PUBLIC = {"access-control-allow-origin": "*", "x-content-type-options": "nosniff"}
+
+_is_not_modified = StaticFiles().is_not_modified
 
 
 class FixedFile:
@@ -24,40 +22,32 @@ class FixedFile:
     ) -> None:
         self._data = data
         self._media_type = media_type
-        self._headers = {
-            "cache-control": caching,
-            "etag": f'W/"{hashlib.sha256(data).hexdigest()[:32]}"',
-            "vary": "accept-encoding",
-            "access-control-allow-origin": "*",
-            "x-content-type-options": "nosniff",
-            **(headers or {}),
-        }
-
-    @cached_property
-    def _packed(self) -> bytes:
-        return gzip.compress(self._data, 6)
+        etag = f'"{xxhash.xxh3_128_hexdigest(data)}"'
+        self._headers = PUBLIC | {"cache-control": caching, "etag": etag} | (headers or {})
 
     async def serve(self, request: Request) -> Response:
-        if request.headers.get("if-none-match") == self._headers["etag"]:
-            return Response(status_code=304, headers=self._headers)
-        if "gzip" in request.headers.get("accept-encoding", ""):
-            return Response(self._packed, 200, self._headers | {"content-encoding": "gzip"}, self._media_type)
-        return Response(self._data, 200, self._headers, self._media_type)
+        response = Response(self._data, 200, self._headers, self._media_type)
+        unchanged = _is_not_modified(response.headers, request.headers)
+        return NotModifiedResponse(response.headers) if unchanged else response
 
 
-class PackFiles:
-    """The server's pack, and any other that a match is played with. Every stored file was served to all."""
+class HashedFiles:
+    """Files that a route names by their `hash`. Each is loaded when it is first asked for."""
 
-    def __init__(self, content: Content, commits: Commits) -> None:
-        self._commits = commits
-        self._files = {content.pack_hash: FixedFile(pack_bytes(content.pack), JSON)}
+    def __init__(self, load: Callable[[str], Awaitable[bytes | None]], media_type: str, missing: str) -> None:
+        self._load = load
+        self._media_type = media_type
+        self._missing = missing
+        self._files: dict[str, FixedFile] = {}
 
     async def serve(self, request: Request) -> Response:
-        wanted = request.path_params["hash"]
-        if wanted not in self._files and wanted.isalnum():
-            with suppress(StorageError):
-                if data := await self._commits.read(partial(get_blob, name=wanted)):
-                    self._files[wanted] = FixedFile(data, JSON)
+        wanted = request.path_params["hash"].lower()
         if wanted not in self._files:
-            return PlainTextResponse("No match here is played with that pack.\n", 404)
+            try:
+                data = await self._load(wanted) if wanted.isalnum() else None
+            except StorageError:
+                return PlainTextResponse("The database is not available.\n", 503)
+            if data is None:
+                return PlainTextResponse(f"{self._missing}\n", 404)
+            self._files[wanted] = FixedFile(data, self._media_type)
         return await self._files[wanted].serve(request)

@@ -1,13 +1,15 @@
 """Serves the pages. A page is a folder of `static/` with an `index.html` and a `main.js`."""
 
-import hashlib
-from pathlib import Path, PurePosixPath
+import os
+from pathlib import Path
 
-from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
-from starlette.routing import Route
+import xxhash
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
 
-from referee.web.files import FixedFile
+from referee.web.files import FOR_EVER, PUBLIC, FixedFile
 
 STATIC = Path(__file__).parent / "static"
 PAGES = {"/": "play", "/audit": "audit"}
@@ -22,33 +24,43 @@ POLICY = (
 GUARDS = {"content-security-policy": POLICY, "referrer-policy": "no-referrer"}
 
 
-class Pages:
-    """The assets' addresses hold a hash of them all, so only the small page is ever asked for again."""
+class Assets(StaticFiles):
+    def file_response(
+        self,
+        full_path: str | os.PathLike[str],
+        stat_result: os.stat_result,
+        scope: Scope,
+        status_code: int = 200,
+    ) -> Response:
+        response = super().file_response(full_path, stat_result, scope, status_code)
+        # Not the system's table of types: some give scripts one that browsers refuse to run.
+        media_type = MEDIA_TYPES.get(Path(full_path).suffix, "text/plain") + "; charset=utf-8"
+        response.headers.update(PUBLIC | GUARDS | {"cache-control": FOR_EVER, "content-type": media_type})
+        return response
 
-    def __init__(self) -> None:
-        paths = sorted(path for path in STATIC.rglob("*") if path.suffix in MEDIA_TYPES)
-        contents = {PurePosixPath(path.relative_to(STATIC).as_posix()): path.read_bytes() for path in paths}
-        self._base = f"/static/{hashlib.sha256(repr(contents).encode()).hexdigest()[:16]}"
-        self._assets = {
-            str(name): FixedFile(data, MEDIA_TYPES[name.suffix], headers=GUARDS)
-            for name, data in contents.items()
-        }
 
-    def routes(self) -> list[Route]:
-        pages = [Route(address, self._page(folder).serve) for address, folder in PAGES.items()]
-        return [*pages, Route(self._base + "/{name:path}", self._asset)]
+def page_routes() -> list[BaseRoute]:
+    """The assets' addresses hold a hash of them all, so only the small page is ever asked for again.
 
-    async def _asset(self, request: Request) -> Response:
-        asset = self._assets.get(request.path_params["name"])
-        return await asset.serve(request) if asset else PlainTextResponse("Not Found", 404)
+    Every address is relative, as a proxy may have put the site under a sub-path.
+    """
+    paths = sorted(path for path in STATIC.rglob("*") if path.suffix in MEDIA_TYPES)
+    contents = {path.relative_to(STATIC).as_posix(): path.read_bytes() for path in paths}
+    base = f"static/{xxhash.xxh3_64_hexdigest(repr(contents).encode())}"
+    return [
+        *(Route(address, _page(folder, base, list(contents)).serve) for address, folder in PAGES.items()),
+        Route("/audit/", lambda _: RedirectResponse("../audit")),
+        Mount(f"/{base}", Assets(directory=STATIC)),
+    ]
 
-    def _page(self, folder: str) -> FixedFile:
-        """Every module is named up front, so that the browser fetches them side by side."""
-        names = [name for part in (*COMMON, folder) for name in self._assets if name.startswith(f"{part}/")]
-        links = [("icon", "shared/icon.svg")]
-        links += [("stylesheet", name) for name in names if name.endswith(".css")]
-        links += [("modulepreload", name) for name in names if name.endswith(".js")]
-        head = [f'<link rel="{relation}" href=".{self._base}/{name}">' for relation, name in links]
-        head.append(f'<script type="module" src=".{self._base}/{folder}/main.js"></script>')
-        page = (STATIC / folder / "index.html").read_text("utf-8").replace("<!-- assets -->", "\n".join(head))
-        return FixedFile(page.encode(), "text/html", "no-cache", GUARDS)
+
+def _page(folder: str, base: str, assets: list[str]) -> FixedFile:
+    """Every module is named up front, so that the browser fetches them side by side."""
+    names = [name for part in (*COMMON, folder) for name in assets if name.startswith(f"{part}/")]
+    links = [("icon", "shared/icon.svg")]
+    links += [("stylesheet", name) for name in names if name.endswith(".css")]
+    links += [("modulepreload", name) for name in names if name.endswith(".js")]
+    head = [f'<link rel="{relation}" href="./{base}/{name}">' for relation, name in links]
+    head.append(f'<script type="module" src="./{base}/{folder}/main.js"></script>')
+    page = (STATIC / folder / "index.html").read_text("utf-8").replace("<!-- assets -->", "\n".join(head))
+    return FixedFile(page.encode(), "text/html", "no-cache", GUARDS)

@@ -4,10 +4,10 @@ import asyncio
 import json
 import socket
 
-from referee.bench.child import REFEREE
+from referee.bench.server_process import REFEREE
 from referee.client.testing import local_server
-from referee.load.run import Crowd, open_venue
-from referee.load.tally import Durations, Percentiles
+from referee.load.report import Durations, Percentiles
+from referee.load.run import LoadRun, prepare_load
 from referee.protocol.codec import Encoding
 from rules.pack.world import Difficulty
 
@@ -28,11 +28,11 @@ async def eventually(probe):
 
 async def test_teams_buy_fight_and_are_verified_and_leave_no_room_behind(kernel):
     async with local_server(kernel, time_scale=20) as server:
-        crowd = Crowd(await open_venue(server.url, Difficulty.FUNNY, Encoding.CBOR), 2)
-        async with crowd.playing(0):
-            await eventually(lambda: crowd.tally.verdicts["verified"] >= 16)
-            assert all(any(client.private.board for client in team.clients) for team in crowd.teams)
-            report = await crowd.measure(0.1)
+        run = LoadRun(await prepare_load(server.url, Difficulty.FUNNY, Encoding.CBOR), 2)
+        async with run.playing(0):
+            await eventually(lambda: run.counts.verdicts["verified"] >= 16)
+            assert all(any(client.private.board for client in team.clients) for team in run.teams)
+            report = await run.measure(0.1)
         assert (report.ok, report.running, report.refusals) == (True, 2, ())
         assert sum(report.rounds.values()) == 2
         await eventually(lambda: not server.node.directory.rooms)
@@ -40,10 +40,10 @@ async def test_teams_buy_fight_and_are_verified_and_leave_no_room_behind(kernel)
 
 async def test_a_finished_match_is_replaced(kernel):
     async with local_server(kernel, time_scale=1000) as server:
-        crowd = Crowd(await open_venue(server.url, Difficulty.ABYSS, Encoding.JSON), 1)
-        async with crowd.playing(0):
-            await eventually(lambda: crowd.tally.finished and crowd.tally.started > 1)
-        assert not crowd.tally.refusals
+        run = LoadRun(await prepare_load(server.url, Difficulty.ABYSS, Encoding.JSON), 1)
+        async with run.playing(0):
+            await eventually(lambda: run.counts.finished and run.counts.started > 1)
+        assert not run.counts.refusals
 
 
 async def test_the_command_stops_by_itself_and_explains_the_cap_on_one_address(kernel):

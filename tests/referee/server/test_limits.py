@@ -1,4 +1,3 @@
-import asyncio
 import gc
 import socket
 import weakref
@@ -7,14 +6,10 @@ from typing import get_args
 
 import cbor2
 import pytest
-from starlette.datastructures import Headers
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from referee.protocol.base import type_of
 from referee.protocol.catalogue import ClientMessage
-from referee.server import Settings
-from referee.sessions import transport
-from referee.sessions.sockets import address_of, origin_allowed
 from rules.match.match import Match
 from tests.referee.protocol.junk import junk_for
 from tests.referee.server.site import eventually
@@ -66,13 +61,6 @@ async def test_only_a_trusted_proxy_can_name_the_address(site, proxies, admitted
     with suppress(ConnectionClosed):
         await second.send("hello", name="Ada")
     assert (await second.until(bool))["t"] == ("welcome" if admitted else "error")
-
-
-def test_an_ipv6_subscriber_is_one_address():
-    one, other, mapped = (
-        address_of({"client": (host, 1)}) for host in ("2001:db8::1", "2001:db8::2:9", "::ffff:192.0.2.1")
-    )
-    assert (one, other, mapped) == ("2001:db8::/64", "2001:db8::/64", "192.0.2.1")
 
 
 async def test_only_our_pages_and_those_allowed_may_connect(site):
@@ -131,18 +119,6 @@ async def test_a_client_that_stops_reading_is_closed_alone(site):
         assert (await (await site.resume(peer)).got("m.private"))["playerId"] == peer.id
 
 
-async def test_a_request_that_never_ends_is_cut_off(site, monkeypatch):
-    monkeypatch.setattr(transport, "REQUEST_SECONDS", 0.2)
-    await site.start()
-    peer = await site.player()
-    reader, writer = await asyncio.open_connection("127.0.0.1", site.server.port)
-    writer.write(b"GET /healthz HTTP/1.1\r\nHost: ")
-    with suppress(ConnectionResetError):
-        assert await asyncio.wait_for(reader.read(), 30) == b""
-    writer.close()
-    await peer.ping()
-
-
 @pytest.mark.parametrize("stage", ["lobby", "briefing", "prep", "combat"])
 async def test_junk_in_every_message_is_answered_and_breaks_nothing(site, stage):
     await site.start(time_scale=20, max_rate=100_000)
@@ -185,13 +161,6 @@ async def test_one_player_cannot_swell_the_log_without_end(site, monkeypatch):
     await host.do("g.infoReady")
     await guest.do("g.leave")
     await host.sees("m.public", lambda public: public["players"][1]["status"] == "left")
-
-
-def test_a_page_whose_name_was_pointed_at_loopback_is_not_our_own():
-    headers = Headers({"origin": "http://games.example:8400", "host": "games.example:8400"})
-    assert not origin_allowed(headers, Settings())
-    assert origin_allowed(headers, Settings(host="0.0.0.0"))
-    assert origin_allowed(headers, Settings(trusted_proxies=("127.0.0.1",)))
 
 
 async def test_nothing_of_a_room_or_its_players_is_kept_once_they_are_gone(site):

@@ -50,7 +50,8 @@ async def test_the_page_is_revalidated_and_its_assets_are_kept(server):
     policy = page.headers["content-security-policy"]
     assert "default-src 'none'" in policy
     assert re.findall(r"[\w-]*unsafe[\w-]*", policy) == ["wasm-unsafe-eval"]
-    assert {(each.status_code, each.headers["content-encoding"]) for each in assets} == {(200, "gzip")}
+    assert {each.status_code for each in assets} == {200}
+    assert {each.headers["content-encoding"] for each in assets if len(each.content) > 1000} == {"gzip"}
     assert all("immutable" in each.headers["cache-control"] for each in assets)
     assert re.findall(r"===== (\S+)", licences.text) == ["preact", "htm"]
 

@@ -15,7 +15,7 @@ START_SECONDS = 180
 
 
 @dataclass(frozen=True)
-class Child:
+class ServerProcess:
     url: str
     process: psutil.Process
 
@@ -29,7 +29,7 @@ class Child:
 
 
 @asynccontextmanager
-async def child_server(home: Path, *options: str) -> AsyncIterator[Child]:
+async def server_process(home: Path, *options: str) -> AsyncIterator[ServerProcess]:
     """On a free loopback port. It is killed at the end."""
     process = await asyncio.create_subprocess_exec(
         *REFEREE,
@@ -42,7 +42,7 @@ async def child_server(home: Path, *options: str) -> AsyncIterator[Child]:
     try:
         url = await asyncio.wait_for(_announced_url(process.stderr), START_SECONDS)
         relaying = asyncio.create_task(_pass_on_errors(process.stderr))
-        yield Child(url, psutil.Process(process.pid))
+        yield ServerProcess(url, psutil.Process(process.pid))
         relaying.cancel()
     finally:
         with suppress(ProcessLookupError):

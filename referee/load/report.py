@@ -46,7 +46,7 @@ class Durations:
 
 
 @dataclass
-class Tally:
+class LoadCounts:
     acks: Durations = field(default_factory=Durations)
     own_lag: Durations = field(default_factory=Durations)
     verdicts: Counter[str] = field(default_factory=Counter)
@@ -60,7 +60,7 @@ class Tally:
         self.acks, self.own_lag = Durations(), Durations()
 
 
-class Refusal(Model, frozen=True, kw_only=True):
+class RefusalCount(Model, frozen=True, kw_only=True):
     code: str
     message: str
     count: int
@@ -81,7 +81,7 @@ class LoadReport(Model, frozen=True, kw_only=True):
     own_lag_ms: Percentiles | None  # of the generator's event loop; acknowledgement times include it
     own_cpu: float  # cores
     verdicts: dict[str, int]
-    refusals: tuple[Refusal, ...]  # of connections, rooms and starts
+    refusals: tuple[RefusalCount, ...]  # of connections, rooms and starts
     refused_moves: dict[str, int]  # by the rules, in the ordinary course of play
     reconnections: int
     advice: tuple[str, ...]

@@ -1,0 +1,1 @@
+from tests.referee.server.conftest import db, site  # noqa: F401
