@@ -21,17 +21,15 @@ from referee.audit.audit import audit
 from referee.audit.resources import AuditResources
 from referee.audit.trust import Trust
 from referee.client.testing import boosted, doctoring, only
+from referee.demo.forgery import relinked
 from referee.protocol import canonical
 from referee.protocol.dispute import Dispute, Subject
-from referee.protocol.receipts import Receipt
-from referee.protocol.signatures import Purpose
-from referee.record.bundle import MatchBundle, load_bundle
-from referee.record.chain import Chain
+from referee.record.bundle import MatchBundle, load_bundle, load_for_export
 from referee.record.disputes import Decision
 from referee.record.entries import Kind
 from referee.record.errors import UnreadableError
 from referee.record.export import decode_export, encode_export, export_bytes, read_export
-from referee.record.keys import Keyring
+from referee.record.public_log.sequencer import publish_now
 from sim.build import load_kernel
 from storage import tables
 from storage.errors import DamagedError
@@ -57,21 +55,6 @@ def disputed_match(studio: Studio, rounds: int = 2) -> str:
 
     asyncio.run(argue())
     return match
-
-
-def relinked(log: list[Record], keyring: Keyring | None = None) -> list[Record]:
-    """The chain as a forger would rebuild it. With a key, the seal is made anew too."""
-    chain, forged = Chain(log[0].match if log else ""), []
-    for record in log:
-        body = record.body
-        if keyring and record.kind == Kind.SEAL:
-            old = canonical.decode(body, Receipt).statement
-            statement = replace(old, records=chain.length, head=chain.head.hex(), at=record.at)
-            body = canonical.encode(
-                Receipt(statement=statement, signature=keyring.sign(Purpose.SEAL, statement))
-            )
-        forged.append(chain.append(record.at, record.kind, body))
-    return forged
 
 
 def altered_bytes(data: bytes, random: Random) -> bytes:
@@ -131,11 +114,13 @@ class Sweep:
         self._resources = AuditResources(lambda: studio.kernel)
         self._trust = Trust(keys=frozenset({studio.keyring.public}))
         self._match = disputed_match(studio)
+        publish_now(studio.database, studio.keyring)
         with Studio(folder / "forger", studio.kernel, pack=studio.content.pack) as forger:
             self._forger = forger.keyring
         with studio.database.read() as connection:
             self._stored = load_bundle(connection, self._match)
-        self._export = export_bytes(self._stored, studio.keyring)
+            whole = load_for_export(connection, self._match)
+        self._export = export_bytes(whole, studio.keyring)
         self._exported = self._read(self._export)
 
     def run(self, count: int) -> Iterator[tuple[str, str]]:
@@ -173,7 +158,7 @@ class Sweep:
 
     def _file_parts(self) -> MatchBundle:
         export, random = decode_export(self._export), self._random
-        part = random.choice(("manifest", "disputes", "disputes", "blobs"))
+        part = random.choice(("manifest", "disputes", "disputes", "blobs", "texts", "inclusion", "excerpt"))
         value = getattr(export, part)
         if part == "disputes":
             value = random.choice((list, relinked))(altered_log(value, random))

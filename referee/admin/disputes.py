@@ -17,6 +17,7 @@ from referee.record.disputes import (
     Decision,
     DisputeChain,
     Ruling,
+    Wording,
     find_case,
     named,
     read_dispute_chain,
@@ -27,8 +28,10 @@ from rules.refusal import Code, RefusedError
 from storage import disputes
 from storage.clock import now_ms
 from storage.errors import DamagedError, StorageError
+from storage.ids import plain_id
 from storage.matches import seats_of
 from storage.public_log import queue_entries
+from storage.texts import add_texts
 
 
 class Judgement(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -38,7 +41,7 @@ class Judgement(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 async def file_dispute(context: AdminContext, player: str, dispute: Dispute) -> DisputeFiled:
     """Raises only `RefusedError`. Filing the same dispute again gives the first one's id."""
-    dispute = msgspec.structs.replace(dispute, match_id=dispute.match_id.strip().lower())
+    dispute = msgspec.structs.replace(dispute, match_id=plain_id(dispute.match_id))
     try:
         case = await context.read(lambda connection: _filed_before(connection, player, dispute))
         case = case or await _file(context, player, dispute)
@@ -54,11 +57,12 @@ async def _file(context: AdminContext, player: str, dispute: Dispute) -> Case:
         chain = _locked_disputes(connection, context, dispute.match_id)
         if (case := _filed_before(connection, player, dispute)) is not None:
             return case
-        record = chain.add(filing, now_ms(), context.keyring)
+        record, text = chain.add(filing, wording, now_ms(), context.keyring)
+        add_texts(connection, [text])
         disputes.add_dispute(connection, record, player)
         return chain.cases[record.seq]
 
-    filing = await context.replays.run(Requester(player), jobs.filing, player, dispute)
+    filing, wording = await context.replays.run(Requester(player), jobs.filing, player, dispute)
     return await context.write(store)
 
 
@@ -101,9 +105,11 @@ async def rule(context: AdminContext, auditor: str, dispute: str, judgement: Jud
             supersedes=case.standing,
             auditor=auditor,
             decision=judgement.decision,
-            note=judgement.note,
+            note="",
         )
-        disputes.add_ruling(connection, chain.add(ruling, now_ms(), context.keyring), case.seq, case.status)
+        record, text = chain.add(ruling, Wording(note=judgement.note), now_ms(), context.keyring)
+        add_texts(connection, [text])
+        disputes.add_ruling(connection, record, case.seq, case.status)
         queue_entries(connection, [ruling_entry(chain.chain)])
         return named(connection, [case])[0]
 

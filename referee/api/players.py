@@ -18,12 +18,13 @@ from referee.protocol.receipts import Receipt
 from referee.record.export import SUFFIX
 from rules.refusal import Code, RefusedError
 from storage.errors import DamagedError
+from storage.ids import plain_id
 from storage.matches import find_match, verdicts_of
 from storage.players import player_by_token
 
 
 def match_in(request: Request) -> str:
-    return str(request.path_params["match"]).lower()
+    return plain_id(request.path_params["match"])
 
 
 async def export_download(context: AdminContext, match: str, requester: Requester) -> Response:

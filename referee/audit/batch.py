@@ -15,12 +15,13 @@ from referee.audit.cpu_limit import OutOfTime, cpu_limit
 from referee.audit.report import Check, Finding, Report
 from referee.audit.resources import AuditResources
 from referee.audit.trust import Trust
-from referee.record.bundle import MatchBundle, load_bundle
+from referee.record.bundle import MatchBundle, PrunedError, load_bundle
 from referee.record.errors import UnreadableError
 from referee.record.export import read_export
 from rules.refusal import RefusedError
 from storage.database import Database
 from storage.errors import DamagedError, StorageError
+from storage.keys import list_keys
 from storage.matches import is_match_id
 
 Target = str | Path  # a stored match's id, or an export
@@ -30,10 +31,14 @@ Pool = Callable[[], AbstractContextManager[Submit]]
 IN_FLIGHT = 64
 
 
+class _DeletedError(Exception):
+    """The database lacks a match for which its own key signed a receipt."""
+
+
 def audit_target(
     target: Target, database: Database | None, resources: AuditResources, trust: Trust
 ) -> Report:
-    return audit_loaded(target, partial(bundle_of, target, database), resources, trust)
+    return audit_loaded(target, partial(bundle_of, target, database, trust), resources, trust)
 
 
 def audit_loaded(
@@ -45,6 +50,9 @@ def audit_loaded(
             report = audit(load(), resources, trust)
     except DamagedError as error:
         report = _failed(target, Check.FORMAT, str(error))
+    except _DeletedError:
+        cause = "the server signed a receipt for this match, which was deleted and not pruned"
+        report = _failed(target, Check.RECEIPT, cause)
     except (UnreadableError, RefusedError, StorageError) as error:
         report = _failed(target, Check.UNREADABLE, str(error))
     except OutOfTime as stop:
@@ -120,7 +128,7 @@ def _one_by_one(targets: Sequence[Target], suspects: list[int], pool: Pool) -> I
         yield culprit[0], _unfinished(targets[culprit[0]], "the process that audited it died")
 
 
-def bundle_of(target: Target, database: Database | None) -> MatchBundle:
+def bundle_of(target: Target, database: Database | None, trust: Trust) -> MatchBundle:
     if isinstance(target, Path):
         if not os.path.lexists(target):
             raise UnreadableError("it is neither a match id, which has 19 hex digits, nor a file")
@@ -130,7 +138,14 @@ def bundle_of(target: Target, database: Database | None) -> MatchBundle:
     if not is_match_id(target):
         raise DamagedError("the database holds rows under this match id, which no server gives out")
     with database.read() as connection:
-        return load_bundle(connection, target)
+        try:
+            return load_bundle(connection, target, trust.checkpoint)
+        except RefusedError as missing:
+            keys = {each.key for each in list_keys(connection)}
+            signed = any(each.genuine and each.signature.key in keys for each in trust.receipts_of(target))
+            if signed and not isinstance(missing, PrunedError):
+                raise _DeletedError from None
+            raise
 
 
 def _name(target: Target) -> str:

@@ -1,5 +1,7 @@
 """Checks one battle: its reports and verdicts on the stored kernel, and its outcome on today's."""
 
+from collections.abc import Set
+
 from referee.audit.derived import RUN_ERRORS
 from referee.audit.plain import first_difference
 from referee.audit.report import Check, Finding
@@ -48,6 +50,21 @@ class BattleAudit:
             Ending.CUT,
             0,
         )
+
+    def proven_verdicts(self, signed_reports: Set[int]) -> set[int]:
+        """The seqs of the accusations whose accused signed a report that is false whatever they were told."""
+        accusations = [each for each in self._battle.verdicts if each.entry.verdict.accuses]
+        if not accusations or self.kernel_failed:
+            return set()
+        try:
+            liars = {
+                entry.seat
+                for seq, entry, _, rerun in self.reports
+                if entry.failed and seq in signed_reports and rerun.is_false_however_cut(entry.report)
+            }
+        except RUN_ERRORS:
+            return set()
+        return {seq for seq, verdict in accusations if verdict.seat in liars}
 
     def _finding(self, check: Check, seq: int, message: str, seat: int | None = None) -> Finding:
         battle = self._battle

@@ -11,12 +11,14 @@ from referee.audit.queue import JobContext
 from referee.audit.report import Report
 from referee.audit.trust import Trust
 from referee.protocol.dispute import Dispute
+from referee.record.bundle import load_for_export
 from referee.record.chain import Chain
-from referee.record.disputes import Filing
-from referee.record.entries import logged_result
+from referee.record.disputes import Filing, Wording
 from referee.record.export import export_bytes
 from referee.record.keys import Keyring
+from referee.record.texts import by_hash
 from storage.logs import read_log
+from storage.texts import texts_of
 
 
 def audit(context: JobContext, match: str) -> Report:
@@ -33,26 +35,31 @@ def battle(context: JobContext, match: str, battle_id: str) -> views.BattleView:
 
 
 def export(context: JobContext, match: str, player: str | None) -> bytes:
-    return export_bytes(context.bundle(match), Keyring(context.home), player)
+    with context.database.read() as connection:
+        bundle = load_for_export(connection, match)
+    return export_bytes(bundle, Keyring(context.home), player)
 
 
 def result(context: JobContext, match: str) -> dict[str, Any] | None:
     with context.database.read() as connection:
-        return logged_result(read_log(connection, match))
+        return views.named_result(read_log(connection, match), by_hash(texts_of(connection, match)))
 
 
-def filing(context: JobContext, player: str, dispute: Dispute) -> Filing:
+def filing(context: JobContext, player: str, dispute: Dispute) -> tuple[Filing, Wording]:
     bundle = context.bundle(dispute.match_id)
     chain = Chain.of(bundle.match, bundle.log)
     subject = replay_subject(bundle, player, dispute, context.resources)
-    return Filing(
+    examination = subject.examination(dispute.claimed) if dispute.claimed else None
+    wording = Wording(note=dispute.note, claimed=dispute.claimed, examination=examination)
+    filed = Filing(
         player=player,
         subject=dispute.subject,
         round=dispute.round,
         battle_id=subject.battle_id,
-        note=dispute.note,
-        claimed=dispute.claimed,
+        note="",
+        claimed={},
         log_records=chain.length,
         log_head=chain.head.hex(),
-        examination=subject.examination(dispute.claimed),
+        examination=subject.examination({}),
     )
+    return filed, wording

@@ -22,6 +22,9 @@ class Check(StrEnum):
     SEAL = auto()
     KEY = auto()
     RECEIPT = auto()
+    SIGNATURE = auto()  # a player's
+    LOG = auto()  # the public one
+    PACK = auto()
     FILES = auto()
     RULES = auto()
     BATTLE = auto()
@@ -53,6 +56,44 @@ class Coverage(msgspec.Struct, rename="camel"):
     on_stored_kernel: int = 0
 
 
+class PackUsed(msgspec.Struct):
+    hash: str
+    bundled: bool  # with this release or an earlier one
+    expected: bool | None  # none if the auditor named no pack
+
+
+class SeedProof(msgspec.Struct, rename="camel"):
+    """The seed is beyond the operator's choice if any seat that gave a nonce is honest."""
+
+    nonces: list[int] = []  # the seats whose nonce went into it
+    left_out: list[int] = []  # those that committed to one which did not
+
+
+class SignedIntents(msgspec.Struct, kw_only=True, rename="camel"):
+    """How much of what a seat did is proven to be its player's doing."""
+
+    seat: int
+    key: str | None  # as the header lists it
+    intents: int | None  # that its player sent; format 1 does not tell
+    signed: int  # of those, by that key or one that it endorsed
+    up_to: int | None  # the rid of the last that is signed
+    by_autoplay: int
+    by_server: int  # leaving, and loadouts from the lobby
+
+
+class Accusation(Verdict, frozen=True, kw_only=True, tag="b.verdict"):
+    proven: bool = False  # the accused signed the false report; otherwise it is the operator's word
+
+
+class Publication(msgspec.Struct, kw_only=True):
+    """The checkpoint of the public log that the record came with."""
+
+    origin: str
+    size: int
+    included: bool = False  # the match's start, its seal and each ruling
+    late: bool  # they were entered at an upgrade, after the fact
+
+
 class Report(msgspec.Struct, kw_only=True, rename="camel"):
     match: str
     outcome: AuditOutcome = AuditOutcome.INCOMPLETE
@@ -70,8 +111,14 @@ class Report(msgspec.Struct, kw_only=True, rename="camel"):
     key: str | None = None  # that sealed it
     pinned: bool = False
     receipt_checked: bool = False
+    receipts_agreeing: int = 0
+    checkpoint_checked: bool = False
+    public_log: Publication | None = None
+    pack: PackUsed | None = None
+    seed: SeedProof | None = None
+    signed: list[SignedIntents] = []  # by seat
     verdicts: dict[str, int] = {}
-    accusations: list[Verdict] = []
+    accusations: list[Accusation] = []
     disputes: int = 0
     coverage: Coverage = msgspec.field(default_factory=Coverage)
     notes: list[str] = []
@@ -82,8 +129,8 @@ class Report(msgspec.Struct, kw_only=True, rename="camel"):
     def unreadable(self) -> bool:
         return self.outcome is AuditOutcome.UNREADABLE
 
-    def fault(self, check: Check, seq: int | None, message: str) -> None:
-        self.findings.append(Finding(check, seq, message))
+    def fault(self, check: Check, seq: int | None, message: str, seat: int | None = None) -> None:
+        self.findings.append(Finding(check, seq, message, seat=seat))
 
     def concluded(self) -> "Report":
         """Sorts what was found, and sets the outcome by it."""

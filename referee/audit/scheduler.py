@@ -106,7 +106,7 @@ class _Dispatcher:
         if not isinstance(target, str):
             return None
         try:
-            bundle = batch.bundle_of(target, self._database)
+            bundle = batch.bundle_of(target, self._database, self._trust)
         except Exception:  # the audit meets it again, and reports it
             return None
         return bundle if bundle.sealed else None

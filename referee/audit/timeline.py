@@ -83,6 +83,7 @@ class MatchTimeline:
         self.header = header
         self.releases = [Numbered(0, header.release)]
         self.battles: dict[str, LoggedBattle] = {}
+        self.entries: list[tuple[Record, object]] = []  # an input's is none unless the rules replayed it
         self.inputs = self.replayed = 0
         self.parted: RecordError | None = None
         self.malformed: RecordError | None = None
@@ -155,8 +156,10 @@ class MatchTimeline:
             self.parted = error
 
     def _gather(self, record: Record, step: Step) -> None:
+        entry = self._replay.given if self._replay and record.kind in (Kind.INPUT, Kind.OUTCOME) else None
         if record.kind != Kind.INPUT:
-            self._add_entry(record.seq, read_entry(record))
+            self._add_entry(record.seq, entry := entry or read_entry(record))
+        self.entries.append((record, entry))
         for event in step.events:
             if isinstance(event, BattlesOpened):
                 battles = event.battles

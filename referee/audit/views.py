@@ -16,9 +16,11 @@ from referee.protocol.receipts import Receipt
 from referee.record.bundle import MatchBundle
 from referee.record.entries import Header, Kind, logged_result, read_entry, read_header
 from referee.record.errors import RecordError
+from referee.record.texts import Texts, by_hash, named_seats
 from rules.refusal import Code, RefusedError
 from sim.result import BattleResult, Counters
 from sim.spec import BattleSpec, FieldKind
+from storage.logs import Record
 
 OWN_FIELD = re.compile(r"-n([0-3])\Z")  # how the id of one seat's battle ends
 
@@ -96,7 +98,7 @@ class BattleView(View, frozen=True, kw_only=True):
 
 def match_view(bundle: MatchBundle, resources: AuditResources | None) -> MatchView:
     """Without `resources` it is an outline: no input is put in words, and shared fields may lack seats."""
-    header = read_header(bundle.log)
+    header, texts = read_header(bundle.log), by_hash(bundle.texts)
     captions = Captions(bundle.log)
     timeline = MatchTimeline(bundle, header, resources, captions)
     if timeline.parted:
@@ -118,14 +120,26 @@ def match_view(bundle: MatchBundle, resources: AuditResources | None) -> MatchVi
             inputs.append(InputLine(seq=seq, at=at, round=round, input=given, text=captions.by_seq.get(seq)))
     return MatchView(
         id=bundle.match,
-        header=header,
+        header=msgspec.structs.replace(header, seats=named_seats(header, texts)),
         receipt=read_entry(bundle.log[-1]) if bundle.sealed else None,
         seed=read_entry(bundle.log[1], _Seed).seed.hex() if bundle.sealed else None,
-        result=logged_result(bundle.log),
+        result=named_result(bundle.log, texts),
         phases=phases,
         inputs=inputs,
         battles=[_line(battle) for battle in timeline.battles.values()],
     )
+
+
+def named_result(log: list[Record], texts: Texts) -> dict[str, Any] | None:
+    """The `m.result` of a match that was played to its end, with the names that a log leaves out."""
+    result = logged_result(log)
+    if result is not None:
+        try:
+            for row, seat in zip(result["players"], named_seats(read_header(log), texts), strict=True):
+                row["name"] = seat.name
+        except (KeyError, TypeError, ValueError):
+            raise RecordError(len(log) - 2, "the result has no row for each seat") from None
+    return result
 
 
 def battle_view(bundle: MatchBundle, battle_id: str, resources: AuditResources) -> BattleView:

@@ -43,7 +43,13 @@ def audit(
         list[str] | None, option("--key", "Accept only this public key, or those in a saved /api/keys.")
     ] = None,
     receipt: Annotated[
-        list[Path] | None, option("--receipt", "A player's receipt to hold against it.")
+        list[Path] | None, option("--receipt", "A player's receipts to hold against it.")
+    ] = None,
+    checkpoint: Annotated[
+        Path | None, option("--checkpoint", "A saved checkpoint, which the public log must extend.")
+    ] = None,
+    expect_pack: Annotated[
+        str | None, option("--expect-pack", "The right pack: a folder, a hash, or `bundled`.")
     ] = None,
     jobs: Annotated[int | None, option("--jobs", "Processes to use; by default one a core.", min=1)] = None,
     scheduler: Annotated[
@@ -55,9 +61,10 @@ def audit(
     csv: Annotated[bool, option("--csv", "Print a row for each match.")] = False,
 ) -> None:
     """Check chain and seal, and replay rules and battles. Exits with 1 on a fault, and 3 if incomplete."""
-    from referee.audit.trust import read_trust
+    from referee.audit.trust import Trust, expected_pack, read_keys, read_receipts, read_saved_checkpoint
     from referee.cli.audit_text import print_reports, print_reports_csv
     from referee.cli.operating import explained
+    from storage.matches import is_match_id
 
     if json and csv:
         fail("choose --json or --csv")
@@ -68,11 +75,25 @@ def audit(
     if every and names:
         fail("name matches or give --all, not both")
     with explained(), ExitStack() as stack:
-        trust = read_trust(key or [], receipt or [])
-        names = names or ([] if every else [each.statement.match for each in trust.receipts])
+        files = [read_receipts(path) for path in receipt or []]
+        trust = Trust(
+            keys=read_keys(key or []),
+            receipts=tuple(each for file in files for each in file),
+            checkpoint=None if checkpoint is None else read_saved_checkpoint(checkpoint),
+            pack=None if expect_pack is None else expected_pack(expect_pack),
+        )
+        names = names or ([] if every else [*dict.fromkeys(each.statement.match for each in trust.receipts)])
         if not (names or every):
             fail("name a match or an export, or give --all")
         targets, database = _targets(names, every, home, db, stack)
+        if every and database:
+            targets += sorted(
+                {
+                    each.statement.match for each in trust.receipts if is_match_id(each.statement.match)
+                }.difference(targets)
+            )
+            if not targets:
+                _require_extended(database, trust)
         reports = _run(targets, database, trust, jobs, scheduler)
         if every and database:
             reports = _still_stored(reports, database)
@@ -80,7 +101,9 @@ def audit(
         print_json(reports)
     else:
         print_reports_csv(reports) if csv else print_reports(reports, brief=every)
-    for unmatched in {each.statement.match for each in trust.receipts} - {each.match for each in reports}:
+    audited = {report.match for report in reports}
+    for file in (file for file in files if audited.isdisjoint(each.statement.match for each in file)):
+        unmatched = file[0].statement.match
         fail(f"there is a receipt for match {unmatched}, which is not among those audited", FAULT_FOUND)
     outcomes = {report.outcome.value for report in reports}
     raise typer.Exit(next((status for outcome, status in EXIT_STATUS.items() if outcome in outcomes), 0))
@@ -92,11 +115,10 @@ def _targets(
     """Exports alone need no database."""
     from storage.database import Database, database_url
     from storage.errors import StorageError
+    from storage.ids import plain_id
     from storage.matches import all_match_ids, is_match_id
 
-    targets: list[Target] = [
-        match if is_match_id(match := name.strip().lower()) else Path(name) for name in names
-    ]
+    targets: list[Target] = [match if is_match_id(match := plain_id(name)) else Path(name) for name in names]
     if names and all(isinstance(target, Path) for target in targets):
         return targets, None
     try:
@@ -110,6 +132,16 @@ def _targets(
         with database.read() as connection:
             targets = list(all_match_ids(connection))
     return targets, database
+
+
+def _require_extended(database: "Database", trust: "Trust") -> None:
+    """Each match's report says this too, but a database may have been emptied."""
+    from referee.audit.publication import FORKED
+    from referee.record.public_log.proofs import log_extends
+
+    with database.read() as connection:
+        if trust.checkpoint is not None and not log_extends(connection, trust.checkpoint):
+            fail(FORKED, FAULT_FOUND)
 
 
 def _still_stored(reports: list["Report"], database: "Database") -> list["Report"]:

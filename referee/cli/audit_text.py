@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from referee.audit.report import AuditOutcome, Finding, Report
+from referee.cli.audit_proof import describe_accusation, proof_lines, seat_name
 from referee.cli.text import print_csv, say, show_counts, show_date
 from referee.protocol.battle import VerdictKind
-from rules.revision import REVISION
 
 MOST_FINDINGS = 10  # for people; --json has them all
 HEADLINES = {
@@ -72,31 +72,17 @@ def _lines(report: Report) -> list[tuple[str, str]]:
             f"{done.battles} battles, {done.battles_derived} derived again and {done.battles_rerun} re-run",
         ),
     ]
-    if report.rules is not None:
-        lines.append(
-            ("rules", report.rules + ("" if done.same_rules else f"; replayed by revision {REVISION}"))
-        )
-    if report.key is not None:
-        lines.append(("key", f"{report.key} ({'pinned with --key' if report.pinned else 'not pinned'})"))
-    if report.receipt_checked and report.ok:
-        lines.append(("receipt", "it is this log's seal"))
+    lines += proof_lines(report)
     lines.append(("verdicts", show_counts(report.verdicts) or "none"))
-    lines += [
-        ("caught", f"{_seat(report, each.seat)} in round {each.round}, {each.verdict}: {each.detail}")
-        for each in report.accusations
-    ]
+    lines += [("caught", describe_accusation(report, each)) for each in report.accusations]
     if report.disputes:
         lines.append(("disputes", str(report.disputes)))
     return lines + [("note", note) for note in report.notes]
 
 
-def _seat(report: Report, seat: int | None) -> str:
-    return next((each.name for number, each in enumerate(report.seats) if number == seat), f"seat {seat}")
-
-
 def _finding(report: Report, finding: Finding) -> str:
     where = "" if finding.seq is None else f"record {finding.seq}: "
-    who = "" if finding.seat is None else f" ({_seat(report, finding.seat)})"
+    who = "" if finding.seat is None else f" ({seat_name(report, finding.seat)})"
     return where + finding.message + who
 
 
@@ -113,6 +99,8 @@ def print_reports_csv(reports: Sequence[Report]) -> None:
         "faults",
         "first",
         "outcome",
+        "pack",
+        "proven",
     )
     rows = (
         (
@@ -127,6 +115,8 @@ def print_reports_csv(reports: Sequence[Report]) -> None:
             len(report.findings),
             next((_finding(report, each) for each in (*report.findings, *report.unconfirmed)), ""),
             report.outcome.value,
+            report.pack and report.pack.hash,
+            sum(each.proven for each in report.accusations),
         )
         for report in reports
     )

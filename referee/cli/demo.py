@@ -1,4 +1,4 @@
-"""`referee demo`: a match, a cheat, a reconnection and the audit."""
+"""`referee demo`: a match, a cheat, a reconnection, the audit, and a forgery by the operator."""
 
 from collections import Counter
 from typing import TYPE_CHECKING, Annotated
@@ -20,7 +20,7 @@ from referee.cli.kernel import ready_kernel
 if TYPE_CHECKING:
     from referee.audit.report import Report
     from referee.cli.demo_text import Commentary
-    from referee.demo import Played
+    from referee.demo.match import Played
     from referee.settings import Settings
     from sim.build import Kernel
 
@@ -32,14 +32,14 @@ def demo(
     pack: PackOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Play a co-op match over real sockets, catch a cheat, then audit the stored record."""
+    """Play a co-op match over real sockets, catch a cheat, audit it, and expose a forged copy."""
     import asyncio
     import logging
 
     from referee.cli.demo_text import Commentary
     from referee.cli.operating import explained
     from referee.client import ClientError
-    from referee.demo import TIME_SCALE
+    from referee.demo.match import TIME_SCALE
     from referee.server import ListenError
     from referee.settings import Settings
     from rules.loading.load import PackError
@@ -55,18 +55,18 @@ def demo(
             fail(error)
         except (ClientError, TimeoutError) as error:
             fail(f"the match did not finish: {error or 'it took too long'}", FAULT_FOUND)
-        report = _audit(played.result.match_id, settings, kernel)
-    commentary.conclude(played, report, home)
+        report, forgery = _audit(played, settings, kernel)
+    commentary.conclude(played, report, forgery, home)
     if json:
-        print_json(_summary(played, report))
+        print_json(_summary(played, report, forgery))
     if open:
         _open_console(Settings(home=home, pack=pack, port=0, recover=False), kernel, report)
-    if not report.ok:
+    if not report.ok or forgery.ok:
         raise typer.Exit(FAULT_FOUND)
 
 
 async def _play(settings: "Settings", kernel: "Kernel", commentary: "Commentary") -> "Played":
-    from referee.demo import play
+    from referee.demo.match import play
     from referee.server import running
 
     async with running(settings, kernel) as server:
@@ -74,14 +74,29 @@ async def _play(settings: "Settings", kernel: "Kernel", commentary: "Commentary"
         return await play(server.ws_url, commentary)
 
 
-def _audit(match: str, settings: "Settings", kernel: "Kernel") -> "Report":
-    from referee.audit.batch import audit_target
+def _audit(played: "Played", settings: "Settings", kernel: "Kernel") -> tuple["Report", "Report"]:
+    """Of the stored match, and of a copy in which the operator frames the honest player."""
+    from msgspec.structs import replace
+
+    from referee.audit.audit import audit
     from referee.audit.resources import AuditResources
     from referee.audit.trust import Trust
+    from referee.demo.forgery import framed
+    from referee.demo.match import HONEST
+    from referee.record.bundle import load_bundle
+    from referee.record.export import export_bytes, open_export
+    from referee.record.keys import Keyring
     from storage.database import Database, database_url
 
-    with Database(database_url(settings.home, settings.db)) as database:
-        return audit_target(match, database, AuditResources(lambda: kernel), Trust())
+    with Database(database_url(settings.home, settings.db)) as database, database.read() as connection:
+        stored = load_bundle(connection, played.result.match_id)
+    keyring, resources, trust = (
+        Keyring(settings.home),
+        AuditResources(lambda: kernel),
+        Trust(receipts=played.receipts),
+    )
+    forged = export_bytes(replace(stored, log=framed(stored.log, HONEST, keyring), inclusion=None), keyring)
+    return audit(stored, resources, trust), audit(open_export(forged), resources, trust)
 
 
 def _open_console(settings: "Settings", kernel: "Kernel", report: "Report") -> None:
@@ -94,7 +109,7 @@ def _open_console(settings: "Settings", kernel: "Kernel", report: "Report") -> N
         asyncio.run(show_console(settings, kernel, report))
 
 
-def _summary(played: "Played", report: "Report") -> dict[str, object]:
+def _summary(played: "Played", report: "Report", forgery: "Report") -> dict[str, object]:
     return {
         "match": played.result.match_id,
         "rounds": max((verdict.round for verdict in played.verdicts), default=0),
@@ -104,4 +119,5 @@ def _summary(played: "Played", report: "Report") -> dict[str, object]:
         "caught": report.accusations,
         "resumed": played.resumed,
         "auditOk": report.ok,
+        "forgery": {"outcome": forgery.outcome, "findings": forgery.findings},
     }

@@ -5,10 +5,11 @@ from itertools import groupby
 from pathlib import Path
 
 from referee.audit.report import Report
+from referee.cli.audit_proof import describe_accusation
 from referee.cli.audit_text import print_report
 from referee.cli.common import DEFAULT_HOME
 from referee.cli.text import print_table, say
-from referee.demo import NAMES, TIME_SCALE, Played
+from referee.demo.match import HONEST, NAMES, TIME_SCALE, Played
 from referee.protocol.battle import Verdict, VerdictKind
 
 MOST_EVIDENCE = 6
@@ -43,7 +44,7 @@ class Commentary:
         else:
             self._waiting.append(verdict)
 
-    def conclude(self, played: Played, report: Report, home: Path) -> None:
+    def conclude(self, played: Played, report: Report, forgery: Report, home: Path) -> None:
         if self._silent:
             return
         self._flush()
@@ -57,6 +58,7 @@ class Commentary:
         say("")
         say("The audit replays the stored match from its seed and its log.", "bold")
         print_report(report)
+        _print_forgery(forgery)
         where = "" if home == DEFAULT_HOME else f" --home {shlex.quote(str(home))}"
         say("")
         say(f"To audit it again: referee audit {report.match}{where}")
@@ -75,6 +77,18 @@ def _label(round: int, kind: str) -> str:
 
 def _name(verdict: Verdict) -> str:
     return "the referee" if verdict.seat is None else NAMES[verdict.seat]
+
+
+def _print_forgery(report: Report) -> None:
+    honest = NAMES[HONEST]
+    say("")
+    say(f"Now the operator frames {honest} in a copy, and seals it again with the real key.", "bold")
+    say(f"The audit of that copy, with the receipts that {honest} kept: {report.outcome.upper()}", "bold red")
+    for finding in report.findings:
+        say(f"  {finding.check:<9}{finding.message}", "red")
+    for accusation in report.accusations:
+        if accusation.seat == HONEST:
+            say(f"  {'accused':<9}{describe_accusation(report, accusation)}")
 
 
 def _print_evidence(verdict: Verdict) -> None:

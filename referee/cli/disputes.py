@@ -45,10 +45,11 @@ def list_disputes(
     from referee.admin.listing import DisputeQuery, dispute_page
     from referee.admin.players import player_named
     from referee.cli.operating import reading
+    from storage.ids import plain_id
 
     with reading(home, db) as connection:
         player = None if player is None else player_named(connection, player)
-        match = match and match.strip().lower()
+        match = match and plain_id(match)
         cases = dispute_page(connection, DisputeQuery(status=status, match=match, player=player, limit=limit))
     if json:
         print_json(cases)

@@ -23,20 +23,25 @@ def export(
     match: Annotated[str, id_argument("A finished match.", metavar="ID")],
     out: Annotated[Path | None, option("--out", "The file to write; by default ID.match.", "-o")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace the file, whatever it holds.")] = False,
+    player: Annotated[
+        str | None, option("--player", "Leave out the dispute notes of all but this player.")
+    ] = None,
     home: HomeOption = DEFAULT_HOME,
     db: DbOption = None,
     json: JsonOption = False,
 ) -> None:
     """Write a match's log, disputes, pack and kernel to one file."""
+    from referee.admin.players import player_named
     from referee.cli.operating import reading
-    from referee.record.bundle import load_bundle
+    from referee.record.bundle import load_for_export
     from referee.record.export import SUFFIX, can_sign, export_bytes
     from referee.record.files import write_file
     from referee.record.keys import Keyring
 
     with reading(home, db) as connection:
-        bundle, keyring = load_bundle(connection, match), Keyring(home)
-        data, signed = export_bytes(bundle, keyring), can_sign(bundle, keyring)
+        bundle, keyring = load_for_export(connection, match), Keyring(home)
+        reader = None if player is None else player_named(connection, player)
+        data, signed = export_bytes(bundle, keyring, reader), can_sign(bundle, keyring)
         out = out or Path(match + SUFFIX)
         if out.is_file() and out.stat().st_size and not force and not _is_export_of(match, out):
             fail(f"{out} exists and is not an export of this match; name another file, or give --force")

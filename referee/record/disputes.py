@@ -16,13 +16,16 @@ from referee.record.chain import LINK_BYTES, Chain
 from referee.record.entries import read_entry
 from referee.record.errors import RecordError
 from referee.record.keys import Keyring
+from referee.record.texts import Texts, by_hash, new_text
 from rules.refusal import Code, RefusedError
 from sim.model import Model
 from sim.spec import MAX_SEATS
 from storage.disputes import OPEN, DisputeRow, read_disputes
 from storage.errors import DamagedError
+from storage.ids import plain_id
 from storage.logs import Record
 from storage.players import players_by_id
+from storage.texts import TextRow, texts_of
 
 DISPUTE = "dispute"
 RULING = "ruling"
@@ -30,8 +33,8 @@ REDACTED = "redacted"
 
 MAX_DISPUTES = 10  # by one player in one match
 MAX_RULINGS = 100  # on one dispute
-# With the longest notes and claims, a filing takes under 128 KB and a ruling under 9 KB.
-MAX_DISPUTES_BYTES = MAX_SEATS * MAX_DISPUTES * (128 + 9 * MAX_RULINGS) << 10
+# With the longest notes and claims, a filing takes under 256 KB and a ruling under 13 KB.
+MAX_DISPUTES_BYTES = MAX_SEATS * MAX_DISPUTES * (256 + 13 * MAX_RULINGS) << 10
 
 
 class Decision(StrEnum):
@@ -58,6 +61,7 @@ class Filing(Model, frozen=True, kw_only=True):
     log_records: int  # the match's log as it stood, which ties this chain to it
     log_head: Hex32
     examination: Examination
+    text_hash: Hex32 | None = None  # of its `Wording`
 
 
 class Ruling(Model, frozen=True, kw_only=True):
@@ -66,6 +70,15 @@ class Ruling(Model, frozen=True, kw_only=True):
     auditor: str
     decision: Decision
     note: str
+    text_hash: Hex32 | None = None
+
+
+class Wording(Model, frozen=True, kw_only=True):
+    """What a person wrote in a filing or a ruling. It is kept as JSON among the match's texts."""
+
+    note: str
+    claimed: dict[str, int | str] = {}
+    examination: Examination | None = None  # with the claims, if there are any
 
 
 class Redacted(Model, frozen=True, kw_only=True):
@@ -125,7 +138,9 @@ class Case(msgspec.Struct, rename="camel"):
 class DisputeChain:
     """A match's disputes, checked as they are read. Raises `RecordError` at the first that does not hold."""
 
-    def __init__(self, match: str, records: list[Record]) -> None:
+    def __init__(self, match: str, records: list[Record], texts: Texts | None = None) -> None:
+        """Its cases get their wording from `texts`, as far as that has it."""
+        self._texts = dict(texts or {})
         self.chain = Chain(match)
         self.cases: dict[int, Case] = {}
         self._entries: list[tuple[Record, Filing | Ruling, bytes]] = []  # each with the head after it
@@ -138,25 +153,43 @@ class DisputeChain:
                 return case
         raise RefusedError(Code.NOT_FOUND, f"there is no dispute {dispute!r}")
 
-    def add(self, entry: Filing | Ruling, date: int, keyring: Keyring) -> Record:
+    def ruling_heads(self) -> list[tuple[int, bytes]]:
+        return [(record.seq, head) for record, entry, head in self._entries if isinstance(entry, Ruling)]
+
+    def text_hashes(self, player: str | None) -> set[str]:
+        """Of what this player wrote, or auditors wrote to them. With none, of all."""
+        return {
+            entry.text_hash
+            for _, entry, _ in self._entries
+            if entry.text_hash and player in (None, self._player_of(entry))
+        }
+
+    def add(
+        self, entry: Filing | Ruling, wording: Wording, date: int, keyring: Keyring
+    ) -> tuple[Record, TextRow]:
+        """`entry` is signed, and must hold nothing that a person wrote."""
+        text = new_text(self.chain.match, self._player_of(entry), msgspec.json.encode(wording).decode())
+        self._texts[text.hash], entry = text.text, replace(entry, text_hash=text.hash)
         kind = DISPUTE if isinstance(entry, Filing) else RULING
         signed = self._signed(entry, self.chain.head, date, kind, keyring)
         record = self.chain.append(date, kind, canonical.encode(signed))
         self._enter(record, entry, signed.signature)
-        return record
+        return record, text
 
     def redacted(self, hidden: Callable[[str], bool], keyring: Keyring) -> list[Record]:
         """The records, without what the hidden players wrote in plain or auditors wrote to them."""
         records, before = [], Chain(self.chain.match).head
         for record, entry, head in self._entries:
-            case = self.cases[record.seq if isinstance(entry, Filing) else entry.dispute]
             redacted = _redacted(entry, head)
-            if hidden(case.filing.player) and entry not in (redacted.filing, redacted.ruling):
+            if hidden(self._player_of(entry)) and entry not in (redacted.filing, redacted.ruling):
                 body = canonical.encode(self._signed(redacted, before, record.at, REDACTED, keyring))
                 record = replace(record, kind=REDACTED, body=body)
             records.append(record)
             before = head
         return records
+
+    def _player_of(self, entry: Filing | Ruling) -> str:
+        return entry.player if isinstance(entry, Filing) else self.cases[entry.dispute].filing.player
 
     def _signed(self, entry: object, head: bytes, date: int, kind: str, keyring: Keyring) -> Signed:
         data = canonical.encode(entry)
@@ -185,6 +218,8 @@ class DisputeChain:
     def _enter(self, record: Record, entry: Filing | Ruling, signature: Signature) -> None:
         seq = record.seq
         self._entries.append((record, entry, self.chain.head))
+        if entry.text_hash in self._texts:
+            entry = _worded(entry, self._texts[entry.text_hash], seq)
         if isinstance(entry, Filing):
             self.cases[seq] = Case(
                 f"{record.match}-{seq}", record.match, seq, record.at, OPEN, entry, signature, []
@@ -195,6 +230,17 @@ class DisputeChain:
             raise RecordError(seq, "it is not the next ruling on any dispute before it")
         case.rulings.append(GivenRuling(seq, record.at, entry, signature))
         case.status = entry.decision.value
+
+
+def _worded(entry: Filing | Ruling, text: str, seq: int) -> Filing | Ruling:
+    try:
+        wording = msgspec.json.decode(text, type=Wording)
+    except ValueError as error:
+        raise RecordError(seq, f"its text cannot be read: {error}") from None
+    if isinstance(entry, Ruling):
+        return replace(entry, note=wording.note)
+    examination = wording.examination or entry.examination
+    return replace(entry, note=wording.note, claimed=wording.claimed, examination=examination)
 
 
 def _redacted(entry: Filing | Ruling, head: bytes) -> Redacted:
@@ -208,11 +254,11 @@ def _redacted(entry: Filing | Ruling, head: bytes) -> Redacted:
 
 
 def read_dispute_chain(connection: Connection, match: str) -> DisputeChain:
-    return DisputeChain(match, read_disputes(connection, match))
+    return DisputeChain(match, read_disputes(connection, match), by_hash(texts_of(connection, match)))
 
 
 def find_case(connection: Connection, dispute: str) -> Case:
-    dispute = dispute.strip().lower()
+    dispute = plain_id(dispute)
     return named(connection, [read_dispute_chain(connection, dispute.partition("-")[0]).case(dispute)])[0]
 
 

@@ -1,12 +1,11 @@
 """A match together with its log: the one way in which a served match is moved."""
 
-import secrets
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from referee.protocol.proofs import joint_seed, text_hash
+from referee.protocol.proofs import joint_seed
 from referee.protocol.receipts import Receipt, SealKind
 from referee.protocol.session import Hello
 from referee.record.battles import VerifyMode
@@ -14,6 +13,7 @@ from referee.record.content import Content
 from referee.record.entries import FORMAT, Header, Opening, Seat, State
 from referee.record.journal import Journal
 from referee.record.keys import Keyring
+from referee.record.texts import new_text
 from rules.api import (
     Input,
     Match,
@@ -27,7 +27,6 @@ from rules.api import (
     seed_commitment,
 )
 from rules.match.views import ResultView
-from storage.texts import TextRow
 
 
 class UnopenedMatch(NamedTuple):
@@ -51,7 +50,11 @@ class UnopenedMatch(NamedTuple):
         started: int,
     ) -> "UnopenedMatch":
         """`hellos` are by player id. `setup.match_id` must come from `new_match_id(started)`."""
-        names = {seat.player_id: _name_row(setup.match_id, seat) for seat in setup.seats if not seat.is_bot}
+        names = {
+            seat.player_id: new_text(setup.match_id, seat.player_id, seat.name)
+            for seat in setup.seats
+            if not seat.is_bot
+        }
 
         def listed(seat: SeatSetup) -> Seat:
             if seat.is_bot:
@@ -119,11 +122,6 @@ class LoggedMatch:
         return replace(
             result, players=tuple(replace(row, name=seats[row.seat].name) for row in result.players)
         )
-
-
-def _name_row(match: str, seat: SeatSetup) -> TextRow:
-    salt = secrets.token_hex(16)
-    return TextRow(text_hash(salt, seat.name), match, seat.player_id, salt, seat.name)
 
 
 def state_after(match: Match, step: Step) -> State | None:

@@ -27,6 +27,7 @@ from referee.record.keys import Keyring
 from referee.record.logged import LoggedMatch, UnopenedMatch
 from referee.record.replay import Replay, named, read_opening
 from referee.record.snapshot import Snapshot, read_snapshot
+from referee.record.texts import by_hash, named_seats
 from rules.loading.load import PackError, pack_from_bytes
 from rules.pack.schema import Pack
 from rules.state.battles import BattleRound
@@ -41,8 +42,6 @@ from storage.texts import TextRow, texts_of
 from storage.writes import Write
 
 logger = logging.getLogger(__name__)
-
-ERASED_NAME = "Erased player"
 
 
 class OpenRound(msgspec.Struct):
@@ -180,8 +179,7 @@ def abandon(journal: Journal, log: list[Record], keyring: Keyring, reason: str) 
 
 
 def seat_names(header: Header, texts: list[TextRow]) -> list[str]:
-    known = {each.hash: each.text for each in texts}
-    return [known.get(seat.name_hash, ERASED_NAME) if seat.name_hash else seat.name for seat in header.seats]
+    return [seat.name for seat in named_seats(header, by_hash(texts))]
 
 
 def _gather(rounds: list[OpenRound], record: Record, entry: Any, step: Step) -> None:

@@ -10,6 +10,7 @@ from referee.audit.audit import audit
 from referee.audit.resources import AuditResources
 from referee.audit.trust import Trust
 from referee.client.testing import boosted, doctoring, lying, only
+from referee.demo.forgery import relinked
 from referee.protocol.battle import Result, VerdictKind
 from referee.protocol.receipts import SealKind
 from referee.record.battles import Fault, VerifyMode
@@ -24,7 +25,7 @@ from sim.start import compress, expand
 from storage.blobs import blob_hash
 from storage.writes import CloseRoom
 from tests.referee.record.helpers import bundle_of, edited, seq_of
-from tools.alterations import Sweep, relinked
+from tools.alterations import Sweep
 from tools.recording import Recording, Studio
 
 IN_ROUND_2 = only(lambda start: start.round == 2, doctoring(boosted))
@@ -153,10 +154,11 @@ def test_a_cut_tail_is_exposed_even_if_the_match_is_made_to_look_live(studio, sh
     assert [each.check for each in audit(bundle_of(studio, live.id), resources).findings] == ["seal"]
 
 
-def test_naming_other_rules_hides_nothing_from_the_seal(short, first_fault):
+def test_naming_other_rules_hides_nothing_from_the_seal(short, resources):
     log = edited(short.log, 0, lambda header: replace(header, release=replace(header.release, rules="old")))
     buy = seq_of(log, Kind.INPUT, lambda entry: isinstance(getattr(entry, "intent", None), Buy))
-    assert first_fault(short, relinked(log[:buy] + log[buy + 1 :])) == ("seal", len(log) - 2)
+    report = audit(replace(short, log=relinked(log[:buy] + log[buy + 1 :])), resources)
+    assert ("seal", len(log) - 2) in [(each.check, each.seq) for each in report.findings]
 
 
 def test_a_resigned_history_fails_a_pin_and_a_receipt(stage, studio, short, first_fault, resources):
@@ -206,7 +208,12 @@ FORGERIES = {
         lambda e: replace(e, evidence=(replace(e.evidence[0], claimed=12345678),)),
         "verdict",
     ),
-    "report": (Kind.REPORT, lambda _: True, lambda e: replace(e, report=one_more_kill(e.report)), "lie"),
+    "report": (
+        Kind.REPORT,
+        lambda _: True,
+        lambda e: replace(e, report=replace(one_more_kill(e.report), signature=None)),
+        "lie",
+    ),
 }
 
 

@@ -52,7 +52,7 @@ def test_a_golden_match_is_verified(golden, resources, match):
     assert (report.outcome, report.findings, report.unconfirmed) == ("verified", [], [])
     assert (report.revision, report.mode, report.verify) == (
         1,
-        GOLDEN[match]["mode"],
+        GOLDEN[match]["mode"].replace("/", "-"),
         GOLDEN[match]["verify"],
     )
     done = report.coverage

@@ -4,9 +4,9 @@ import os
 import pytest
 from typer.testing import CliRunner
 
-from referee import demo
 from referee.cli import app
 from referee.client.testing import offline, start_match
+from referee.demo import match as demo
 from tests.referee.authority import drill
 from tests.referee.client.hall import patient
 
@@ -29,6 +29,7 @@ def check_demo(home, *options):
     assert summary["verdicts"] == {"verified": sum(summary["fields"].values()) - 1, "mismatch": 1}
     assert summary["fields"]["unite"] > 0
     (caught,) = summary["caught"]
+    assert (caught["proven"], summary["forgery"]["findings"][0]["check"]) == (True, "receipt")
     assert (caught["seat"], caught["tick"], caught["evidence"][0]["field"]) == (
         demo.CHEAT,
         60,

@@ -9,6 +9,7 @@ from referee.client import Client, ClosedError, Engines, RefusedError, Reporter,
 from referee.client.testing import autoplay, boosted, doctoring, offline, only, start_match
 from referee.protocol.battle import Start, Verdict
 from referee.protocol.catalogue import ServerMessage
+from referee.protocol.receipts import Receipt, RoundReceipt
 from referee.protocol.room import RoomLeave
 from rules.match.intents import InfoReady, PickBand, Ready
 from rules.match.views import PublicView, ResultView
@@ -18,7 +19,8 @@ from sim.spec import FieldKind
 TIME_SCALE = 60
 LONGEST_MATCH = 300  # real seconds; it takes about fifteen
 NAMES = ("Honest", "Cheat", "Latecomer", "Dropout")  # by seat
-CHEAT, LATECOMER, DROPOUT = 1, 2, 3  # the last seat is never a shared field's authority beside a partner
+# The last seat is never a shared field's authority beside a partner.
+HONEST, CHEAT, LATECOMER, DROPOUT = range(4)
 CHEAT_ROUND, DROP_ROUND = 2, 3  # at the earliest
 DROP_AFTER, DROP_FOR = 0.1, 0.05  # real seconds, of a battle that lasts about half of one
 
@@ -33,6 +35,7 @@ class Played(NamedTuple):
     result: ResultView
     verdicts: list[Verdict]
     resumed: bool
+    receipts: tuple[Receipt | RoundReceipt, ...]  # that the honest player kept
 
 
 async def play(url: str, narrator: Narrator) -> Played:
@@ -46,7 +49,7 @@ async def play(url: str, narrator: Narrator) -> Played:
             )
             for seat, name in enumerate(NAMES)
         ]
-        witness = clients[0]
+        witness = clients[HONEST]
 
         def tell(frame: ServerMessage) -> None:
             if isinstance(frame, Verdict):
@@ -63,7 +66,12 @@ async def play(url: str, narrator: Narrator) -> Played:
         result = await witness.until(lambda: witness.result)
         for client in clients:
             await client.request(RoomLeave())
-        return Played(result, witness.verdicts, clients[DROPOUT].resumes > 0)
+        return Played(
+            result,
+            witness.verdicts,
+            clients[DROPOUT].resumes > 0,
+            tuple(witness.proofs.receipts if witness.proofs else ()),
+        )
 
 
 def _first_fit_battle(narrator: Narrator) -> Callable[[Start], bool]:

@@ -1,0 +1,399 @@
+"""Each forgery is made with the real key, and is exposed by the audit, the monitor or the wronged client."""
+
+import msgspec
+import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from msgspec.structs import replace
+from sqlalchemy import delete, update
+
+from referee.client import connect
+from referee.client.proofs import Proofs
+from referee.client.testing import boosted, doctoring, local_server, lying, only, start_match
+from referee.demo.forgery import framed, relinked
+from referee.host.signatures import header_frame
+from referee.protocol import canonical, proofs
+from referee.protocol.battle import Result
+from referee.protocol.receipts import RoundReceipt
+from referee.protocol.session import Hello
+from referee.protocol.signatures import Purpose, public_hex, sign
+from referee.record.battles import VerifyMode
+from referee.record.entries import Kind, read_entry, read_header
+from referee.record.logged import UnopenedMatch
+from referee.record.seats import LoggedKey
+from rules.api import Act, seed_from_number
+from rules.match.intents import Emote, Freeze
+from rules.state.phases import Phase
+from sim.battle import run
+from sim.start import expand
+from storage import tables
+from storage.logs import Record
+from storage.matches import new_match_id
+from tests.referee.audit.operator import monitored, published, remove_from_public_log, remove_match, rewrite
+from tests.referee.record.helpers import answer, bundle_of, command, edited, seq_of
+from tools.alterations import disputed_match
+from tools.recording import Recording, Studio, player_id
+
+CHEAT = {1: only(lambda start: start.round == 1, doctoring(boosted))}
+
+
+@pytest.fixture
+def played(studio):
+    return Recording(studio, nonces=True).rounds(2).seal()
+
+
+@pytest.fixture
+def log(studio, played):
+    return bundle_of(studio, played.id).log
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(value):
+        path = tmp_path / f"saved{len(list(tmp_path.iterdir()))}"
+        path.write_bytes(value.encode() if isinstance(value, str) else msgspec.json.encode(value))
+        return path
+
+    return save
+
+
+@pytest.fixture
+def audited(studio, saved, tmp_path):
+    """The stored match and its export must be judged alike."""
+
+    def report(match, *options, receipts=None, status=1):
+        published(studio)
+        command("export", match, "-o", tmp_path / "out.match", "--force", home=studio.home)
+        options = (
+            "--key",
+            studio.keyring.public,
+            *options,
+            *(["--receipt", saved(receipts)] if receipts else []),
+        )
+        stored, exported = answer(
+            "audit", match, tmp_path / "out.match", *options, home=studio.home, status=status
+        )
+        assert exported | {"file": None} == stored
+        return stored
+
+    return report
+
+
+def cause(report, check):
+    return next(each["message"] for each in report["findings"] if each["check"] == check)
+
+
+def with_record(log, seq, kind, entry):
+    return [
+        *log[:seq],
+        Record(log[0].match, seq, log[seq].at, kind, canonical.encode(entry), b""),
+        *log[seq:],
+    ]
+
+
+def without_signatures(log, seat):
+    """Of that seat's intents and reports."""
+    for record in log:
+        if record.kind == Kind.REPORT and read_entry(record).seat == seat:
+            log = edited(
+                log, record.seq, lambda each: replace(each, report=replace(each.report, signature=None))
+            )
+    return [each for each in log if each.kind != Kind.SIGNED or read_entry(each).seat != seat]
+
+
+def test_an_honest_match_is_proven_in_every_part(studio, played, audited, saved):
+    checkpoint = saved(published(studio).note)
+    Recording(studio).rounds(0).seal()
+    options = "--checkpoint", checkpoint, "--expect-pack", "bundled"
+    report = audited(played.id, *options, receipts=played.proofs[0].receipts, status=0)
+    assert [each.failures for each in played.proofs] == [[], []]
+    assert report["pack"] == {"hash": studio.content.pack_hash, "bundled": True, "expected": True}
+    assert report["seed"] == {"nonces": [0, 1], "leftOut": []}
+    assert [each["key"] for each in report["signed"]] == [each.public_key for each in played.proofs]
+    assert all(each["signed"] == each["intents"] > 5 for each in report["signed"])
+    assert report["receiptsAgreeing"] == len(played.proofs[0].receipts) > 3
+    assert (report["publicLog"]["included"], report["checkpointChecked"]) == (True, True)
+    assert [seat["name"] for seat in report["seats"]] == ["Ada", "Bo"]
+    shown = command(
+        "audit", played.id, *options, "--receipt", saved(played.proofs[0].receipts), home=studio.home
+    )
+    assert "drawn with Ada, Bo" in shown.stdout
+    assert "operator's word" not in shown.stdout
+
+
+def test_without_keys_it_is_all_the_operators_word(studio, audited):
+    match = Recording(studio, keys=False, cheats=CHEAT).rounds(1).seal().id
+    report = audited(match, status=0)
+    assert [each["signed"] for each in report["signed"]] == [0, 0]
+    assert [each["proven"] for each in report["accusations"]] == [False]
+    lines = command("audit", match, home=studio.home).stdout.splitlines()
+    assert [line.split()[0] for line in lines if "operator's word" in line] == [
+        "seed",
+        "intents",
+        "intents",
+        "log",
+        "caught",
+    ]
+
+
+def test_an_honest_player_cannot_be_framed(studio, played, log, audited):
+    own = read_entry(log[seq_of(log, Kind.REPORT, lambda entry: entry.seat == 0)]).report.signature
+    rewrite(studio, framed(log, 0, studio.keyring, own))
+    report = audited(played.id)
+    assert "the seat did not sign this report" in cause(report, "signature")
+    assert [each["proven"] for each in report["accusations"]] == [False]
+
+    rewrite(studio, framed(log, 0, studio.keyring))
+    assert [each["proven"] for each in audited(played.id, status=0)["accusations"]] == [False]
+    assert "signs another history" in cause(audited(played.id, receipts=played.proofs[0].receipts), "receipt")
+
+
+def test_a_client_cannot_be_framed_by_a_cut_that_only_it_was_told(studio, audited):
+    """`b.end` is the server's word, and the client truthfully signs the battle as cut there."""
+
+    def cut_short(claim, start):
+        if not isinstance(claim, Result):
+            return claim
+        stopped = run(studio.kernel.engine, expand(start.state), 90)
+        return replace(claim, tick=90, digest=f"{stopped.checkpoints[-1].digest:016x}", result=stopped.result)
+
+    match = Recording(studio, cheats={1: lying(cut_short)}).rounds(1).seal().id
+    assert {each["proven"] for each in audited(match, status=0)["accusations"]} == {False}
+
+
+def test_an_acknowledged_intent_cannot_be_swapped(studio, audited):
+    played = Recording(studio).play(lambda match: match.phase is Phase.PREP)
+    sent, other = list(studio.content.pack.emotes)[:2]
+    played.apply(Act(0, Emote(sent)))
+    log = bundle_of(studio, played.rounds(1).seal().id).log
+    seq = seq_of(log, Kind.INPUT, lambda entry: getattr(entry, "intent", None) == Emote(sent))
+    swapped = edited(log, seq, lambda act: replace(act, intent=Emote(other)))
+    rewrite(studio, relinked(swapped, studio.keyring))
+    assert "one was changed, added or dropped" in cause(audited(played.id), "signature")
+
+    rewrite(studio, relinked(without_signatures(swapped, 0), studio.keyring))
+    assert [each["signed"] > 0 for each in audited(played.id, status=0)["signed"]] == [False, True]
+    assert "signs another history" in cause(audited(played.id, receipts=played.proofs[0].receipts), "receipt")
+
+
+def test_a_move_cannot_pass_for_autoplays(studio, played, log, audited):
+    seq = seq_of(log, Kind.STATE, lambda state: state.phase == Phase.PREP) + 1
+    twice = with_record(
+        with_record(log, seq, Kind.INPUT, Act(0, Freeze())), seq, Kind.INPUT, Act(0, Freeze())
+    )
+    rewrite(studio, relinked(twice, studio.keyring))
+    assert "had not asked for autoplay" in cause(audited(played.id), "signature")
+
+
+def test_a_picked_seed_is_exposed(studio, played, log, audited):
+    rewrite(
+        studio, relinked(edited(log, 1, lambda each: replace(each, seed=seed_from_number(7))), studio.keyring)
+    )
+    assert "not the one that the match committed to" in cause(audited(played.id), "rules")
+
+    picked = Recording(studio, nonces=False, seed=7).rounds(1).seal()
+    assert audited(picked.id, status=0)["seed"]["nonces"] == []
+    assert "could have been picked" in command("audit", picked.id, home=studio.home).stdout
+    assert "had no part in the seed" in " ".join(picked.proofs[0].notices)
+
+
+def test_a_friend_cannot_choose_their_nonce_last(studio, played, log, audited):
+    """The friend has seen the honest nonce, and the operator gives them a new commitment."""
+    friend, nonce = played.proofs[1], "ab" * 32
+    header = read_header(log)
+    chosen = replace(header.seats[1], nonce_commitment=proofs.nonce_commitment(friend.public_key, nonce))
+    forged = edited(log, 0, lambda _: replace(header, seats=(header.seats[0], chosen)))
+    head = proofs.next_head(bytes(32), played.id, 0, 0, "header", forged[0].body).hex()
+    signature = sign(
+        Ed25519PrivateKey.from_private_bytes(bytes.fromhex(friend.key)), Purpose.HEADER, [played.id, head]
+    )
+    seq = seq_of(log, Kind.NONCE, lambda entry: entry.seat == 1)
+    forged = edited(forged, seq, lambda entry: replace(entry, nonce=nonce, signature=signature.value))
+    rewrite(studio, relinked(forged, studio.keyring))
+    (finding,) = [each for each in audited(played.id)["findings"] if each["check"] == "signature"]
+    assert (finding["seat"], "for another header" in finding["message"]) == (0, True)
+
+
+def test_an_easier_pack_is_named(tmp_path, kernel, bundled):
+    economy = replace(bundled.match.economy, income=tuple(each + 5 for each in bundled.match.economy.income))
+    easier = replace(bundled, match=replace(bundled.match, economy=economy))
+    with Studio(tmp_path, kernel, pack=easier) as studio:
+        match = Recording(studio).rounds(1).seal().id
+    assert "NOT the bundled pack" in command("audit", match, home=tmp_path).stdout
+    for expected in ("bundled", "data", "0" * 64):
+        (report,) = answer("audit", match, "--expect-pack", expected, home=tmp_path, status=1)
+        assert studio.content.pack_hash in cause(report, "pack")
+    command("audit", match, "--expect-pack", studio.content.pack_hash.upper(), home=tmp_path)
+
+
+def test_a_deleted_match_is_missed(studio, played, saved):
+    checkpoint, (_, seen) = saved(published(studio).note), monitored(studio)
+    with studio.database.write() as connection:
+        remove_match(connection, played.id)
+    (report,) = answer("audit", "--all", home=studio.home, status=1)
+    assert "was deleted" in cause(report, "format")
+
+    with studio.database.write() as connection:
+        remove_from_public_log(connection, tables.log_entries.c.match == played.id)
+    assert "rolled back" in monitored(studio, seen)[0].problem
+    assert (
+        "rolled back"
+        in command("audit", "--all", "--checkpoint", checkpoint, home=studio.home, status=1).stderr
+    )
+    (report,) = answer("audit", "--receipt", saved(played.proofs[0].receipts), home=studio.home, status=1)
+    assert "was deleted" in cause(report, "receipt")
+
+
+def test_a_deleted_ruling_is_missed(studio, audited, saved):
+    match = disputed_match(studio, rounds=1)
+    checkpoint, (watched, seen) = saved(published(studio).note), monitored(studio)
+    with studio.database.write() as connection:
+        connection.execute(delete(tables.dispute_records).where(tables.dispute_records.c.seq == 2))
+        connection.execute(update(tables.disputes).values(status="upheld"))
+    assert "a ruling that was deleted" in cause(audited(match), "log")
+
+    with studio.database.write() as connection:
+        remove_from_public_log(connection, tables.log_entries.c.position == watched.size - 1)
+    Recording(studio).rounds(0).seal()
+    assert "forked or rolled back" in cause(audited(match, "--checkpoint", checkpoint), "log")
+    assert "forked" in monitored(studio, seen)[0].problem
+
+
+def test_a_forked_history_contradicts_the_public_log_or_its_monitor(studio, played, log, audited, saved):
+    checkpoint, (_, seen) = saved(published(studio).note), monitored(studio)
+    fork = relinked(
+        [*log[:20], *(replace(each, at=each.at + 1) for each in log[20:21]), *log[21:]], studio.keyring
+    )
+    rewrite(studio, fork, in_public_log=False)
+    assert "a seal that this log lacks" in cause(audited(played.id), "log")
+    rewrite(studio, fork)
+    assert "forked" in monitored(studio, seen)[0].problem
+    rounds = [each for each in played.proofs[1].receipts if isinstance(each, RoundReceipt)]
+    report = audited(played.id, "--checkpoint", checkpoint, receipts=rounds)
+    assert "forked" in cause(report, "log")
+    assert "signs another history" in cause(report, "receipt")
+
+
+def test_a_rolled_back_match_contradicts_a_round_receipt(studio, played, log, audited):
+    end = seq_of(log, Kind.STATE, lambda state: state.round == 2)
+    rewrite(studio, relinked([*log[: end + 1], log[-1]], studio.keyring))
+    audited(played.id, status=0)
+    latest = [each for each in played.proofs[0].receipts if isinstance(each, RoundReceipt)][-1]
+    assert "was rolled back" in cause(audited(played.id, receipts=latest), "receipt")
+
+
+def forged_signature(log, seat, private):
+    """Of the false report that `framed` makes."""
+    entry = read_entry(log[seq_of(log, Kind.REPORT, lambda each: each.failed)])
+    start = read_entry(log[seq_of(log, Kind.BATTLE, lambda each: each.battle_id == entry.report.battle_id)])
+    release = read_header(log).release
+    kernel = proofs.KernelHashes(release.module, release.layout)
+    return sign(
+        private, Purpose.REPORT, proofs.report_statement(seat, start.state, kernel, entry.report)
+    ).value
+
+
+def test_a_replaced_key_proves_nothing(studio, audited):
+    played, private = Recording(studio).rounds(1).seal(), Ed25519PrivateKey.generate()
+    log = without_signatures(bundle_of(studio, played.id).log, 0)
+    log = relinked(log)
+    log = framed(log, 0, studio.keyring, forged_signature(framed(log, 0, studio.keyring), 0, private))
+    rewrite(
+        studio,
+        relinked(with_record(log, 3, Kind.KEY, LoggedKey(seat=0, key=public_hex(private))), studio.keyring),
+    )
+    assert [each["proven"] for each in audited(played.id, status=0)["accusations"]] == [False]
+
+    header = read_header(log)
+    seats = replace(header.seats[0], key=public_hex(private)), header.seats[1]
+    rewrite(studio, relinked(edited(log, 0, lambda _: replace(header, seats=seats)), studio.keyring))
+    report = audited(played.id, receipts=played.proofs[0].receipts)
+    assert "the header is not the one that the player was shown" in cause(report, "receipt")
+    assert [each["proven"] for each in report["accusations"]] == [False]
+
+
+def begin_another(studio, played, hello):
+    setup = replace(played.logged.match.setup, match_id=new_match_id(played.started))
+    unopened = UnopenedMatch.begin(
+        studio.content,
+        setup,
+        seed_from_number(2),
+        {player_id(0): hello},
+        room="again",
+        verify=VerifyMode.REPLAY,
+        started=played.started,
+    )
+    return header_frame(unopened.journal, studio.keyring)
+
+
+async def test_a_client_notices_another_key_in_its_seat(kernel, monkeypatch):
+    begin = UnopenedMatch.begin
+
+    def with_own_keys(content, setup, secret, hellos, **rest):
+        return begin(
+            content, setup, secret, dict.fromkeys(hellos, Hello(public_key=Proofs().public_key)), **rest
+        )
+
+    monkeypatch.setattr(UnopenedMatch, "begin", with_own_keys)
+    async with local_server(kernel) as server, connect(server.ws_url, "Ada") as client:
+        await start_match([client])
+        assert "a key for you that is not this device's" in client.proofs.failures[0]
+
+
+@pytest.mark.parametrize("source", ["battle", "match"])
+def test_a_signed_lie_cannot_be_moved(studio, audited, source):
+    """The seat did sign a false report, but elsewhere."""
+    cheat = {1: only(lambda start: start.round == 2, doctoring(boosted))}
+    played = Recording(studio, cheats=cheat).rounds(2).seal()
+    log = bundle_of(studio, played.id).log
+    lie = read_entry(log[seq_of(log, Kind.REPORT, lambda entry: entry.failed)])
+    if source == "match":
+        played = Recording(studio).rounds(1).seal()
+        other, key = bundle_of(studio, played.id).log, read_header(log).seats[1].key
+        log = relinked(with_record(without_signatures(other, 1), 3, Kind.KEY, LoggedKey(seat=1, key=key)))
+    log = framed(log, 1, studio.keyring)
+    seq = seq_of(log, Kind.REPORT, lambda entry: entry.failed)
+    moved = edited(
+        log, seq, lambda entry: replace(entry, report=replace(lie.report, battle_id=entry.report.battle_id))
+    )
+    rewrite(studio, relinked(moved, studio.keyring))
+    report = audited(played.id)
+    assert "made for another battle" in cause(report, "signature")
+    assert report["accusations"][0]["proven"] is False
+
+
+def test_a_match_restarted_for_a_better_seed_is_exposed(studio, saved):
+    dropped = Recording(studio, nonces=True).play(lambda _: True)
+    client = dropped.proofs[0]
+    assert monitored(studio)[0].unsealed == [dropped.id]
+    client.hear(begin_another(studio, dropped, client.greeting(Hello())))
+    assert f"dropped match {dropped.id} once it knew its seed" in client.failures[0]
+    with studio.database.write() as connection:
+        remove_match(connection, dropped.id)
+        remove_from_public_log(connection, tables.log_entries.c.match == dropped.id)
+    (report,) = answer("audit", "--receipt", saved(client.receipts[0]), home=studio.home, status=1)
+    assert "was deleted" in cause(report, "receipt")
+
+
+def test_a_cheat_cannot_disown_a_lie_that_it_signed(studio, audited):
+    played = Recording(studio, cheats=CHEAT).rounds(1).seal()
+    report = audited(played.id, receipts=played.proofs[1].receipts, status=0)
+    assert [(each["seat"], each["proven"]) for each in report["accusations"]] == [(1, True)]
+    assert "they signed the false report" in command("audit", played.id, home=studio.home).stdout
+
+
+def test_a_cheat_cannot_frame_an_honest_operator(studio, audited, monkeypatch):
+    signed_report = Proofs.signed_report
+    monkeypatch.setattr(
+        Proofs, "signed_report", lambda *given: replace(signed_report(*given), signature="ab" * 64)
+    )
+    monkeypatch.setattr(proofs, "intent_body", lambda *_: b"another intent")
+    played = Recording(studio, cheats=CHEAT).rounds(1).seal()
+    report = audited(played.id, status=0)
+    assert ([each["proven"] for each in report["accusations"]], report["signed"][1]["signed"]) == ([False], 0)
+
+    genuine = played.proofs[1].receipts[1]
+    statement = replace(genuine.statement, head="00" * 32)
+    self_signed = sign(Ed25519PrivateKey.generate(), Purpose.ROUND, statement)
+    for signature in (genuine.signature, self_signed):
+        report = audited(played.id, receipts=RoundReceipt(statement=statement, signature=signature), status=3)
+        assert (report["findings"], "proves nothing" in report["unconfirmed"][0]["message"]) == ([], True)
