@@ -7,7 +7,7 @@ The tools have modules of their own: `rules.bots`, `simulate`, `trials`, `balanc
 
 from rules.effects.installed import ENTRY_POINT_GROUP
 from rules.effects.registry import BindingError
-from rules.loading.load import load_pack, pack_bytes, pack_from_bytes, pack_hash
+from rules.loading.load import check_folder, load_pack, pack_bytes, pack_from_bytes, pack_hash
 from rules.match.captions import caption, shop_names
 from rules.match.inputs import Act, BossOutcome, Connection, Deadline, FieldOutcome, Input
 from rules.match.match import Match
@@ -61,6 +61,7 @@ __all__ = [
     "boss_hit_tickers",
     "brief_view",
     "caption",
+    "check_folder",
     "check_loadout",
     "entry_totals",
     "export_envelope",

@@ -19,7 +19,7 @@ from referee.record.battles import VerifyMode
 from referee.record.content import store_content
 from referee.record.keys import Keyring
 from referee.record.logged import UnopenedMatch
-from rules.rng import seed_from_number
+from rules.api import seed_from_number
 from storage.clock import now_ms
 from storage.database import Database, database_url
 from storage.matches import new_match_id

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import msgspec
 
-from rules.pack.schema import Pack
-from rules.pack.settings import GameMode
-from rules.pack.world import Difficulty
+from rules.api import Pack
+from rules.match.views import Difficulty, GameMode
 from rules.simulate import bot_setup
 from sim.build import Kernel
 from sim.spec import MAX_SEATS

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from time import process_time
 
 from referee.bench.base import FOUR_BOTS, Bench, Figure
-from rules.match.inputs import BossOutcome, FieldOutcome
-from rules.rng import seed_from_number
+from rules.api import BossOutcome, FieldOutcome, seed_from_number
 from rules.simulate import Table
 from sim.battle import Battle, run
 from sim.spec import BattleSpec

@@ -4,10 +4,9 @@ from statistics import fmean
 from time import process_time, thread_time
 
 from referee.bench.base import FOUR_BOTS, Bench, Figure
+from rules.api import Match, seed_from_number
 from rules.bots import Bot, Thought
 from rules.match.intents import Intent
-from rules.match.match import Match
-from rules.rng import seed_from_number
 from rules.simulate import Table
 
 

@@ -21,8 +21,8 @@ from referee.load import strategy
 from referee.load.team import together
 from referee.process import run_busy
 from referee.protocol.codec import Encoding
+from rules.api import Pack
 from rules.match import intents
-from rules.pack.schema import Pack
 from sim.spec import MAX_SEATS
 
 ROOMS_PER_MATCH = 20  # of `--matches`, whose default makes 100 rooms

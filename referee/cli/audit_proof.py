@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from referee.audit.report import Accusation, Check, Report, SignedIntents
-from rules.revision import REVISION
+from rules.api import REVISION
 
 WORD = "the operator's word"
 

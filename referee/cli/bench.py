@@ -20,7 +20,7 @@ def bench(
     from importlib import import_module
 
     from referee.bench.base import FOUR_BOTS, Bench
-    from rules.pack.schema import mode_id
+    from rules.api import mode_id
 
     if unknown := [name for name in only or () if name not in FIGURES]:
         fail(f"--only is one of {', '.join(FIGURES)}, not {unknown[0]!r}")

@@ -42,7 +42,7 @@ def demo(
     from referee.demo.match import TIME_SCALE
     from referee.server import ListenError
     from referee.settings import Settings
-    from rules.loading.load import PackError
+    from rules.api import PackError
 
     logging.getLogger("referee").setLevel(logging.ERROR)  # the server would warn of the cheat in passing
     kernel = ready_kernel()

@@ -45,7 +45,7 @@ def load(
     from referee.load.run import prepare_load, run_load
     from referee.process import run_busy
     from referee.protocol.codec import Encoding
-    from rules.pack.world import Difficulty
+    from rules.match.views import Difficulty
     from sim.spec import MAX_SEATS
 
     try:

@@ -18,7 +18,7 @@ from referee.cli.common import (
 )
 
 if TYPE_CHECKING:
-    from rules.pack.schema import Pack
+    from rules.api import Pack
 
 app = typer.Typer(help="Check, import and inspect content packs.", no_args_is_help=True)
 
@@ -28,7 +28,7 @@ SUBJECTS_SHOWN = 8
 
 def open_pack(folder: Path | None) -> "Pack":
     """The pack for a command, which ends with the pack's errors if it has any."""
-    from rules.loading.load import PackError, load_pack
+    from rules.api import PackError, load_pack
 
     try:
         return load_pack(folder)
@@ -39,8 +39,7 @@ def open_pack(folder: Path | None) -> "Pack":
 @app.command()
 def check(folder: FolderArgument = None, pack: PackOption = None, json: JsonOption = False) -> None:
     """List every error in a pack, with its file, key and cause."""
-    from rules.loading.load import PackError, check_folder, pack_bytes, pack_hash
-    from rules.pack.problems import UnreadablePackError, printable
+    from rules.api import PackError, UnreadablePackError, check_folder, pack_bytes, pack_hash, printable
 
     try:
         loaded, warnings = check_folder(folder or pack)
@@ -76,8 +75,8 @@ def import_(
     json: JsonOption = False,
 ) -> None:
     """Build a pack from your own copy of the official tables."""
+    from rules.api import printable
     from rules.importer import ImportFailedError, import_pack
-    from rules.pack.problems import printable
 
     try:
         report = import_pack(gamedata, out, season)
@@ -112,8 +111,7 @@ def sheets(folder: FolderArgument = None, pack: PackOption = None, json: JsonOpt
     """Show each operator's stats in both forms: full potential, default skill and module, no training."""
     from rich.table import Column, Table
 
-    from rules.api import operator_sheets
-    from rules.pack.problems import printable
+    from rules.api import operator_sheets, printable
 
     found = operator_sheets(open_pack(folder or pack))
     if json:
@@ -136,8 +134,7 @@ def waves(
     """Show the enemies on a board, for each wave entry and each round that can draw it."""
     from rich.table import Column, Table
 
-    from rules.pack.problems import printable
-    from rules.waves.rounds import entry_totals
+    from rules.api import entry_totals, printable
 
     loaded = open_pack(folder or pack)
     if rounds_of not in loaded.mode_waves:
@@ -157,8 +154,7 @@ def waves(
 @app.command()
 def lanes(folder: FolderArgument = None, pack: PackOption = None, json: JsonOption = False) -> None:
     """Show the waypoints from each gate to the goal, for each stage with a weight above 0."""
-    from rules.pack.problems import printable
-    from rules.waves.lanes import stage_lanes
+    from rules.api import printable, stage_lanes
 
     loaded = open_pack(folder or pack)
     found = {key: stage_lanes(loaded, stage) for key, stage in loaded.stages.items() if stage.weight}

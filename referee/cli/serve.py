@@ -127,7 +127,7 @@ def _run(settings: Settings, log_level: LogLevel) -> None:
     from referee.process import run_busy
     from referee.server import ListenError
     from referee.server.logs import log_to_stderr
-    from rules.loading.load import PackError
+    from rules.api import PackError
 
     log_to_stderr(log_level)
     kernel = ready_kernel()

@@ -24,7 +24,7 @@ def simulate(
     """Play matches of bots in virtual time. The same seeds always give the same digest."""
     from xxhash import xxh3_128_hexdigest
 
-    from rules.pack.problems import printable
+    from rules.api import printable
 
     setup = trials.bots_for(mode, difficulty, players)
     played = trials.play_seeds(pack, setup, range(first_seed, first_seed + seeds), check, jobs)

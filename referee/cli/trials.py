@@ -11,8 +11,7 @@ from referee.cli.kernel import ready_kernel
 from referee.cli.pack import open_pack
 
 if TYPE_CHECKING:
-    from rules.pack.schema import Pack
-    from rules.state.setup import Setup
+    from rules.api import Pack, Setup
     from rules.trials import Trial
     from sim.engine import Engine
 
@@ -44,8 +43,7 @@ JobsOption = Annotated[
 
 
 def bots_for(mode: ModeName, difficulty: DifficultyName, players: int | None) -> "Setup":
-    from rules.pack.settings import GameMode
-    from rules.pack.world import Difficulty
+    from rules.match.views import Difficulty, GameMode
     from rules.simulate import bot_setup
     from sim.spec import MAX_SEATS
 
@@ -61,7 +59,7 @@ def play_seeds(
     """In the order of their seeds, however many processes play them."""
     from rich.progress import MofNCompleteColumn, Progress
 
-    from rules.pack.schema import mode_id
+    from rules.api import mode_id
     from sim.layout import KernelError
     from sim.start import SpecError
 
@@ -111,7 +109,7 @@ def _trial_in_worker(folder: Path | None, setup: "Setup", check: bool, seed: int
 
 @cache
 def _worker_kit(folder: Path | None) -> tuple["Pack", "Engine"]:
-    from rules.loading.load import load_pack
+    from rules.api import load_pack
     from sim.build import load_kernel
 
     return load_pack(folder), load_kernel().engine

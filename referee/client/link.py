@@ -191,10 +191,12 @@ class Link:
         if self._proofs:
             self._proofs.hear(welcome)
         self._on_message(welcome)
-        if self._pending:
+        if self._pending and welcome.last_rid <= self._rid:
             await self.send(self._pending[0], self._rid)
-        else:
-            self._rid = max(self._rid, welcome.last_rid)
+        elif self._pending and not self._pending[1].done():  # its rid's answer may be another request's
+            stale = "another client has used this token meanwhile, so the request's fate is unknown"
+            self._pending[1].set_result(Error(code=Code.STALE, msg=stale))
+        self._rid = max(self._rid, welcome.last_rid)
 
     async def _welcome(self, socket: ClientConnection) -> Welcome:
         async with asyncio.timeout(GREETING_WAIT):

@@ -14,8 +14,7 @@ from referee.protocol.room import RoomAddBot, RoomCreate, RoomJoin, RoomReady, R
 from referee.server import Server, running
 from referee.settings import Settings
 from rules.match.intents import Autoplay
-from rules.pack.settings import GameMode
-from rules.pack.world import Difficulty
+from rules.match.views import Difficulty, GameMode
 from sim.build import Kernel
 from sim.spec import FieldKind
 

@@ -12,8 +12,7 @@ from referee.protocol.catalogue import ServerMessage
 from referee.protocol.receipts import Receipt, RoundReceipt
 from referee.protocol.room import RoomLeave
 from rules.match.intents import InfoReady, PickBand, Ready
-from rules.match.views import PublicView, ResultView
-from rules.state.phases import Phase
+from rules.match.views import Phase, PublicView, ResultView
 from sim.spec import FieldKind
 
 TIME_SCALE = 60

@@ -14,7 +14,7 @@ from referee.load.report import LoadCounts, LoadReport, RefusalCount
 from referee.load.team import LoadContext, Team
 from referee.protocol.battle import VerdictKind
 from referee.protocol.codec import Encoding
-from rules.pack.world import Difficulty
+from rules.match.views import Difficulty
 from rules.refusal import Code
 from sim.spec import MAX_SEATS
 

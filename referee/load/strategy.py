@@ -5,10 +5,7 @@ from collections.abc import Iterator
 from random import Random
 
 from rules.match import intents
-from rules.match.views import PieceView, PrivateView, PublicView, TerrainView
-from rules.pack.roster import Placement
-from rules.state.phases import Phase
-from rules.state.player import PieceKind
+from rules.match.views import Phase, PieceKind, PieceView, Placement, PrivateView, PublicView, TerrainView
 from sim.grid import Tile
 
 GOAL = "E"

@@ -20,8 +20,7 @@ from referee.protocol.match import ClockState
 from referee.protocol.room import RoomCreate, RoomJoin, RoomLeave, RoomReady, RoomStart
 from referee.protocol.session import Welcome
 from rules.match.intents import Intent
-from rules.match.views import PublicView
-from rules.pack.world import Difficulty
+from rules.match.views import Difficulty, PublicView
 from sim.spec import MAX_SEATS
 
 THINK_SECONDS = 1.0, 4.0  # before each move, at real pace

@@ -7,7 +7,6 @@ from referee.protocol.battle import BattleFrame, Report
 from referee.protocol.codec import Decoder
 from rules.match import views
 from rules.match.intents import Intent
-from rules.state import events
 
 LobbyRequest = (
     room.RoomReady
@@ -62,8 +61,8 @@ ServerMessage = (
     | views.ScoutView
     | views.UnitStatsView
     | views.ResultView
-    | events.Ticker
-    | events.EmoteShown
+    | views.Ticker
+    | views.EmoteShown
     | BattleFrame
 )
 

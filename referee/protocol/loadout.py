@@ -2,8 +2,8 @@
 
 from referee.protocol.base import Message
 from referee.protocol.room import Id
+from rules.match.intents import Entry, EnvelopeKind, Growth, Loadout, Pick
 from rules.match.views import UnitSheet
-from rules.state.loadout import Entry, EnvelopeKind, Growth, Loadout, Pick
 
 
 class RoomLoadout(Message, frozen=True, kw_only=True, tag="room.loadout", omit_defaults=True):

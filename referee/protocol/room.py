@@ -6,8 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from referee.protocol.base import Message
-from rules.pack.settings import GameMode
-from rules.pack.world import Difficulty
+from rules.match.views import Difficulty, GameMode
 from sim.model import Model
 
 Id = Annotated[str, Meta(max_length=64)]

@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 import msgspec
 
 from referee.protocol.battle import Claim, Evidence, Verdict
-from rules.match.inputs import BossOutcome, FieldOutcome
+from rules.api import BossOutcome, FieldOutcome
 
 
 class VerifyMode(StrEnum):

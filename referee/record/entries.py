@@ -10,9 +10,8 @@ from referee.protocol.signatures import Hex32
 from referee.record.battles import BattleEntry, LoggedEvidence, LoggedReport, LoggedStart, Outcome, VerifyMode
 from referee.record.errors import RecordError
 from referee.record.seats import LoggedKey, LoggedNonce, LoggedSignature
-from rules.match.inputs import BossOutcome, FieldOutcome, Input
+from rules.api import BossOutcome, FieldOutcome, Input, Setup
 from rules.match.views import ResultView
-from rules.state.setup import Setup
 from sim.model import Model
 from storage.logs import Record
 

@@ -28,10 +28,7 @@ from referee.record.logged import LoggedMatch, UnopenedMatch
 from referee.record.replay import Replay, named, read_opening
 from referee.record.snapshot import Snapshot, read_snapshot
 from referee.record.texts import by_hash, named_seats
-from rules.loading.load import PackError, pack_from_bytes
-from rules.pack.schema import Pack
-from rules.state.battles import BattleRound
-from rules.state.events import BattlesOpened, FieldCut, Step
+from rules.api import BattleRound, BattlesOpened, FieldCut, Pack, PackError, Step, pack_from_bytes
 from sim.spec import MAX_SEATS
 from storage.blobs import get_blob
 from storage.clock import now_ms

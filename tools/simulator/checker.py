@@ -106,8 +106,15 @@ class SocketWatch:
 
     def received(self, data: bytes | str) -> dict:
         checker, frame = self._checker, _parse(data)
-        if frame["t"].startswith("g.") and frame["t"] not in NO_INTENTS and "rid" in frame:
+        if (
+            frame["t"].startswith("g.")
+            and frame["t"] not in NO_INTENTS
+            and "rid" in frame
+            and (self.player, frame["rid"]) not in checker.answers
+        ):
             checker.intents[self.player, frame["rid"]].append(frame["t"])
+        elif "rid" in frame and (self.player, frame["rid"]) not in checker.answers:
+            checker.intents.pop((self.player, frame["rid"]), None)  # a crash freed the rid for another tab
         elif frame["t"] == "b.result":
             checker.results[self.player, frame["battleId"]].append(frame["result"])
         return frame
