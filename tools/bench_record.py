@@ -20,7 +20,7 @@ from referee.protocol.battle import VerdictKind
 from referee.record.battles import VerifyMode
 from referee.record.bundle import load_bundle
 from referee.record.export import export_bytes
-from referee.record.public_log.entries import SealEntry, start_entries
+from referee.record.public_entries import SealEntry, start_entries
 from sim.build import Kernel, load_kernel
 from storage.database import Database, database_url
 from storage.logs import Record

@@ -23,7 +23,7 @@ from referee.record.disputes import (
     read_dispute_chain,
 )
 from referee.record.errors import RecordError
-from referee.record.public_log.entries import ruling_entry
+from referee.record.public_entries import ruling_entry
 from rules.refusal import Code, RefusedError
 from storage import disputes
 from storage.clock import now_ms

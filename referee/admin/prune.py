@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from referee.admin.context import AdminContext
 from referee.admin.operator import Operation
-from referee.record.public_log.entries import PruneEntry
+from referee.record.public_entries import PruneEntry
 from rules.refusal import Code, require
 from storage import pruning
 from storage.clock import now_ms

@@ -11,8 +11,7 @@ from referee.protocol.receipts import Receipt
 from referee.record.bundle import MatchBundle
 from referee.record.disputes import REDACTED, DisputeChain
 from referee.record.entries import Header
-from referee.record.public_log.checkpoints import Checkpoint, read_checkpoint
-from referee.record.public_log.entries import (
+from referee.record.public_entries import (
     Entry,
     RulingEntry,
     SealEntry,
@@ -20,6 +19,7 @@ from referee.record.public_log.entries import (
     read_log_entry,
     seal_entry,
 )
+from referee.record.public_log.checkpoints import Checkpoint, read_checkpoint
 from referee.record.public_log.proofs import proven_entries
 
 FORKED = "the public log does not extend the saved checkpoint: it was forked or rolled back"

@@ -12,7 +12,7 @@ from referee.record import index, limits
 from referee.record.chain import Chain
 from referee.record.entries import Header, State, kind_of
 from referee.record.keys import Keyring
-from referee.record.public_log.entries import seal_entry, start_entries
+from referee.record.public_entries import seal_entry, start_entries
 from referee.record.seats import LoggedKey, LoggedNonce, LoggedSignature, SeatStanding
 from rules.api import Act
 from storage.logs import Record

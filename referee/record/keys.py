@@ -14,7 +14,7 @@ from referee.protocol import canonical
 from referee.protocol.signatures import Hex32, Purpose, Signature, public_hex, sign
 from referee.record.errors import UnreadableError
 from referee.record.files import read_capped, write_file
-from referee.record.public_log.entries import KeyEntry
+from referee.record.public_entries import KeyEntry
 from sim.model import Model
 from storage.clock import now_ms
 from storage.errors import DamagedError

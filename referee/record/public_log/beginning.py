@@ -11,7 +11,7 @@ from referee.protocol.receipts import Receipt
 from referee.record.chain import Chain
 from referee.record.errors import RecordError
 from referee.record.keys import read_handovers
-from referee.record.public_log.entries import KeyEntry, StartEntry, ruling_entry, seal_entry
+from referee.record.public_entries import KeyEntry, StartEntry, ruling_entry, seal_entry
 from referee.record.public_log.sequencer import ENTRIES_AT_ONCE, empty_log, grow_fully
 from storage import public_log
 from storage.disputes import read_disputes

@@ -5,7 +5,7 @@ from sqlalchemy import delete, update
 from referee.record import index
 from referee.record.chain import Chain
 from referee.record.entries import Kind, read_entry, read_header
-from referee.record.public_log.entries import seal_entry, start_entries
+from referee.record.public_entries import seal_entry, start_entries
 from referee.record.public_log.monitor import follow
 from referee.record.public_log.proofs import stored_checkpoint
 from referee.record.public_log.sequencer import publish_now

@@ -18,7 +18,7 @@ from referee.audit.trust import Trust
 from referee.record.battles import VerifyMode
 from referee.record.entries import read_entry
 from referee.record.export import MAGIC, MAX_CONTENT_BYTES, MAX_FILE_BYTES
-from referee.record.public_log.entries import PruneEntry
+from referee.record.public_entries import PruneEntry
 from storage import players, pruning
 from storage.clock import now_ms
 from storage.matches import all_match_ids

@@ -4,7 +4,7 @@ import random
 
 from sqlalchemy import text
 
-from referee.record.public_log.entries import PruneEntry
+from referee.record.public_entries import PruneEntry
 from referee.record.public_log.proofs import log_extends, stored_checkpoint
 from referee.record.public_log.sequencer import Sequencer, publish_now
 from storage.public_log import queue_entries, read_head

@@ -13,8 +13,8 @@ import pytest
 from sqlalchemy import text
 
 from referee.record.keys import KEY_FILE, Keyring
+from referee.record.public_entries import PruneEntry, SealEntry, StartEntry, read_log_entry
 from referee.record.public_log.checkpoints import read_checkpoint
-from referee.record.public_log.entries import PruneEntry, SealEntry, StartEntry, read_log_entry
 from referee.record.public_log.proofs import inclusion_of, proven_entries
 from referee.record.public_log.tiles import unbundle
 from storage.public_log import queue_entries
