@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import inspect
-from referee.audit.viewing import BattleView, MatchView
+from referee.audit.views import BattleView, MatchView
 
 from referee.admin.listing import MatchLine
 from referee.admin.own_matches import OwnMatch

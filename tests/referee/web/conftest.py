@@ -3,7 +3,9 @@ import shutil
 import pytest
 from playwright.async_api import async_playwright
 
+from referee.client.testing import local_server
 from tests.referee.web.browsing import QUIET_FLAGS, Visitors
+from tests.referee.web.playing import workshop_pack
 
 
 @pytest.fixture
@@ -18,3 +20,10 @@ async def visitors():
         yield visitors
         await browser.close()
     assert visitors.faults == []
+
+
+@pytest.fixture
+async def workshop(kernel, tmp_path):
+    """A server whose first prep has a piece of every kind."""
+    async with local_server(kernel, pack=workshop_pack(tmp_path / "pack"), time_scale=10) as server:
+        yield server

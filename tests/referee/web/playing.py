@@ -13,13 +13,13 @@ HOUR = 3600
 UNHURRIED = {"briefing": HOUR, "bandTurn": HOUR, "firstCard": HOUR, "laterCard": HOUR, "rerollGap": 0}
 
 
-def drill_pack(folder, hidden_core=False):
+def drill_pack(folder, hidden_core=False, rounds=1):
     """An archer who faces right stops the whole wave; one who faces left stops nothing."""
-    file = drill.write_pack(folder) / "drill.toml"
+    file = drill.write_pack(folder, rounds) / "drill.toml"
     tables = tomllib.loads(file.read_text())
     tables["match"]["timers"] |= UNHURRIED
     for mode in tables["modes"].values():
-        mode |= {"prepSeconds": [HOUR] * 3, "hiddenRound": hidden_core}
+        mode |= {"prepSeconds": [HOUR] * (rounds + 2), "hiddenRound": hidden_core}
     if hidden_core:
         tables["match"]["boss"]["hiddenLayers"] = {"solo": 0, "coop": 0}
         for leader in tables["leaders"].values():
@@ -43,7 +43,7 @@ def workshop_pack(folder):
         ),
         operators={"guard": {"standIn": "recruit", "skills": [skill(name="Parry"), skill(name="Lunge")]}},
         standIns={"recruit": fighter("Recruit")},
-        customSlots={"own": {"tier": 5}},
+        customSlots={"own": {"tier": 5}, "second": {"tier": 6}},
         candidates={"hero": fighter("Hero", bonds=["steel"])},
         items={"horn": horn},
         cards={"drill": drill_card, "trick": card(name="Trick"), "ruse": card(name="Ruse")},
@@ -111,6 +111,13 @@ class Person:
     async def start_solo(self):
         await self.press("Play solo", "Start match")
         await self.open_match()
+        await self.reach("PREP", 1)
+
+    async def start_workshop(self):
+        """As far as the prep, with the reward still on offer."""
+        await self.press("Play solo", "Start match")
+        await self.open_match()
+        await self.page.get_by_role("group", name="Cards").get_by_role("button").first.click()
         await self.reach("PREP", 1)
 
     async def post_archer(self):

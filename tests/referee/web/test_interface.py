@@ -8,28 +8,18 @@ import pytest
 from playwright.async_api import expect
 
 from referee.client import connect
-from referee.client.testing import local_server
 from referee.protocol.room import RoomJoin, RoomReady
 from rules.match.intents import InfoReady, PickBand, SkipBand
-from storage.players import create_invite
 from tests.referee.web.browsing import PHONE
-from tests.referee.web.playing import Person, workshop_pack
+from tests.referee.web.playing import Person
 
 MARKUP = "<img src=x onerror=a()>"
 
 
-@pytest.fixture
-async def server(kernel, tmp_path):
-    async with local_server(kernel, pack=workshop_pack(tmp_path / "pack"), time_scale=10) as server:
-        yield server
-
-
-async def test_a_prep_with_every_kind_of_piece(visitors, server):
-    ada = await Person.arrive(await visitors.page(), server.url, "Ada")
+async def test_a_prep_with_every_kind_of_piece(visitors, workshop):
+    ada = await Person.arrive(await visitors.page(), workshop.url, "Ada")
     page = ada.page
-    await ada.press("Play solo", "Start match")
-    await ada.open_match()
-    await page.get_by_role("group", name="Cards").get_by_role("button").first.click()
+    await ada.start_workshop()
     await ada.press("Take Captain")
     await expect(ada.details).to_contain_text(re.compile(r"12 enemies.*Grunt.*×12"))  # noqa: RUF001
 
@@ -80,8 +70,8 @@ async def use_the_keyboard(ada):
     await expect(ada.page.get_by_label("Funds")).to_have_text("15")
 
 
-async def test_a_room_from_its_lobby_to_a_teammates_board(visitors, server):
-    ada = await Person.arrive(await visitors.page(), server.url, "Ada")
+async def test_a_room_from_its_lobby_to_a_teammates_board(visitors, workshop):
+    ada = await Person.arrive(await visitors.page(), workshop.url, "Ada")
     await ada.press("Create a co-op room")
     await ada.button("Add a bot").press("Enter")
     remover = ada.button("Remove Bot", exact=False)
@@ -104,19 +94,21 @@ async def test_a_room_from_its_lobby_to_a_teammates_board(visitors, server):
     await ada.button(MARKUP, exact=False).click()
     await expect(ada.prompt).to_have_text(f"This is {MARKUP}'s board.")
     await expect(ada.page.locator(".cell .token").first).to_be_visible()
+    await expect(ada.details).not_to_contain_text("Next wave")
+    await expect(ada.page.locator(".side")).not_to_contain_text("Effects")
     assert await ada.page.locator("img").count() == 0
 
     await eve.press("Menu", "Leave the match", "Leave")
-    await eve.page.get_by_label("Room code").fill(next(iter(server.node.directory.rooms)).lower())
+    await eve.page.get_by_label("Room code").fill(next(iter(workshop.node.directory.rooms)).lower())
     await eve.press("Watch")
     await expect(eve.prompt).to_have_text("This is Ada's board.")
-    await ada.press("Menu", f"Remove {MARKUP}")
+    await ada.press("Menu", f"Remove {MARKUP}", "Remove")
     await expect(eve.page.get_by_text("The host removed you")).to_be_visible()
 
 
-async def test_a_loadout_changes_in_the_briefing_and_a_band_turn_is_passed(visitors, server):
-    async with connect(server.url, "Bo") as bo:
-        ada = await Person.arrive(await visitors.page(), server.url, "Ada")
+async def test_a_loadout_changes_in_the_briefing_and_a_band_turn_is_passed(visitors, workshop):
+    async with connect(workshop.url, "Bo") as bo:
+        ada = await Person.arrive(await visitors.page(), workshop.url, "Ada")
         await ada.press("Create a co-op room")
         await bo.request(RoomJoin(code=(await ada.invite_link()).rpartition("=")[2]))
         await bo.request(RoomReady())
@@ -124,9 +116,8 @@ async def test_a_loadout_changes_in_the_briefing_and_a_band_turn_is_passed(visit
         await ada.reach("INFO_CHECK")
         await ada.press("Loadout")
         lunge = ada.button("Lunge", exact=False)
-        for button, is_chosen in ((lunge, "true"), (ada.button("Reset"), "false"), (lunge, "true")):
-            await button.click()
-            await expect(lunge).to_have_attribute("aria-pressed", is_chosen)
+        await lunge.click()
+        await expect(lunge).to_have_attribute("aria-pressed", "true")
         await ada.page.reload()
         await ada.press("Loadout")
         await expect(lunge).to_have_attribute("aria-pressed", "true")
@@ -142,33 +133,26 @@ async def test_a_loadout_changes_in_the_briefing_and_a_band_turn_is_passed(visit
         await ada.reach("SP_DRAFT")
 
 
-async def test_an_invite_is_typed_or_comes_with_the_link(visitors, kernel):
-    async with local_server(kernel, invite_only=True) as server:
-        _, code = await server.node.commits.write(lambda db: create_invite(db, "friends", 0, uses=2))
-        ada = await Person.arrive(await visitors.page(), server.url, "Ada")
-        for typed, refusal in (("wrong", "needs an invite"), (f" {code} ", "unknown")):
-            await expect(ada.page.locator("form").get_by_role("alert")).to_contain_text(refusal)
-            await ada.page.get_by_label("Invite code").fill(typed)
-            await ada.press("Play")
-        await ada.press("Create a co-op room")
-        bo = await Person.arrive(await visitors.page(), f"{await ada.invite_link()}&invite={code}", "Bo")
-        await expect(ada.page.locator(".seat").nth(1)).to_contain_text("Bo")
-        assert code not in bo.page.url
-
-
-async def test_a_loadout_is_edited_exported_imported_and_remembered(visitors, server, tmp_path):
-    ada = await Person.arrive(await visitors.page(), server.url, "Ada")
+async def test_a_loadout_is_edited_exported_imported_and_remembered(visitors, workshop, tmp_path):
+    ada = await Person.arrive(await visitors.page(), workshop.url, "Ada")
     page, lunge = ada.page, ada.button("Lunge", exact=False)
     await ada.press("Play solo", "Loadout")
     await lunge.click()
     async with page.expect_download() as saving:
-        await ada.press("Export skills")
+        await ada.press("Export")
     text = (await (await saving.value).path()).read_text()
     assert json.loads(text)["entries"] == {"guard": {"skill": 1}}
 
-    await ada.press("Reset")
+    await ada.press("Reset", "Cancel")
+    await expect(lunge).to_have_attribute("aria-pressed", "true")
+    await ada.press("Reset", "Reset everything")
     await expect(lunge).to_have_attribute("aria-pressed", "false")
     saved = tmp_path / "saved.json"
+    saved.write_text("[1]")
+    await page.get_by_label("Import").set_input_files(saved)
+    await expect(page.get_by_role("dialog").get_by_role("alert")).to_have_text(
+        "Not a loadout file: it holds some other kind of data."
+    )
     saved.write_text(text, "utf-8-sig", newline="\r\n")
     await page.get_by_label("Import").set_input_files(saved)
     await expect(lunge).to_have_attribute("aria-pressed", "true")
@@ -177,13 +161,19 @@ async def test_a_loadout_is_edited_exported_imported_and_remembered(visitors, se
     await ada.press("Custom operator")
     await page.get_by_label("Who fills this slot").select_option("Hero, guard")
     await expect(ada.button("Hero")).to_be_visible()
+    await ada.press("Custom operator")
+    await page.get_by_label("Who fills this slot").select_option("Hero, guard")
+    await expect(page.get_by_role("dialog").get_by_role("alert")).to_have_text(
+        "Hero already fills another slot."
+    )
+    await expect(page.get_by_label("Who fills this slot")).to_have_value("0")
     await ada.press("Done", "Leave", "Play solo", "Loadout")
     await expect(ada.button("Hero")).to_be_visible()
     await expect(ada.button("Recruit")).to_be_visible()
 
 
 @pytest.mark.parametrize("lost", ["request", "answer"])
-async def test_a_request_is_applied_once_across_a_lost_connection(visitors, server, lost):
+async def test_a_request_is_applied_once_across_a_lost_connection(visitors, workshop, lost):
     sockets = []
 
     def relay(near):
@@ -203,7 +193,7 @@ async def test_a_request_is_applied_once_across_a_lost_connection(visitors, serv
 
     page = await visitors.page()
     await page.route_web_socket("**/ws", relay)
-    ada = await Person.arrive(page, server.url, "Ada")
+    ada = await Person.arrive(page, workshop.url, "Ada")
     await ada.press("Create a co-op room", "Add a bot")
     await expect(ada.button("Remove Bot", exact=False)).to_be_visible()
     await ada.press("Hard")
@@ -211,15 +201,19 @@ async def test_a_request_is_applied_once_across_a_lost_connection(visitors, serv
     assert (len(sockets), await page.locator(".seat.open").count()) == (2, 2)
 
 
-async def test_a_bad_name_is_explained_and_a_second_tab_takes_the_seat(visitors, server):
-    ada = await Person.arrive(await visitors.page(), server.url, "x" * 25)
+async def test_a_bad_name_is_explained_and_a_second_tab_takes_the_seat(visitors, workshop):
+    ada = await Person.arrive(await visitors.page(), workshop.url, "x" * 25)
     await expect(ada.page.locator("form").get_by_role("alert")).to_contain_text("24")
     await ada.page.get_by_label("Your name").fill("Ada")
     await ada.press("Play", "Create a co-op room")
     link = await ada.invite_link()
 
     second = Person(await ada.page.context.new_page())
-    await second.page.goto(server.url)
+    await second.page.goto(workshop.url)
     assert await second.invite_link() == link
     await ada.press("Play here")
     await expect(second.page.get_by_text("You are playing in another tab")).to_be_visible()
+    await second.page.keyboard.press("Escape")
+    await ada.press("Add a bot")
+    await expect(ada.button("Remove Bot", exact=False)).to_be_visible()
+    await expect(second.button("Play here")).to_be_visible()

@@ -20,7 +20,7 @@ RUN_IN_PAGE = """async ([simId, state, cut]) => {
     const digests = new Map();
     const note = () => digests.set(battle.checkpoint.report.tick, battle.checkpoint.digest);
     while (!battle.finished && battle.tick < cut) {
-        battle.runTo(Math.min(battle.tick + 7, cut));
+        battle.runTo(Math.min(battle.tick + 5, cut));
         battle.scene();
         if (battle.checkpoint.report.tick) note();
     }

@@ -20,7 +20,7 @@ from sim.result import BattleResult
 from sim.spec import BattleSpec
 from sim.start import compress, expand, starting_record
 from tests.referee.authority import drill
-from tests.referee.web.browsing import PHONE
+from tests.referee.web.browsing import PHONE, Line, heard, next_of
 from tests.referee.web.playing import Person, drill_pack
 
 SCALE = 4  # a drill's battle then takes five seconds
@@ -28,27 +28,11 @@ SCALE = 4  # a drill's battle then takes five seconds
 
 @pytest.fixture
 def serve(kernel, tmp_path):
-    def serve(hidden_core=False, time_scale=SCALE, **settings):
-        pack = drill_pack(tmp_path / "pack", hidden_core)
+    def serve(hidden_core=False, rounds=1, time_scale=SCALE, **settings):
+        pack = drill_pack(tmp_path / "pack", hidden_core, rounds)
         return local_server(kernel, pack=pack, home=tmp_path / "home", time_scale=time_scale, **settings)
 
     return serve
-
-
-def heard(page, kind):
-    """A queue of the frames of one type that the page receives."""
-    frames = asyncio.Queue()
-
-    def note(text):
-        if (frame := json.loads(text))["t"] == kind:
-            frames.put_nowait(frame)
-
-    page.on("websocket", lambda socket: socket.on("framereceived", note))
-    return frames
-
-
-async def next_of(frames):
-    return await asyncio.wait_for(frames.get(), 60)
 
 
 async def post_archer_by_touch(person):
@@ -139,15 +123,19 @@ async def test_a_page_takes_over_from_a_cheat_and_clears_the_hidden_core(visitor
         await asyncio.gather(drill.take_position(host), bo.take_position())
         for round in (2, 3):
             await bo.reach("PREP", round)
+            await expect(page.locator(".goal")).to_contain_text("bring down")
+            is_right = await page.get_by_text("right half, mirrored").is_visible()
             await asyncio.gather(host.request(Ready()), bo.press("Ready"))
+            if round == 2:
+                await expect(page.locator(".halves .own")).to_have_text("Your half" + ", mirrored" * is_right)
         await expect(page.locator(".outcome")).to_contain_text("Hidden core cleared")
         honest = "verified" if verify is VerifyMode.REPLAY else "bounded"
         await expect(page.locator("[data-verdict]")).to_have_text([f"{honest.title()} ×3"])  # noqa: RUF001
 
 
-async def test_a_spectator_chooses_the_field_to_watch(visitors, serve):
+async def test_a_spectator_chooses_a_player_and_is_kept_on_them(visitors, serve):
     async with (
-        serve(time_scale=1) as server,
+        serve(rounds=2, time_scale=5) as server,
         connect(server.url, "Ada") as ada,
         connect(server.url, "Bo") as bo,
     ):
@@ -162,6 +150,11 @@ async def test_a_spectator_chooses_the_field_to_watch(visitors, serve):
         await field.tap()
         await expect(eve.prompt).to_have_text("Watching Bo.")
         await expect(field).to_have_attribute("aria-pressed", "true")
+        await eve.reach("PREP", 2)
+        await expect(eve.prompt).to_have_text("This is Bo's board.")
+        await asyncio.gather(ada.request(Ready()), bo.request(Ready()))
+        await eve.reach("COMBAT", 2)
+        await expect(eve.prompt).to_have_text("Watching Bo.")
 
 
 CUT_SHORT = """async ([start, end]) => {
@@ -206,6 +199,8 @@ async def test_a_paused_battle_outlives_a_server_restart(visitors, serve):
         await expect(ada.prompt).to_have_text("Paused.")
         await page.locator("canvas.battle").press("ArrowRight")
         await expect(page.get_by_role("region", name="Unit")).to_contain_text("Archer")
+        await page.keyboard.press("Escape")
+        await expect(page.get_by_role("region", name="Unit")).to_be_hidden()
     await expect(page.get_by_text("Reconnecting")).to_be_visible()
     async with serve(port=int(server.url.rpartition(":")[2])):
         await expect(page.get_by_text("Reconnecting")).to_be_hidden()
@@ -227,26 +222,23 @@ async def test_a_page_whose_timers_have_stopped_still_reports(visitors, serve):
             window.setTimeout = window.setInterval = window.requestAnimationFrame = () => 0;
         }""")
         await page.keyboard.press("g")
+        await page.get_by_role("button", name="Ready anyway").dispatch_event("click")
         assert (await next_of(verdicts))["verdict"] == "verified"
 
 
 async def test_a_page_that_was_given_a_doctored_battle_answers_with_evidence(visitors, serve):
     verdicts = asyncio.Queue()
 
-    def relay(socket):
-        def doctor(text):
-            frame = json.loads(text)
-            if frame["t"] == "b.start":
-                record = starting_record(boosted(msgspec.convert(frame["spec"], BattleSpec)))
-                frame["state"] = b64encode(compress(record)).decode()
-            elif frame["t"] == "b.verdict":
-                verdicts.put_nowait(frame)
-            socket.send(json.dumps(frame))
-
-        socket.connect_to_server().on_message(doctor)
+    def doctor(frame):
+        if frame["t"] == "b.start":
+            record = starting_record(boosted(msgspec.convert(frame["spec"], BattleSpec)))
+            frame["state"] = b64encode(compress(record)).decode()
+        elif frame["t"] == "b.verdict":
+            verdicts.put_nowait(frame)
+        return frame
 
     page = await visitors.page()
-    await page.route_web_socket("**/ws", relay)
+    (await Line.of(page)).doctor = doctor
     async with serve() as server:
         ada = await Person.arrive(page, server.url, "Ada")
         await ada.start_solo()

@@ -1,7 +1,7 @@
 // The components that show a map, a battle on it, and one of its units.
 import { ROLE_COLOURS } from "../shared/art.js";
 import { compact, words } from "../shared/format.js";
-import { EnemyIcon, Facts, Icon, Meter, useTicking } from "../shared/ui.js";
+import { Emphasis, EnemyIcon, Facts, Icon, Meter, useTicking } from "../shared/ui.js";
 import { html, useEffect, useRef } from "../vendor/preact.js";
 import { paintEffects } from "./effects.js";
 import { paintScene, posed, sizeOfActor } from "./figures.js";
@@ -115,6 +115,6 @@ export function UnitInspector({ playback, id }) {
     }
     <${Facts} rows=${stats.map(([stat, label, divisor]) => [label, figure.stats[playback.enums.Stat.indexOf(stat)] / divisor])} />
     <p class="row wrap">${states.map((state) => html`<span class="badge info">${words(state)}</span>`)}</p>
-    ${who.text && html`<p class="small muted">${who.text}</p>`}
+    ${who.text && html`<p class="small muted"><${Emphasis} text=${who.text} /></p>`}
   </section>`;
 }

@@ -49,12 +49,22 @@ export function letteredGates(pack, { nextEnemies, entrances }) {
   };
 }
 
-/** @param {{ game: Game, tile: Tile, facing: Wire.Facing, bounds: Bounds, onPreview: (facing: Wire.Facing | null) => void }} props */
+/** Around a tile, for a mouse. A finger would hit them in place of the next tile, and has `TurnButtons`.
+ * @param {{ game: Game, tile: Tile, facing: Wire.Facing, bounds: Bounds, onPreview: (facing: Wire.Facing | null) => void }} props */
 const FacingPad = ({ game, tile: [row, column], facing, bounds, onPreview }) =>
   html`<div class="facing-pad" style=${{ "--row": bounds.top - row, "--column": column - bounds.left }} onPointerLeave=${() => onPreview(null)}>
     ${FACINGS.map(
       (way) => html`<button class=${way} aria-label="Face ${way}" aria-pressed=${way === facing}
       onPointerEnter=${() => onPreview(way)} onClick=${() => (onPreview(null), turn(game, way))}><${Icon} name=${way} /></button>`,
+    )}
+  </div>`;
+
+/** @param {{ game: Game, facing: Wire.Facing }} props */
+export const TurnButtons = ({ game, facing }) =>
+  html`<div class="segments turns" role="group" aria-label="Facing">
+    ${FACINGS.map(
+      (way) =>
+        html`<button data-repeats aria-label="Face ${way}" aria-pressed=${way === facing} onClick=${() => turn(game, way)}><${Icon} name=${way} /></button>`,
     )}
   </div>`;
 
@@ -105,6 +115,7 @@ export function Board({ game, terrain, pieces, brief, fighters }) {
     const comer = gate && (gate.entries.find(({ boss }) => boss) ?? gate.entries[0]);
     const marks = [
       (wears || allowed.some((each) => isAt(each, tile))) && "allowed",
+      isAt(aim?.tile, tile) && "aimed",
       covered.some((each) => isAt(each, tile)) && "covered",
     ];
     const where = `${tileName(ground, ...tile)}, row ${bounds.top - tile[0] + 1}, column ${tile[1] - bounds.left + 1}`;

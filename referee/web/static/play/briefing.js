@@ -5,6 +5,7 @@ import { ENEMY_LOOKS } from "../shared/art.js";
 import { EnemyIcon } from "../shared/ui.js";
 import { html, useMemo } from "../vendor/preact.js";
 import { EnemyCard } from "./details.js";
+import { ReadyButton } from "./controls.js";
 import { BondTags, switchedOff } from "./pieces.js";
 import { namesOf } from "./team.js";
 
@@ -64,7 +65,7 @@ export function Briefing({ game, match }) {
             html`<button onClick=${() => game.ask({ t: "g.reroll", revision: match.revision })}>Reroll the opening</button>`
       }
       <span class="grow" />
-      <button class=${me.ready ? "" : "primary"} disabled=${!!match.vote} onClick=${() => game.ask({ t: "g.infoReady", ready: !me.ready })}>${me.ready ? "Not ready" : "Ready"}</button>
+      <${ReadyButton} ready=${me.ready} disabled=${!!match.vote} onClick=${() => game.ask({ t: "g.infoReady", ready: !me.ready })} />
     </footer>`
     }
   </section>`;

@@ -1,11 +1,14 @@
 // The card that explains whatever is pointed at, with what can be done to it.
 import { enemyLook, tierColour } from "../shared/art.js";
 import { compact, words } from "../shared/format.js";
-import { EnemyIcon, Facts, Icon } from "../shared/ui.js";
+import { Emphasis, EnemyIcon, Facts, Icon } from "../shared/ui.js";
 import { html } from "../vendor/preact.js";
-import { canAct, cast, dispose, heldPiece, isSame, letGo, ownPiece, put } from "./handling.js";
+import { TurnButtons } from "./board.js";
+import { canAct, cast, dispose, heldPiece, isSame, letGo, ownPiece, put, shownFocus } from "./handling.js";
 import { BondTags, Token, lookOf, ownLook, ownPieces, switchedOff } from "./pieces.js";
 import { take } from "./shop.js";
+import { wareAt } from "./state.js";
+import { Caveats, modulesOf, passage, talentPassages } from "./texts.js";
 
 /** @import { Game } from "./game.js" */
 /** @import { Look } from "./pieces.js" */
@@ -39,10 +42,6 @@ export function RangePicture({ offsets }) {
   </svg>`;
 }
 
-/** @param {string} label @param {{ name?: string, text: string } | null | undefined} part */
-export const passage = (label, part) =>
-  part && html`<p class="small"><b class="gold">${label}${part.name && `: ${part.name}`}.</b> ${part.text}</p>`;
-
 /** @param {{ look: Look, piece?: Partial<Wire.PieceView>, sheet?: Wire.UnitSheet }} props */
 export const Heading = ({ look, piece, sheet }) =>
   html`<header class="row heading">
@@ -68,19 +67,23 @@ function PieceCard({ game: { pack, state }, piece, look, children }) {
     piece.uid ? uid === piece.uid : uid === null && id === piece.id;
   const sheet = piece.kind === "item" ? undefined : state.stats?.units.find(isOwn);
   const { fighter } = look;
+  const trait = pack.operators[piece.id]?.trait;
+  const entry =
+    piece.kind === "item" ? pack.items?.[piece.id] : piece.kind === "summon" ? pack.summons?.[piece.id] : fighter;
   const text =
     piece.kind === "item" ? itemText(pack, piece) : piece.kind === "summon" && pack.summons?.[piece.id]?.text;
   return html`<${Heading} look=${look} piece=${piece} sheet=${sheet} />
     ${children}
     <${BondTags} pack=${pack} ids=${[...look.bonds, ...(piece.grantedBonds ?? [])]} owned=${state.me?.bonds} out=${switchedOff(state.match)} />
-    ${text && html`<p>${text}</p>`}
+    ${text && html`<p><${Emphasis} text=${text} /></p>`}
+    <${Caveats} entry=${entry} />
     ${piece.ranges && html`<p class="small muted">Arts left this round: ${state.me?.artsLeft}</p>`}
     ${piece.dueRound && html`<p class="small bad">Lost when round ${piece.dueRound}'s battle begins, unless you make room.</p>`}
     ${sheet && html`<${SheetFacts} sheet=${sheet} />`}
-    ${sheet && passage("Skill", fighter?.skills[sheet.skill ?? 0])}
-    ${passage("Talent", fighter?.talent)}
-    ${typeof sheet?.module === "number" && passage("Module", fighter?.modules?.[sheet.module])}
-    ${fighter && passage("Trait", pack.operators[piece.id]?.trait)}
+    ${sheet && passage("Skill", ((piece.elite && fighter?.eliteForm) || fighter)?.skills[sheet.skill ?? 0])}
+    ${talentPassages(fighter, { elite: piece.elite, potential: state.scouting ? null : state.loadout.ops?.[piece.id]?.potential })}
+    ${typeof sheet?.module === "number" && passage("Module", modulesOf(look)[sheet.module])}
+    ${fighter && passage("Trait", trait && { ...trait, text: (piece.elite && trait.eliteText) || trait.text })}
     ${piece.items?.map((item) => passage(lookOf(pack, item).name + (item.elite ? " ★" : ""), { text: itemText(pack, item) }))}`;
 }
 
@@ -89,7 +92,9 @@ function PieceActions({ game, piece }) {
   const other = ownPiece(game, game.state.previous);
   const [mover, stander] = piece.tile ? [other, piece] : [piece, other];
   const canSwap = other && other !== piece && mover && mover.kind !== "item" && stander?.tile;
+  const facing = game.state.aim?.facing ?? piece.facing;
   return html`<div class="row wrap actions">
+    ${facing && html`<${TurnButtons} game=${game} facing=${facing} />`}
     ${piece.ranges && html`<button class="primary" disabled=${!game.state.aim} onClick=${() => cast(game)}>Cast</button>`}
     ${piece.tile && html`<button onClick=${async () => (await game.ask({ t: "g.move", uid: piece.uid, to: { area: "hand" } })) && letGo(game)}>Withdraw</button>`}
     ${piece.kind !== "summon" && html`<button class="danger" onClick=${() => dispose(game, piece)}>${piece.kind === "item" ? "Destroy" : "Sell"}</button>`}
@@ -106,7 +111,9 @@ export function BondCard({ game: { pack, state }, id }) {
     .sort(([, one], [, other]) => one.tier - other.tier);
   return html`<h2>${bond.name}</h2>
     <p class="small muted">${bond.core ? "Core bond" : "Add-on bond"}, at ${bond.thresholds.join(" and ")}</p>
-    <p class="small">${bond.text}</p>
+    ${switchedOff(state.match).includes(id) && html`<p class="small bad">Switched off in this match: it cannot become active.</p>`}
+    <p class="small"><${Emphasis} text=${bond.text} /></p>
+    <${Caveats} entry=${{ differs: bond.differs }} />
     <p class="tags">${members.map(
       ([key, { name, tier }]) =>
         html`<span style=${{ color: tierColour(tier) }}>${owned.has(key) && "✓ "}${name}</span>`,
@@ -121,19 +128,20 @@ export const EnemyCard = ({ enemy }) =>
         <p class="small muted">${[enemyLook(enemy).name, enemy.rank === "elite" && words(enemy.rank), enemy.flying && "Flies"].filter(Boolean).join(" · ")}</p>
       </div>
     </header>
-    ${enemy.text && html`<p>${enemy.text}</p>`}`;
+    ${enemy.text && html`<p><${Emphasis} text=${enemy.text} /></p>`}
+    <${Caveats} entry=${enemy} />`;
 
 /** Null if what was pointed at is gone. @param {Game} game */
 export function detailsOf(game) {
-  const { hovered, selected, dragging, me, scouting, scouted } = game.state;
-  const focus = (!dragging && hovered) || selected;
+  const { selected, me, scouting, scouted } = game.state;
+  const focus = shownFocus(game);
   if (!focus) return null;
   if (focus.bond) return html`<${BondCard} game=${game} id=${focus.bond} />`;
   if (focus.enemy) return html`<${EnemyCard} enemy=${game.pack.enemies[focus.enemy]} />`;
   const theirs = scouting || !me?.alive ? scouted?.units.find(({ uid }) => uid === focus.uid) : undefined;
   if (theirs)
     return html`<${PieceCard} game=${game} piece=${theirs} look=${lookOf(game.pack, theirs, scouted?.fighters[theirs.id])} />`;
-  const slot = me?.shop.slots[focus.slot ?? -1] ?? me?.shop.rewardOffer?.slots[focus.offer ?? -1];
+  const slot = wareAt(me, focus);
   const piece = ownPiece(game, focus.uid) ?? (slot?.sold ? undefined : slot);
   if (!piece) return null;
   return html`<${PieceCard} game=${game} piece=${piece} look=${ownLook(game, piece)}>

@@ -7,7 +7,7 @@ import { html, useState } from "../vendor/preact.js";
 /** @import { Game } from "./game.js" */
 /** @typedef {{ battle: string, round: number, verdict: Wire.VerdictKind, detail: string }} OwnVerdict */
 
-/** What a player can say they saw. @type {Record<Wire.Subject, { label: string, claims: [string, string][] }>} */
+/** What a player can say they saw. @type {Record<Wire.Dispute["subject"], { label: string, claims: [string, string][] }>} */
 const SUBJECTS = {
   battle: {
     label: "A battle",
@@ -31,7 +31,7 @@ export const ownVerdicts = (game, matchId) => json(`/api/me/matches/${matchId}/v
 
 /** @param {{ game: Game, matchId: string, rounds: number, onClose: () => void }} props */
 export function DisputeDialog({ game, matchId, rounds, onClose }) {
-  const [subject, setSubject] = useState(/** @type {Wire.Subject} */ ("battle"));
+  const [subject, setSubject] = useState(/** @type {Wire.Dispute["subject"]} */ ("battle"));
   const [chosenRound, setRound] = useState(0);
   const [outcome, setOutcome] = useState({ sending: false, error: "", summary: "" });
   const { value: verdicts = [] } = useLoaded(() => ownVerdicts(game, matchId), [matchId]);

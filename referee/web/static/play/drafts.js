@@ -1,10 +1,11 @@
 // The band draft and the card drafts.
 import { tierColour } from "../shared/art.js";
 import { words } from "../shared/format.js";
-import { EnemyIcon, Icon } from "../shared/ui.js";
+import { Emphasis, EnemyIcon, Icon } from "../shared/ui.js";
 import { html } from "../vendor/preact.js";
-import { BondTags } from "./pieces.js";
+import { BondTags, switchedOff } from "./pieces.js";
 import { nameOf } from "./team.js";
+import { Caveats } from "./texts.js";
 
 /** @typedef {{ game: import("./game.js").Game, match: Wire.PublicView }} Props */
 
@@ -28,8 +29,10 @@ export function BandDraft({ game, match, draft }) {
         ([key, band]) => html`<button class="card" key=${key} aria-pressed=${key === focus || key === me?.bandId}
         disabled=${!me || !!me.bandId || !draft.options.includes(key)} onClick=${() => game.ask({ t: "g.bandFocus", bandId: key })}>
         <span class="row"><b class="grow">${band.name}</b><span class="life"><${Icon} name="heart" />${band.life}</span></span>
-        <span class="small muted">${band.text}</span>
-        <${BondTags} pack=${game.pack} ids=${band.bonds ?? []} />
+        <span class="small muted"><${Emphasis} text=${band.text} /></span>
+        <${Caveats} entry=${band} />
+        <${BondTags} pack=${game.pack} ids=${band.bonds ?? []} out=${switchedOff(match)} />
+        ${band.bonds?.some((bond) => switchedOff(match).includes(bond)) && html`<span class="small bad">The struck bond is switched off in this match.</span>`}
         ${takers.has(key) && html`<bdi class="badge gold">${nameOf(match, takers.get(key) ?? null)}</bdi>`}
       </button>`,
       )}
@@ -54,9 +57,10 @@ export function CardButton({ game: { pack }, view: { card }, taker, disabled, on
   const item = card.item ? pack.items?.[card.item] : undefined;
   return html`<button class="card ${taker ? "taken" : ""}" style=${{ "--tier": tierColour(card.tier ?? 1) }} disabled=${disabled} onClick=${onClick}>
     <span class="row"><b class="grow">${card.name}</b>${card.team && html`<span class="badge info">Team</span>`}</span>
-    <span class="small">${card.text}</span>
-    ${item && item.text !== card.text && html`<span class="small muted">${item.text}</span>`}
-    ${enemy && html`<span class="small muted"><${EnemyIcon} enemy=${enemy} /> ${enemy.name}: ${enemy.text}</span>`}
+    <span class="small"><${Emphasis} text=${card.text} /></span>
+    <${Caveats} entry=${card} />
+    ${item && item.text !== card.text && html`<span class="small muted"><${Emphasis} text=${item.text} /></span>`}
+    ${enemy && html`<span class="small muted"><${EnemyIcon} enemy=${enemy} /> ${enemy.name}: <${Emphasis} text=${enemy.text} /></span>`}
     ${taker && html`<bdi class="badge gold">${taker}</bdi>`}
   </button>`;
 }

@@ -1,14 +1,15 @@
 // A running battle, with its counters and the other fields.
 import { TICKS_PER_SECOND } from "../client/kernel.js";
+import { MARGIN, sizeOf } from "../battle/ground.js";
 import { Playback } from "../battle/playback.js";
 import { BattleView, UnitInspector } from "../battle/view.js";
 import { compact } from "../shared/format.js";
 import { Icon, Meter, Pending, VerdictBadge, useLoaded, useTicking } from "../shared/ui.js";
-import { html, useState } from "../vendor/preact.js";
+import { html, useLayoutEffect, useRef, useState } from "../vendor/preact.js";
 import { detailsOf } from "./details.js";
-import { letGo } from "./handling.js";
+import { letGo, select } from "./handling.js";
 import { Token } from "./pieces.js";
-import { namesOf } from "./team.js";
+import { namesOf, watch } from "./team.js";
 
 /** @typedef {{ game: import("./game.js").Game, match: Wire.PublicView }} Props */
 
@@ -75,8 +76,8 @@ const Fields = ({ game, match, shown }) =>
     ${
       match.fields.length > 1 &&
       match.fields.map(
-        ({ fieldId, playerIds, progress: { killed, total, leaks, done } }) =>
-          html`<button aria-pressed=${fieldId === shown} onClick=${() => game.ask({ t: "g.watch", fieldId })}>
+        ({ fieldId, playerIds, progress: { killed, total, leaks, done } }, index) =>
+          html`<button aria-pressed=${fieldId === shown} onClick=${() => watch(game, match.fields[index], playerIds[0])}>
         <span class="row"><${Icon} name=${done ? "check" : "eye"} /><bdi class="clip grow">${namesOf(match, playerIds)}</bdi>
           ${leaks > 0 && html`<span class="bad small">${leaks} through</span>`}</span>
         <${Meter} share=${total ? killed / total : 0} tone=${leaks ? "gold" : "good"} />
@@ -85,23 +86,43 @@ const Fields = ({ game, match, shown }) =>
     }
   </nav>`;
 
+/** Says whose half of a shared field is whose. @param {Props & { playback: Playback, start: Wire.Start }} props */
+function Halves({ game, match, playback: { ground }, start: { spec, kind } }) {
+  const [, [, middle]] = game.pack.match.geometry.board;
+  const share = (middle - ground.bounds.left + 0.5 + MARGIN) / (sizeOf(ground.bounds).columns + 2 * MARGIN);
+  return html`<div class="halves" style=${{ "--left": `${100 * share}%` }}>${spec.players.map(({ seat }, place) => {
+    const isOwn = seat === game.state.me?.seat;
+    const whose = isOwn ? "Your half" : html`<bdi>${match.players[seat].name}</bdi>`;
+    return html`<div class=${isOwn ? "own" : ""}><span>${whose}${place > 0 && kind === "boss" && ", mirrored"}</span></div>`;
+  })}</div>`;
+}
+
 /** @param {Props & { battle: import("./state.js").ShownBattle }} props */
 export function Fight({ game, match, battle: { start, arrived, end } }) {
-  const [picked, setPicked] = useState(/** @type {{ battleId: string, id: number | null } | null} */ (null));
+  const [isZoomed, setZoomed] = useState(false);
+  const stage = useRef(/** @type {HTMLElement | null} */ (null));
+  const isShared = start.spec.players.length > 1;
+  const isOnRight = isShared && start.spec.players[1].seat === game.state.me?.seat;
+  useLayoutEffect(() => stage.current?.scrollTo(isOnRight ? stage.current.scrollWidth : 0, 0), [isZoomed]);
   const { value: playback, error } = useLoaded(
     async () => Playback.open(await game.kernels.get(start.simId), start.state, start.spec, game.pack),
-    [start.battleId, start.simId, game.state.welcome],
+    [start.battleId, start.simId],
   );
   if (!playback) return html`<section class="fight centred"><${Pending} error=${error} /></section>`;
   playback.end = end;
   const clock = () => TICKS_PER_SECOND * (start.elapsed + (start.speed * (performance.now() - arrived)) / 1000);
-  const selected = picked?.battleId === start.battleId ? picked.id : null;
-  const pick = (/** @type {number | null} */ id) => (letGo(game), setPicked({ battleId: start.battleId, id }));
+  const selected = game.state.selected?.unit ?? null;
+  const pick = (/** @type {number | null} */ unit) => (unit === null ? letGo(game) : select(game, { unit }));
   const details =
     detailsOf(game) ?? (selected !== null && html`<${UnitInspector} playback=${playback} id=${selected} />`);
   return html`<section class="fight" data-kind=${start.kind}>
     <${Scoreboard} game=${game} match=${match} playback=${playback} start=${start} />
-    <div class="stage"><${BattleView} playback=${playback} clock=${clock} selected=${selected} onSelect=${pick} /></div>
+    <div ref=${stage} class="stage ${isShared ? "shared" : ""} ${isShared && isZoomed ? "zoomed" : ""}">
+      <${BattleView} playback=${playback} clock=${clock} selected=${selected} onSelect=${pick}>
+        ${isShared && html`<${Halves} game=${game} match=${match} playback=${playback} start=${start} />`}
+      <//>
+    </div>
+    ${isShared && html`<button class="zoom" onClick=${() => setZoomed(!isZoomed)}>${isZoomed ? "Show the whole field" : "Zoom in"}</button>`}
     <${Squad} playback=${playback} selected=${selected} onSelect=${pick} />
     <${Fields} game=${game} match=${match} shown=${start.fieldId} />
     ${

@@ -1,26 +1,25 @@
-// The page's one live object: its state, the link, the reporter, and what the browser remembers.
+// The page's one live object: its state, its client, and what it tells the player.
+import { ApiError, Client, ServedKernels, WorkerReporter } from "../client/index.js";
+import { addressOf, api, json } from "../shared/api.js";
 import { sentence } from "../shared/format.js";
-import { Client, ServedKernels, WorkerReporter } from "../client/index.js";
-import { addressOf, api, json, save } from "../shared/api.js";
-import { store } from "./store.js";
+import { Loadouts } from "./loadouts.js";
+import { DEPARTURES, matchNews, roomNews, seatIn } from "./news.js";
 import { changesFrom, initialState } from "./state.js";
+import { store } from "./store.js";
+
+/** @import { Notice, Question, State } from "./state.js" */
 
 const NOTICE_MS = 4500;
 const MOST_NOTICES = 12;
+const MOST_NEWS = 50;
 const PACK_RETRY_MS = 2000;
-/** @type {Partial<Record<Wire.Departure, string>>} */
-const DEPARTURES = {
-  kicked: "The host removed you from the room.",
-  banned: "You were banned from this server.",
-  expired: "You were away too long, and lost your seat.",
-  idle: "The room was idle too long, and closed.",
-  operator: "The server's operator closed the room.",
-  error: "The room closed after a server error.",
-};
 
 export class Game {
   state = initialState();
   kernels = new ServedKernels(api);
+  loadouts = new Loadouts(this);
+  /** Requests that await their answers, as text. @type {Set<string>} */
+  #asked = new Set();
   #packHash = "";
   #notices = 0;
   #changed;
@@ -56,35 +55,50 @@ export class Game {
     return at + rate * (performance.now() - arrived);
   }
 
-  /** @param {Partial<import("./state.js").State>} changes */
+  /** Why the player is no longer in their last room, until they have read it. @returns {string | undefined} */
+  get departure() {
+    return store.get("departure");
+  }
+
+  /** @param {Partial<State>} changes */
   set(changes) {
     Object.assign(this.state, changes);
     this.#changed();
   }
 
-  /** @param {{ name?: string, invite?: string }} introduction */
-  connect(introduction = {}) {
-    this.client.connect(introduction);
-  }
-
-  /** Shows the refusal, if there is one. @param {Wire.ClientMessage} message @returns whether it was done */
-  async ask(message) {
+  /** Shows the refusal, if there is one. While it waits, asking the same again does nothing unless it `repeats`.
+   * @param {Wire.ClientMessage} message @returns whether it was done */
+  async ask(message, { repeats = false } = {}) {
+    const text = JSON.stringify(message);
+    if (this.#asked.has(text) && !repeats) return false;
+    this.#asked.add(text);
     const refusal = await this.client.request(message);
+    this.#asked.delete(text);
     if (refusal && refusal.code !== "STALE") this.notify({ kind: "toast", tone: "bad", text: sentence(refusal.msg) });
     return !refusal;
   }
 
-  /** Takes a seat, and brings the last loadout along. @param {Wire.RoomCreate | Wire.RoomJoin} message */
-  async sit(message) {
-    /** @type {Wire.Loadout} */
-    const { entries, ops, notOwned, picks } = JSON.parse(localStorage.getItem("loadout") ?? "{}");
-    if (!(await this.ask(message))) return;
-    if (entries || ops) this.client.request({ t: "room.loadout", entries, ops });
-    if (notOwned) this.client.request({ t: "room.ownership", notOwned });
-    if (picks) this.client.request({ t: "room.diy", picks });
+  /** Takes a seat, and brings the loadout along. @param {Wire.RoomCreate | Wire.RoomJoin} message */
+  sit(message) {
+    this.loadouts.expectSeat();
+    return this.ask(message);
   }
 
-  /** @param {Omit<import("./state.js").Notice, "id">} notice */
+  /** The room, and its match for good. */
+  leave() {
+    return this.ask({ t: "room.leave" });
+  }
+
+  /** Before what cannot be undone. @param {Omit<Question, "answer">} question @returns {Promise<boolean>} */
+  confirm(question) {
+    this.state.question?.answer(false);
+    return new Promise((settle) => {
+      const answer = (/** @type {boolean} */ yes) => (this.set({ question: null }), settle(yes));
+      this.set({ question: { ...question, answer } });
+    });
+  }
+
+  /** For a few seconds. @param {Omit<Notice, "id">} notice */
   notify(notice) {
     const id = ++this.#notices;
     const others = this.state.notices.filter(
@@ -94,56 +108,98 @@ export class Game {
     setTimeout(() => this.set({ notices: this.state.notices.filter((each) => each.id !== id) }), NOTICE_MS);
   }
 
+  /** Passes by in a match, and stays in the lobby and the log. @param {string} text */
+  announce(text) {
+    this.set({ news: [...this.state.news, text].slice(-MOST_NEWS) });
+    this.notify({ kind: "ticker", tone: "", text });
+  }
+
+  dismissResult() {
+    if (this.state.result) store.set("seenResult", this.state.result.matchId);
+    this.set({ result: null });
+  }
+
+  dismissDeparture() {
+    store.delete("departure");
+    this.#changed();
+  }
+
   /** @param {Wire.ServerMessage} frame */
   #receive(frame) {
-    const { me } = this.state;
+    const before = { ...this.state };
     this.set(changesFrom(this.state, frame, performance.now()));
-    if (frame.t === "m.private" && me?.bandId && frame.alive && frame.lp < me.lp && !this.state.match?.bossHp) {
-      this.notify({ kind: "toast", tone: "bad", text: `You lose ${me.lp - frame.lp} life.` });
-    }
-    this.#react(frame);
+    this.#react(frame, before);
+    const isOver = frame.t === "room.closed" || before.match?.phase !== this.state.match?.phase;
+    if (isOver && this.state.question?.isOfPhase) this.state.question.answer(false);
     this.#loadPack();
   }
 
-  /** @param {Wire.ServerMessage} frame */
-  #react(frame) {
+  /** @param {Wire.ServerMessage} frame @param {State} before */
+  #react(frame, before) {
     switch (frame.t) {
       case "welcome":
-        localStorage.setItem("name", frame.name);
+        store.set("name", frame.name);
+        store.set("pack", frame.packHash);
+        if (frame.departure && frame.departure.code !== store.get("lastRoom")) this.#departed(frame.departure);
         return void this.kernels.get(frame.simId);
       case "error":
-        return this.set({ refusal: this.client.refusal, ...(this.client.welcome ? {} : { welcome: null, room: null }) });
-      case "room.closed": {
-        const text = DEPARTURES[frame.reason];
-        return text && this.notify({ kind: "toast", tone: "bad", text });
-      }
-      case "room.loadoutState":
-        return localStorage.setItem("loadout", JSON.stringify(frame.loadout));
-      case "room.exported":
-        return save(frame.text, `${frame.kind}.json`);
+        if (frame.code === "BAD_NAME" && before.welcome) {
+          this.notify({ kind: "toast", tone: "bad", text: sentence(frame.msg) });
+          return this.client.connect();
+        }
+        return this.set({
+          refusal: this.client.refusal,
+          ...(this.client.welcome ? {} : { welcome: null, room: null }),
+        });
+      case "room.state":
+        return this.#entered(frame, before.room);
+      case "room.closed":
+        return this.#departed(frame);
+      case "m.public":
+        return before.match && matchNews(before.match, frame, this.playerId).forEach((line) => this.announce(line));
       case "m.ticker":
         return this.notify({ kind: "ticker", tone: "", text: frame.text });
-      case "m.emote":
-        return this.notify({
-          kind: "emote",
-          tone: "",
-          playerId: frame.playerId,
-          text: this.state.pack?.emotes?.[frame.id]?.text ?? "",
-        });
+      case "m.emote": {
+        const text = this.state.pack?.emotes?.[frame.id]?.text ?? "";
+        return this.notify({ kind: "emote", tone: "", playerId: frame.playerId, text });
+      }
     }
   }
 
+  /** @param {Wire.RoomState} room @param {Wire.RoomState | null} before */
+  #entered(room, before) {
+    if (before?.code === room.code) roomNews(before, room, this.playerId).forEach((line) => this.announce(line));
+    else {
+      store.delete("lastRoom");
+      store.delete("departure");
+      this.set({ linkedRoom: "" });
+    }
+    if (seatIn(room, this.playerId)) this.loadouts.seated();
+  }
+
+  /** Each welcome repeats it, and it is told once. @param {Wire.RoomClosed} departure */
+  #departed({ code, reason }) {
+    store.set("lastRoom", code);
+    store.set("departure", DEPARTURES[reason](code));
+  }
+
   async #loadPack() {
-    const hash = this.state.matchPack ?? this.state.welcome?.packHash;
+    // One who is banned gets no welcome, and can still look at their matches.
+    const hash = this.state.matchPack ?? this.state.welcome?.packHash ?? store.get("pack");
     if (!hash || hash === this.#packHash) return;
     this.#packHash = hash;
-    this.set({ pack: null });
-    const pack = await json(`/pack/${hash}.json`).catch(() => null);
-    if (hash !== this.#packHash) return;
-    if (pack) return this.set({ pack });
-    setTimeout(() => {
-      if (hash === this.#packHash) this.#packHash = "";
-      this.#loadPack();
-    }, PACK_RETRY_MS);
+    this.set({ pack: null, packError: null });
+    while (hash === this.#packHash) {
+      try {
+        const pack = await json(`/pack/${hash}.json`);
+        return hash === this.#packHash && this.set({ pack, packError: null });
+      } catch (error) {
+        const cause = error instanceof ApiError ? error.message : "it arrived damaged";
+        if (hash !== this.#packHash) return;
+        if (!this.state.welcome) return void (this.#packHash = "");
+        this.set({ packError: new ApiError(0, `the game's content could not be loaded: ${cause}`) });
+        await new Promise((done) => setTimeout(done, PACK_RETRY_MS));
+      }
+    }
   }
 }

@@ -27,6 +27,9 @@ export const ownPiece = ({ state: { me } }, uid) => (me ? ownPieces(me).find((pi
 /** The selected piece, if it can be moved now. @param {Game} game */
 export const heldPiece = (game) => (canAct(game) ? ownPiece(game, game.state.selected?.uid) : undefined);
 
+/** What the details are of. @param {Game} game */
+export const shownFocus = ({ state: { hovered, selected, dragging } }) => (!dragging && hovered) || selected;
+
 /** @param {Game} game */
 export const letGo = (game) => game.set(emptyHanded());
 
@@ -67,8 +70,9 @@ export async function equip(game, itemUid, targetUid, replaceUid) {
 export async function cast(game) {
   const [art, { aim }] = [heldPiece(game), game.state];
   if (!art || !aim) return;
-  if (await game.ask({ t: "g.art", itemUid: art.uid, row: aim.tile[0], col: aim.tile[1], facing: aim.facing }))
-    letGo(game);
+  const [row, col] = aim.tile;
+  if (document.activeElement?.matches(".actions :focus-visible")) focusBoard(); // that button is about to go
+  if (await game.ask({ t: "g.art", itemUid: art.uid, row, col, facing: aim.facing })) letGo(game);
 }
 
 /** Turns the held piece or the aimed art; without `facing`, clockwise. @param {Game} game @param {Wire.Facing} [facing] */
@@ -152,6 +156,7 @@ export function placeProps(game, where, piece) {
   const place = { ...where, uid: piece?.uid };
   return {
     ...pointing(game, piece ? { uid: piece.uid } : null),
+    "data-repeats": true,
     "data-place": JSON.stringify(place),
     "aria-pressed": piece ? game.state.selected?.uid === piece.uid : undefined,
     onClick: () => game.state.dragging || tap(game, place),
@@ -160,25 +165,10 @@ export function placeProps(game, where, piece) {
   };
 }
 
-/** On the held piece, or else on the first tile that can take it. */
-function focusBoard() {
-  const cell = document.querySelector('.cell[aria-pressed="true"]') ?? document.querySelector(".cell.allowed");
-  /** @type {HTMLElement | null} */ (cell)?.focus();
-}
-
-/** @param {Game} game @param {KeyboardEvent} press */
-export function shortcut(game, press) {
-  const { match, me } = game.state;
-  if (press.ctrlKey || press.metaKey || press.altKey || press.repeat || document.querySelector("dialog[open]")) return;
-  const [key, held] = [press.key.toLowerCase(), heldPiece(game)];
-  if (key === "escape") return letGo(game);
-  if (key === "g" && match?.phase === "PREP" && me?.alive) return game.ask({ t: "g.ready", ready: !me.ready });
-  if (!canAct(game)) return;
-  if (/^[1-9]$/.test(key)) return game.ask({ t: "g.buy", slot: Number(key) - 1 });
-  if (key === "d") return game.ask({ t: "g.refresh" });
-  if (key === "f") return game.ask({ t: "g.freeze" });
-  if (key === "l") return game.ask({ t: "g.levelUp" });
-  if (key === "r") return turn(game);
-  if ((key === "delete" || key === "backspace") && held) return dispose(game, held);
-  if (key.startsWith("arrow") && held && !press.defaultPrevented) focusBoard();
+/** On the held piece or its aim, or else on the first tile that can take it. */
+export function focusBoard() {
+  const cells = ['.cell[aria-pressed="true"]', ".cell.aimed", ".cell.allowed", ".cell"].map((each) =>
+    document.querySelector(each),
+  );
+  /** @type {HTMLElement | null | undefined} */ (cells.find(Boolean))?.focus();
 }

@@ -1,24 +1,13 @@
 // Before a room: giving a name, then creating or joining one.
 import { ENEMY_LOOKS, ROLE_COLOURS } from "../shared/art.js";
-import { sentence, words } from "../shared/format.js";
-import { EnemyIcon, Icon, withFields } from "../shared/ui.js";
-import { html, useEffect, useState } from "../vendor/preact.js";
+import { sentence } from "../shared/format.js";
+import { Dialog, EnemyIcon, Icon, withFields } from "../shared/ui.js";
+import { html, useState } from "../vendor/preact.js";
+import { DifficultyPicker } from "./controls.js";
+import { codeIn, linked } from "./invitation.js";
+import { store } from "./store.js";
 
 /** @import { Game } from "./game.js" */
-
-/** @type {Wire.Difficulty[]} */
-const DIFFICULTIES = ["FUNNY", "NORMAL", "HARD", "ABYSS"];
-
-const linked = (/** @type {string} */ key) => new URLSearchParams(location.hash.slice(1)).get(key);
-
-/** @param {{ value: Wire.Difficulty, onChange: (value: Wire.Difficulty) => void, disabled?: boolean }} props */
-export const DifficultyPicker = ({ value, onChange, disabled }) =>
-  html`<div class="segments" role="group" aria-label="Difficulty">
-    ${DIFFICULTIES.map(
-      (each) =>
-        html`<button aria-pressed=${each === value} disabled=${disabled && each !== value} onClick=${() => disabled || onChange(each)}>${words(each)}</button>`,
-    )}
-  </div>`;
 
 const Title = () =>
   html`<header class="title">
@@ -33,60 +22,81 @@ const Title = () =>
     <p class="muted">Recruit a squad, place it well, and hold the line together.</p>
   </header>`;
 
+/** A screen with one panel under the title. @param {{ children?: unknown }} props */
+export const Entrance = ({ children }) =>
+  html`<main class="centred"><${Title} /><div class="panel stack entry">${children}</div></main>`;
+
+const NameField = () =>
+  html`<label class="field">Your name
+    <input name="name" required autofocus autocomplete="nickname" defaultValue=${store.get("name") ?? ""} />
+  </label>`;
+
 /** @param {{ game: Game }} props */
 export function Introduction({ game }) {
   const { refusal, link } = game.state;
   const enter = withFields(({ name, invite }) =>
-    game.connect({ name, invite: invite?.trim() || linked("invite") || undefined }),
+    // Another tab may have made a player meanwhile, whom a name would rename.
+    game.token
+      ? game.set({ link: "replaced" })
+      : game.client.connect({ name, invite: codeIn(invite ?? "", "invite") || linked("invite") || undefined }),
   );
-  return html`<main class="centred">
-    <${Title} />
-    <form class="panel stack entry" onSubmit=${enter}>
-      ${linked("room") && html`<p>You are invited to room <b>${linked("room")}</b>.</p>`}
-      <label class="field">Your name
-        <input name="name" required autofocus autocomplete="nickname" defaultValue=${localStorage.getItem("name") ?? ""} />
-      </label>
-      ${refusal?.code === "INVITE_REQUIRED" && html`<label class="field">Invite code <input name="invite" required maxlength="128" autocomplete="off" /></label>`}
-      ${refusal && refusal.code !== "BAD_TOKEN" && html`<p class="bad" role="alert">${sentence(refusal.msg)}</p>`}
-      <button class="primary" disabled=${link === "connecting"}>Play</button>
-    </form>
-  </main>`;
+  return html`<${Entrance}><form class="stack" onSubmit=${enter}>
+    ${linked("room") && html`<p>You are invited to room <b>${codeIn(linked("room") ?? "", "room")}</b>.</p>`}
+    <${NameField} />
+    ${refusal?.code === "INVITE_REQUIRED" && html`<label class="field">Invite code <input name="invite" required autocomplete="off" /></label>`}
+    ${refusal && html`<p class="bad" role="alert">${refusal.code === "BAD_TOKEN" ? "This server no longer knows you. Give a name to start again." : sentence(refusal.msg)}</p>`}
+    <button class="primary" disabled=${link === "connecting"}>Play</button>
+  </form><//>`;
 }
 
-/** Follows a link to a room, once. @param {Game} game */
-function useInvitation(game) {
-  const [offered, setOffered] = useState("");
-  useEffect(() => {
-    function follow() {
-      const code = linked("room");
-      history.replaceState(null, "", location.pathname);
-      if (!code) return;
-      setOffered(code);
-      game.sit({ t: "room.join", code });
-    }
-    follow();
-    addEventListener("hashchange", follow);
-    return () => removeEventListener("hashchange", follow);
-  }, []);
-  return offered;
+/** @param {{ game: Game }} props */
+export const Banned = ({ game }) =>
+  html`<${Entrance}>
+    <h2>You cannot play here</h2>
+    <p class="bad" role="alert">${sentence(game.state.refusal?.msg ?? "")}</p>
+    <p>If that is a mistake, appeal: open the match in question and dispute it. An auditor rules on it, and the ruling appears there.</p>
+    <button class="primary" onClick=${() => game.set({ dialog: "history" })}>Your matches and appeals</button>
+    <button onClick=${() => game.client.connect()}>Check again</button>
+  <//>`;
+
+/** @param {{ game: Game }} props */
+export const Disconnected = ({ game }) =>
+  html`<${Entrance}>
+    <h2>Disconnected</h2>
+    <p role="alert">${
+      game.state.link === "replaced"
+        ? html`You are playing in another tab or on another device, as <bdi>${store.get("name")}</bdi>. Playing here disconnects that one.`
+        : sentence(game.state.refusal?.msg ?? "the server has closed the connection")
+    }</p>
+    <button class="primary" onClick=${() => game.client.connect()}>Play here</button>
+  <//>`;
+
+/** A name is given with hello, so this connects again. @param {{ game: Game, onClose: () => void }} props */
+export function RenameDialog({ game, onClose }) {
+  const rename = withFields(({ name }) => (onClose(), game.client.connect({ name })));
+  return html`<${Dialog} title="Change your name" onClose=${onClose}>
+    <form class="stack" onSubmit=${rename}><${NameField} /><button class="primary">Change</button></form>
+  <//>`;
 }
+
+/** @param {{ game: Game }} props */
+export const Departure = ({ game }) =>
+  game.departure &&
+  html`<p class="panel row departure" role="alert"><span class="grow">${game.departure}</span>
+    <button class="quiet" aria-label="Dismiss" onClick=${() => game.dismissDeparture()}><${Icon} name="close" /></button></p>`;
 
 /** @param {{ game: Game }} props */
 export function Home({ game }) {
   const [difficulty, setDifficulty] = useState(/** @type {Wire.Difficulty} */ ("FUNNY"));
-  const offered = useInvitation(game);
+  const { linkedRoom } = game.state;
   const create = (/** @type {Wire.GameMode} */ mode) => game.sit({ t: "room.create", mode, difficulty });
-  const join = withFields(({ code, as }) =>
-    as === "spectator"
-      ? game.ask({ t: "room.spectate", code: code.trim() })
-      : game.sit({ t: "room.join", code: code.trim() }),
-  );
-  function rename() {
-    game.client.close();
-    game.set({ welcome: null });
-  }
+  const join = withFields(({ code: typed, as }) => {
+    const code = codeIn(typed, "room");
+    return as === "spectator" ? game.ask({ t: "room.spectate", code, stay: true }) : game.sit({ t: "room.join", code });
+  });
   return html`<main class="centred">
     <${Title} />
+    <${Departure} game=${game} />
     <div class="entries">
       <section class="panel stack">
         <h2>New game</h2>
@@ -98,7 +108,7 @@ export function Home({ game }) {
       </section>
       <form class="panel stack" onSubmit=${join}>
         <h2>Join friends</h2>
-        <input name="code" aria-label="Room code" placeholder="Room code" required autocomplete="off" autocapitalize="characters" key=${offered} defaultValue=${offered} />
+        <input name="code" aria-label="Room code" placeholder="Room code or link" required autocomplete="off" autocapitalize="characters" key=${linkedRoom} defaultValue=${linkedRoom} />
         <div class="row">
           <button class="grow">Join</button>
           <button name="as" value="spectator"><${Icon} name="eye" />Watch</button>
@@ -106,9 +116,10 @@ export function Home({ game }) {
       </form>
     </div>
     <nav class="row wrap">
-      <button class="quiet" title="Change your name" onClick=${rename}><${Icon} name="person" /><bdi>${game.state.welcome?.name}</bdi></button>
+      <button class="quiet" title="Change your name" onClick=${() => game.set({ dialog: "rename" })}><${Icon} name="person" /><bdi>${game.state.welcome?.name}</bdi></button>
       <button class="quiet info" onClick=${() => game.set({ dialog: "history" })}>Past matches</button>
       <button class="quiet info" onClick=${() => game.set({ dialog: "help" })}>How to play</button>
     </nav>
+    ${!store.isLasting && html`<p class="small muted">This browser keeps nothing for the site, so you are known only until you close this tab.</p>`}
   </main>`;
 }

@@ -1,30 +1,25 @@
 // Skills, modules, growth, stand-ins and custom slots, and their files.
-import { sentence, words } from "../shared/format.js";
-import { Dialog, Icon } from "../shared/ui.js";
+import { save } from "../shared/api.js";
+import { plural, sentence, words } from "../shared/format.js";
+import { Dialog, Emphasis, Icon } from "../shared/ui.js";
 import { html, useEffect, useState } from "../vendor/preact.js";
-import { Heading, SheetFacts, passage } from "./details.js";
+import { Heading, SheetFacts } from "./details.js";
+import { fileText } from "./loadouts.js";
 import { BondTags, Token, ownLook } from "./pieces.js";
+import { Caveats, modulesOf, passage, talentPassages } from "./texts.js";
 
 /** @import { Game } from "./game.js" */
-/** @typedef {{ game: Game, id: string, edit: (message: Wire.ClientMessage) => void }} Props */
+/** @typedef {{ game: Game, id: string, edit: (change: import("./loadouts.js").Change) => void }} Props */
 
 const LARGEST_FILE = 30_000; // bytes; with its quotes escaped, it must fit in a frame
-/** @type {[Wire.EnvelopeKind, string][]} */
-const EXPORTS = [
-  ["stronghold.loadout", "Skills"],
-  ["stronghold.ownership", "Stand-ins"],
-  ["stronghold.diy", "Custom slots"],
-];
 
 /** @template T @param {string} label @param {[T, { name: string, text?: string }][]} options @param {T} chosen @param {(value: T) => void} choose */
 const choices = (label, options, chosen, choose) =>
   html`<h3>${label}</h3><div class="choices" role="group" aria-label=${label}>
     ${options.map(
-      ([
-        value,
-        { name, text },
-      ]) => html`<button class="card" aria-pressed=${value === chosen} onClick=${() => choose(value)}>
-      <b>${name}</b>${text && html`<span class="small muted">${text}</span>`}
+      ([value, option]) => html`<button class="card" aria-pressed=${value === chosen} onClick=${() => choose(value)}>
+      <b>${option.name}</b>${option.text && html`<span class="small muted"><${Emphasis} text=${option.text} /></span>`}
+      <${Caveats} entry=${option} />
     </button>`,
     )}
   </div>`;
@@ -40,21 +35,22 @@ const menu = (label, options, chosen, choose) =>
 
 /** @param {Props & { fighter: Wire.Fighter }} props */
 function Training({ game, id, edit, fighter }) {
-  const { potentials = [], trainings = [] } = game.pack;
+  const { trainings = [] } = game.pack;
+  const potentials = (fighter.potentials?.length ? fighter : game.pack).potentials ?? [];
   const { entries = {}, ops = {}, picks = {} } = game.state.loadout;
   const pick = picks[id];
   const { skill = 0, module = 0 } = pick ?? entries[id] ?? {};
   const setEntry = (/** @type {Wire.Entry} */ change) =>
-    edit(
+    edit(({ picks, entries }) =>
       pick
-        ? { t: "room.diy", picks: { ...picks, [id]: { ...pick, ...change } } }
-        : { t: "room.loadout", entries: { ...entries, [id]: { ...entries[id], ...change } } },
+        ? { picks: { ...picks, [id]: { ...pick, ...picks?.[id], ...change } } }
+        : { entries: { ...entries, [id]: { ...entries?.[id], ...change } } },
     );
   const grower = pick?.candidate ?? id;
   const grow = (/** @type {Wire.Growth} */ change) =>
-    edit({ t: "room.loadout", ops: { ...ops, [grower]: { ...ops[grower], ...change } } });
+    edit(({ ops }) => ({ ops: { ...ops, [grower]: { ...ops?.[grower], ...change } } }));
   /** @type {[number | "none", { name: string, text?: string }][]} */
-  const modules = [...(fighter.modules ?? []).entries(), ["none", { name: "No module" }]];
+  const modules = [...modulesOf(ownLook(game, { kind: "operator", id })).entries(), ["none", { name: "No module" }]];
   return html`${choices("Skill", [...fighter.skills.entries()], skill, (skill) => setEntry({ skill }))}
     ${modules.length > 1 && choices("Module, as an elite", modules, module, (module) => setEntry({ module }))}
     <div class="row">
@@ -75,7 +71,7 @@ function Training({ game, id, edit, fighter }) {
 
 /** @param {Props} props */
 function Filling({ game, id, edit }) {
-  const { [id]: pick, ...others } = game.state.loadout.picks ?? {};
+  const pick = game.state.loadout.picks?.[id];
   const candidates = Object.entries(game.pack.candidates ?? {});
   const names = ["Empty", ...candidates.map(([, { name, role }]) => `${name}, ${role}`)];
   return html`<div class="row">${menu(
@@ -83,7 +79,9 @@ function Filling({ game, id, edit }) {
     names,
     1 + candidates.findIndex(([key]) => key === pick?.candidate),
     (index) =>
-      edit({ t: "room.diy", picks: index ? { ...others, [id]: { candidate: candidates[index - 1][0] } } : others }),
+      edit(({ picks: { [id]: _, ...others } = {} }) => ({
+        picks: index ? { ...others, [id]: { candidate: candidates[index - 1][0] } } : others,
+      })),
   )}</div>`;
 }
 
@@ -102,13 +100,14 @@ function Editor(props) {
   const isStoodIn = notOwned.includes(id);
   const isFixed = isStoodIn || pack.candidates?.[picks[id]?.candidate]?.prototype;
   const toggleOwned = () =>
-    edit({ t: "room.ownership", notOwned: isStoodIn ? notOwned.filter((key) => key !== id) : [...notOwned, id] });
+    edit(({ notOwned = [] }) => ({ notOwned: [...notOwned.filter((key) => key !== id), ...(isStoodIn ? [] : [id])] }));
   return html`<section class="stack tight scrolls editor">
     <${Heading} look=${look} sheet=${forms[0]} />
     <${BondTags} pack=${pack} ids=${look.bonds} />
+    <${Caveats} entry=${look.fighter} />
     ${!operator && html`<${Filling} ...${props} />`}
     <div class="forms">${forms.map((sheet) => html`<div><h3>${sheet.elite ? "Elite" : "Normal"}</h3><${SheetFacts} sheet=${sheet} /></div>`)}</div>
-    ${passage("Talent", look.fighter?.talent)}${passage("Trait", operator?.trait)}
+    ${talentPassages(look.fighter, loadout.ops?.[picks[id]?.candidate ?? id] ?? {})}${passage("Trait", operator?.trait)}
     ${isFixed ? passage("Skill", look.fighter?.skills[0]) : look.fighter && html`<${Training} ...${props} fighter=${look.fighter} />`}
     ${
       operator?.standIn &&
@@ -130,9 +129,10 @@ export function LoadoutDialog({ game, onClose }) {
     .sort((one, other) => one.look.tier - other.look.tier);
   const [id, setId] = useState(roster[0].id);
   const [search, setSearch] = useState("");
-  const [error, setError] = useState("");
-  const edit = async (/** @type {Wire.ClientMessage} */ message) =>
-    setError((await game.client.request(message))?.msg ?? "");
+  // A new object each time, so that a control that was refused is drawn again as the server has it.
+  const [{ error = "", news = "" }, setOutcome] = useState(/** @type {{ error?: string, news?: string }} */ ({}));
+  const edit = async (/** @type {import("./loadouts.js").Change} */ change) =>
+    setOutcome({ error: (await game.loadouts.edit(change))?.msg });
   const found = roster.filter(({ look }) =>
     [look.name, look.role, ...look.bonds.map(words)].some((text) =>
       text.toLowerCase().includes(search.trim().toLowerCase()),
@@ -142,15 +142,20 @@ export function LoadoutDialog({ game, onClose }) {
   /** @param {{ target: HTMLInputElement }} event */
   async function importFile({ target }) {
     const file = target.files?.[0];
-    if (file && file.size > LARGEST_FILE) setError("that file is too large to be a loadout");
-    else if (file) await edit({ t: "room.import", text: await file.text() });
+    if (!file) return;
+    const refusal =
+      file.size > LARGEST_FILE
+        ? { msg: "that file is too large to be a loadout" }
+        : await game.loadouts.import(await file.text());
+    const { kept = 0, dropped = [] } = game.state.imported ?? {};
+    const news = `Imported ${plural(kept ?? 0, "setting")}. ${dropped.length ? `Left out: ${dropped.join("; ")}.` : ""}`;
+    setOutcome({ error: refusal?.msg, news });
     target.value = "";
   }
-  function reset() {
-    if (state.match) return edit({ t: "g.loadout", loadout: {} });
-    edit({ t: "room.loadout", entries: {}, ops: {} });
-    edit({ t: "room.ownership", notOwned: [] });
-    edit({ t: "room.diy", picks: {} });
+  async function reset() {
+    const text = "Every skill, module, potential, training, stand-in and custom slot goes back to how it came.";
+    if (await game.confirm({ title: "Reset the loadout?", text, label: "Reset everything" }))
+      setOutcome({ error: (await game.loadouts.import(fileText({})))?.msg });
   }
 
   return html`<${Dialog} title="Loadout" onClose=${onClose} wide>
@@ -168,12 +173,11 @@ export function LoadoutDialog({ game, onClose }) {
     ${
       error
         ? html`<p class="bad" role="alert">${sentence(error)}</p>`
-        : state.imported &&
-          html`<p class="small" role="status">Imported ${state.imported.kept}. ${state.imported.dropped?.length ? `Left out: ${state.imported.dropped.join("; ")}` : ""}</p>`
+        : news && html`<p class="small" role="status">${news}</p>`
     }
     <footer class="row wrap">
       <label class="button">Import<input class="unseen" type="file" accept=".json,application/json" onChange=${importFile} /></label>
-      ${EXPORTS.map(([kind, label]) => html`<button aria-label="Export ${label.toLowerCase()}" onClick=${() => edit({ t: "room.export", kind })}><${Icon} name="download" />${label}</button>`)}
+      <button onClick=${() => save(fileText(state.loadout), "stronghold.loadout.json")}><${Icon} name="download" />Export</button>
       <button class="danger" onClick=${reset}>Reset</button>
       <span class="grow" /><button class="primary" onClick=${onClose}>Done</button>
     </footer>

@@ -1,10 +1,19 @@
 // A room between matches.
-import { addressOf } from "../shared/api.js";
+import { isolated } from "../shared/format.js";
 import { Icon } from "../shared/ui.js";
 import { html } from "../vendor/preact.js";
-import { DifficultyPicker } from "./home.js";
+import { DifficultyPicker, ReadyButton } from "./controls.js";
+import { Invitation } from "./invitation.js";
 
 /** @typedef {{ game: import("./game.js").Game, room: Wire.RoomState }} Props */
+
+const NEWS_SHOWN = 3;
+
+/** @param {import("./game.js").Game} game @param {{ playerId: string, name: string }} member */
+async function kick(game, { playerId, name }) {
+  const question = { title: `Remove ${isolated(name)}?`, text: "They cannot come back to this room.", label: "Remove" };
+  if (await game.confirm(question)) game.ask({ t: "room.kick", playerId });
+}
 
 /** @param {Props & { seat: Wire.SeatView | null }} props */
 function Seat({ game, room, seat }) {
@@ -33,7 +42,7 @@ function Seat({ game, room, seat }) {
       isHost &&
       playerId !== game.playerId &&
       html`<button class="quiet corner" aria-label="Remove ${seat.name}"
-      onClick=${() => game.ask({ t: isBot ? "room.removeBot" : "room.kick", playerId })}><${Icon} name="close" /></button>`
+      onClick=${() => (isBot ? game.ask({ t: "room.removeBot", playerId }) : kick(game, seat))}><${Icon} name="close" /></button>`
     }
   </li>`;
 }
@@ -47,25 +56,11 @@ export function Spectators({ game, room }) {
       ${
         room.hostId === game.playerId &&
         html`<button class="quiet" aria-label="Remove ${name}"
-        onClick=${() => game.ask({ t: "room.kick", playerId })}><${Icon} name="close" /></button>`
+        onClick=${() => kick(game, { playerId, name })}><${Icon} name="close" /></button>`
       }
     </span>`,
     )}
   </p>`;
-}
-
-/** @param {Props} props */
-function Invitation({ game, room }) {
-  const link = addressOf(`/#room=${room.code}`);
-  async function copy() {
-    await navigator.clipboard.writeText(link);
-    game.notify({ kind: "toast", tone: "good", text: "The link is copied." });
-  }
-  // Browsers offer the clipboard only over HTTPS and on loopback.
-  return html`<div class="row grow invitation">
-    <input class="grow" readonly aria-label="Invite link" value=${link} onFocus=${(/** @type {any} */ event) => event.target.select()} />
-    ${navigator.clipboard && html`<button onClick=${copy}>Copy link</button>`}
-  </div>`;
 }
 
 /** @param {Props} props */
@@ -87,35 +82,40 @@ export function Lobby({ game, room }) {
   const seat = room.seats.find((each) => each?.playerId === game.playerId);
   const isHost = room.hostId === game.playerId;
   const awaited = room.seats.filter((each) => each && !each.isBot && each !== seat && !(each.ready && each.connected));
-  const hint = !isHost
-    ? "The host starts the match once everyone is ready."
-    : awaited.length
-      ? "Waiting for everyone to be ready."
-      : room.seats.includes(null)
-        ? "Share the link with friends, add bots, or start as you are."
-        : "All set.";
+  const hasOpenSeat = room.seats.includes(null);
+  function hint() {
+    if (!room.hostId) return "The last player has left. Take a seat, and the room is yours.";
+    if (!seat)
+      return hasOpenSeat
+        ? "You are watching. A seat is open, if you want to play."
+        : "You are watching. Every seat is taken.";
+    if (!isHost) return "The host starts the match once everyone is ready.";
+    if (awaited.length) return "Waiting for everyone to be ready.";
+    return hasOpenSeat ? "Share the link with friends, add bots, or start as you are." : "All set.";
+  }
   return html`<main class="centred"><section class="panel stack lobby">
     <header class="row wrap">
       <h1>${room.mode === "solo" ? "Solo" : "Room"} <span class="gold room-code">${room.code}</span></h1>
-      <${Invitation} game=${game} room=${room} />
+      ${room.mode === "coop" && html`<${Invitation} game=${game} room=${room} />`}
     </header>
     <ul class="seats">${room.seats.map((each) => html`<${Seat} game=${game} room=${room} seat=${each} />`)}</ul>
     <${Options} game=${game} room=${room} />
     <${Spectators} game=${game} room=${room} />
-    <p class="muted" role="status">${hint}</p>
+    <div class="small gold news" role="log">${game.state.news.slice(-NEWS_SHOWN).map((line) => html`<p>${line}</p>`)}</div>
+    <p class="muted" role="status">${hint()}</p>
     <footer class="row wrap">
-      <button class="danger" onClick=${() => game.ask({ t: "room.leave" })}>Leave</button>
+      <button class="danger" onClick=${() => game.leave()}>Leave</button>
       ${seat && html`<button onClick=${() => game.set({ dialog: "loadout" })}>Loadout</button>`}
-      ${seat && !isHost && html`<button onClick=${() => game.ask({ t: "room.spectate" })}>Watch instead</button>`}
+      ${seat && !isHost && html`<button onClick=${() => game.ask({ t: "room.spectate", stay: true })}>Watch instead</button>`}
       <button onClick=${() => game.set({ dialog: "history" })}>Past matches</button>
       <button onClick=${() => game.set({ dialog: "help" })}>How to play</button>
       <span class="grow" />
       ${
         !seat
-          ? html`<button class="primary" onClick=${() => game.sit({ t: "room.join", code: room.code })}>Take a seat</button>`
+          ? html`<button class="primary" disabled=${!hasOpenSeat} onClick=${() => game.sit({ t: "room.join", code: room.code })}>Take a seat</button>`
           : isHost
             ? html`<button class="primary" disabled=${awaited.length > 0} onClick=${() => game.ask({ t: "room.start" })}>Start match</button>`
-            : html`<button class=${seat.ready ? "" : "primary"} onClick=${() => game.ask({ t: "room.ready", ready: !seat.ready })}>${seat.ready ? "Not ready" : "Ready"}</button>`
+            : html`<${ReadyButton} ready=${seat.ready} onClick=${() => game.ask({ t: "room.ready", ready: !seat.ready })} />`
       }
     </footer>
   </section></main>`;

@@ -1,71 +1,92 @@
 // The player's page: which screen is shown, and what lies over all of them.
 import { sentence } from "../shared/format.js";
 import { Dialog, Pending } from "../shared/ui.js";
-import { Component, html, render, useLayoutEffect, useRef } from "../vendor/preact.js";
+import { html, render, useEffect, useLayoutEffect, useMemo, useRef, useState } from "../vendor/preact.js";
+import { ignoreDoubleClicks, useKeptFocus } from "./controls.js";
 import { Game } from "./game.js";
 import { Help } from "./help.js";
 import { History } from "./history.js";
-import { Home, Introduction } from "./home.js";
+import { Banned, Disconnected, Home, Introduction, RenameDialog } from "./home.js";
+import { followLink } from "./invitation.js";
 import { LoadoutDialog } from "./loadout.js";
 import { Lobby } from "./lobby.js";
 import { MatchScreen } from "./match.js";
 import { ResultScreen, isUnseen } from "./result.js";
 
+/** Whether all has come that a resumed player is sent. @param {Game} game */
+function isComplete({ state: { welcome, pack, room, match, awaitsRoom } }) {
+  return !!(welcome && pack && (room || !awaitsRoom) && (!room?.matchId || match));
+}
+
 /** @param {{ game: Game }} props */
 function Screen({ game }) {
-  const { welcome, pack, room, match, result, link, awaitsRoom } = game.state;
+  const { welcome, packError, room, match, result, link, refusal } = game.state;
+  if (refusal?.code === "BANNED") return html`<${Banned} game=${game} />`;
+  if (link === "replaced" || link === "refused" || refusal?.code === "BAD_VERSION")
+    return html`<${Disconnected} game=${game} />`;
   if (!welcome && (link === "closed" || !game.token)) return html`<${Introduction} game=${game} />`;
-  const isComplete = welcome && pack && (room || !awaitsRoom) && (!room?.matchId || match);
-  if (!isComplete) return html`<main class="centred"><${Pending} /></main>`;
+  if (!isComplete(game)) return html`<main class="centred"><${Pending} error=${packError} /></main>`;
   if (room?.matchId) return html`<${MatchScreen} game=${game} match=${match} />`;
   if (result && isUnseen(result)) return html`<${ResultScreen} game=${game} result=${result} />`;
   return room ? html`<${Lobby} game=${game} room=${room} />` : html`<${Home} game=${game} />`;
 }
 
-/** @param {{ game: Game }} props */
-function Connection({ game }) {
-  const { link, refusal } = game.state;
-  if (link === "offline") {
-    return html`<p class="connection" role="alert">${refusal ? sentence(refusal.msg) : "No connection to the server."} Reconnecting…</p>`;
-  }
-  if (link !== "replaced" && link !== "refused") return null;
-  const again = () => game.connect();
-  return html`<${Dialog} title="Disconnected" onClose=${again}>
-    <p>${link === "replaced" ? "You are playing in another tab or window." : "The server has closed the connection."}</p>
-    <button class="primary" onClick=${again}>Play here</button>
-  <//>`;
+/** Those that no one screen owns. @param {{ game: Game }} props */
+function Dialogs({ game }) {
+  const { dialog, pack, link } = game.state;
+  const props = { game, onClose: () => game.set({ dialog: null }) };
+  if (link === "replaced") return null;
+  if (dialog === "history") return html`<${History} ...${props} />`;
+  if (dialog === "rename") return html`<${RenameDialog} ...${props} />`;
+  if (dialog === "help" && pack) return html`<${Help} ...${props} />`;
+  return dialog === "loadout" && pack && html`<${LoadoutDialog} ...${props} />`;
 }
 
-/** Raised over any open dialog, as that may be what was refused. @param {{ toasts: import("./state.js").Notice[] }} props */
-function Toasts({ toasts }) {
+/** @param {{ question: import("./state.js").Question }} props */
+const Confirmation = ({ question: { title, text, label, answer } }) =>
+  html`<${Dialog} title=${title} onClose=${() => answer(false)}>
+    ${text && html`<p>${text}</p>`}
+    <div class="row">
+      <button class="grow" autofocus onClick=${() => answer(false)}>Cancel</button>
+      <button class="grow danger" onClick=${() => answer(true)}>${label}</button>
+    </div>
+  <//>`;
+
+/** Raised over any open dialog, as that may be what was refused. @param {{ game: Game }} props */
+function Toasts({ game }) {
+  const { notices, link, refusal, dialog } = game.state;
+  const toasts = notices.filter(({ kind }) => kind === "toast");
   const element = useRef(/** @type {HTMLElement | null} */ (null));
   useLayoutEffect(() => {
     element.current?.togglePopover(false);
     element.current?.togglePopover(true);
-  }, [toasts.at(-1)?.id]);
+  }, [toasts.at(-1)?.id, link, dialog]);
   return html`<div ref=${element} class="toasts" popover="manual" role="alert">
+    ${link === "offline" && html`<p class="bad">${refusal ? sentence(refusal.msg) : "No connection to the server."} Reconnecting…</p>`}
     ${toasts.map(({ id, text, tone }) => html`<p key=${id} class=${tone}>${text}</p>`)}
   </div>`;
 }
 
-class App extends Component {
-  game = new Game(() => this.forceUpdate());
-
-  componentDidMount() {
-    if (this.game.token) this.game.connect();
-  }
-
-  render() {
-    const { game } = this;
-    const { dialog, notices, pack } = game.state;
-    const close = () => game.set({ dialog: null });
-    return html`<${Screen} game=${game} />
-      ${dialog === "help" && html`<${Help} onClose=${close} />`}
-      ${dialog === "history" && pack && html`<${History} game=${game} onClose=${close} />`}
-      ${dialog === "loadout" && pack && html`<${LoadoutDialog} game=${game} onClose=${close} />`}
-      <${Connection} game=${game} />
-      <${Toasts} toasts=${notices.filter(({ kind }) => kind === "toast")} />`;
-  }
+function App() {
+  const [, setVersion] = useState(0);
+  const game = useMemo(() => new Game(() => setVersion((version) => version + 1)), []);
+  useLayoutEffect(() => void (game.token && game.client.connect()), []);
+  const isReady = isComplete(game) && game.state.link === "online";
+  useEffect(() => {
+    const follow = () => void (isReady ? followLink(game) : game.set({}));
+    follow();
+    addEventListener("hashchange", follow);
+    return () => removeEventListener("hashchange", follow);
+  }, [isReady]);
+  useKeptFocus();
+  const { question } = game.state;
+  return html`<${Screen} game=${game} />
+    <${Dialogs} game=${game} />
+    ${question && html`<${Confirmation} question=${question} />`}
+    <${Toasts} game=${game} />`;
 }
 
-render(html`<${App} />`, /** @type {HTMLElement} */ (document.getElementById("app")));
+const root = /** @type {HTMLElement} */ (document.getElementById("app"));
+root.replaceChildren();
+ignoreDoubleClicks();
+render(html`<${App} />`, root);

@@ -6,8 +6,9 @@ import { Briefing, Opening } from "./briefing.js";
 import { DisputeDialog } from "./dispute.js";
 import { BandDraft } from "./drafts.js";
 import { Fight } from "./fight.js";
-import { shortcut } from "./handling.js";
+import { shortcut } from "./keys.js";
 import { Spectators } from "./lobby.js";
+import { Log, Notes } from "./notes.js";
 import { Prep } from "./prep.js";
 import { PHASE_NAMES, promptFor } from "./prompts.js";
 import { Team } from "./team.js";
@@ -54,20 +55,26 @@ function TopBar({ game, match }) {
 function Menu({ game, match, onClose }) {
   const { me, room, verdicts } = game.state;
   const open = (/** @type {import("./state.js").State["dialog"]} */ dialog) => () => game.set({ dialog });
+  async function leave() {
+    const text = me ? "You give up your seat for good. To step away for a while, let a bot play for you instead." : "";
+    onClose();
+    if (await game.confirm({ title: "Leave the match?", text, label: "Leave" })) game.leave();
+  }
   const last = verdicts.findLast(({ seat }) => seat === me?.seat);
   return html`<${Dialog} title="Room ${room?.code}, ${words(match.difficulty)}" onClose=${onClose}>
     ${last && html`<p class="row small">Your battle of round ${last.round}: <${VerdictBadge} verdict=${last.verdict} /></p>`}
+    <button onClick=${open("log")}>What has happened</button>
     <button onClick=${open("enemies")}>Briefing</button>
     <button onClick=${open("help")}>How to play</button>
     ${me && match.round > 0 && html`<button onClick=${open("dispute")}>Dispute</button>`}
-    <button class="danger" onClick=${open("leave")}>Leave the match</button>
+    <button class="danger" onClick=${leave}>Leave the match</button>
     ${room && html`<${Spectators} game=${game} room=${room} />`}
   <//>`;
 }
 
 /** @param {Props} props */
 function Dialogs({ game, match }) {
-  const { dialog, me } = game.state;
+  const { dialog } = game.state;
   const close = () => game.set({ dialog: null });
   switch (dialog) {
     case "menu":
@@ -80,26 +87,30 @@ function Dialogs({ game, match }) {
       return html`<${Dialog} key="emotes" title="Say something" onClose=${close}><div class="emotes">
         ${Object.entries(game.pack.emotes ?? {}).map(([id, { text }]) => html`<button onClick=${() => (close(), game.ask({ t: "g.emote", id }))}>${text}</button>`)}
       </div><//>`;
-    case "leave":
-      return html`<${Dialog} key="leave" title="Leave the match?" onClose=${close}>
-        ${me && html`<p>You give up your seat for good. To step away for a while, let a bot play for you instead.</p>`}
-        <button class="danger" onClick=${() => (close(), game.ask({ t: me ? "g.leave" : "room.leave" }))}>Leave</button>
-      <//>`;
+    case "log":
+      return html`<${Log} game=${game} onClose=${close} />`;
   }
   return null;
 }
 
 /** @param {Props} props */
 export function MatchScreen({ game, match }) {
-  const { battle, notices } = game.state;
+  const { battle, notices, me, scouting } = game.state;
   useEffect(() => {
     const press = (/** @type {KeyboardEvent} */ event) => void shortcut(game, event);
     addEventListener("keydown", press);
     return () => removeEventListener("keydown", press);
   }, []);
+  // One who is not playing is shown the field of the player that they chose, in each battle.
+  const followed = me?.alive ? undefined : match.fields.find(({ playerIds }) => playerIds.includes(scouting ?? ""));
+  useEffect(() => {
+    if (followed && followed.battleId !== battle?.start.battleId)
+      game.client.request({ t: "g.watch", fieldId: followed.fieldId });
+  }, [followed?.battleId, battle?.start.battleId]);
   const isFighting = battle?.start.round === match.round && BATTLE_PHASES.includes(match.phase);
   return html`<main class="match">
     <${TopBar} game=${game} match=${match} />
+    <${Notes} game=${game} match=${match} />
     <${Team} game=${game} match=${match} />
     ${
       match.draft

@@ -1,10 +1,10 @@
 // Between battles: the board, the coming wave, and the choices that interrupt.
-import { Dialog, EnemyIcon, Icon, Pending } from "../shared/ui.js";
+import { Dialog, Emphasis, EnemyIcon, Icon, Pending } from "../shared/ui.js";
 import { html, useEffect } from "../vendor/preact.js";
 import { Board, letteredGates } from "./board.js";
 import { detailsOf, itemText } from "./details.js";
 import { CardButton, CardDraft } from "./drafts.js";
-import { equip, heldPiece, inspectable, letGo, ownPiece, scoutedId } from "./handling.js";
+import { equip, heldPiece, inspectable, letGo, ownPiece, scoutedId, shownFocus } from "./handling.js";
 import { ownLook } from "./pieces.js";
 import { Hand, Shop, Ware } from "./shop.js";
 
@@ -42,7 +42,7 @@ function Wave({ game, brief }) {
       ({ name, entries }) => html`<h3>${name}</h3>
       <ul>${entries.map(
         ({ enemy, count, delay, bounty }) => html`<li>
-        <button class="foe" onClick=${inspectable(game, { enemy }).onClick} title=${game.pack.enemies[enemy].text}>
+        <button class="foe" onClick=${inspectable(game, { enemy }).onClick} title=${game.pack.enemies[enemy].text?.replaceAll("**", "")}>
           <${EnemyIcon} enemy=${game.pack.enemies[enemy]} />
           <span class="clip grow">${game.pack.enemies[enemy].name}</span>
           ${bounty && html`<span class="gold" title="Bounty"><${Icon} name="coin" /></span>`}
@@ -62,13 +62,13 @@ function Replacing({ game, item, target }) {
     <p>Which item should ${ownLook(game, coming).name} replace? That one is destroyed.</p>
     ${wearer.items?.map(
       (worn) => html`<button class="card" onClick=${() => equip(game, item, target, worn.uid)}>
-      <b>Replace ${ownLook(game, worn).name}${worn.elite && " ★"}</b><span class="small muted">${itemText(game.pack, worn)}</span>
+      <b>Replace ${ownLook(game, worn).name}${worn.elite && " ★"}</b><span class="small muted"><${Emphasis} text=${itemText(game.pack, worn)} /></span>
     </button>`,
     )}
   <//>`;
 }
 
-/** A private choice or a reward, over the board. It folds away, and makes way for a held piece.
+/** A private choice or a reward, over the board. It folds away, and makes way for a held piece: `Notes` then leads back to it.
  * @param {{ game: Game, me: Wire.PrivateView }} props */
 function Offers({ game, me }) {
   const {
@@ -94,7 +94,7 @@ function Offers({ game, me }) {
 
 /** @param {{ game: Game, match: Wire.PublicView }} props */
 export function Prep({ game, match }) {
-  const { me, brief, scouted, replacing, selected } = game.state;
+  const { me, brief, scouted, replacing, selected, dragging } = game.state;
   const other = scoutedId(game, match);
   useLookups(game, other);
   const details = detailsOf(game);
@@ -105,16 +105,16 @@ export function Prep({ game, match }) {
   return html`<section class="stage">
       ${board || html`<${Pending} />`}
       ${me?.alive && other && html`<button class="primary return" onClick=${() => game.set({ scouting: null, selected: null })}>Back to my board</button>`}
-      ${me && !other && match.phase === "PREP" && !heldPiece(game) && html`<${Offers} game=${game} me=${me} />`}
-      ${match.sp && html`<${CardDraft} game=${game} match=${match} draft=${match.sp} />`}
     </section>
-    <aside class="details panel stack tight" aria-label="Details">
+    ${me && !other && match.phase === "PREP" && !heldPiece(game) && html`<${Offers} game=${game} me=${me} />`}
+    ${match.sp && html`<${CardDraft} game=${game} match=${match} draft=${match.sp} />`}
+    <aside class="details panel stack tight" aria-label="Details" data-of=${details && selected && !dragging ? (shownFocus(game)?.slot === undefined ? "piece" : "ware") : undefined}>
       ${details && selected && html`<button class="quiet corner" aria-label="Close details" onClick=${() => letGo(game)}><${Icon} name="close" /></button>`}
       ${details && html`<div class="stack tight explained">${details}</div>`}
       ${
-        brief?.nextEnemies
-          ? html`<${Wave} game=${game} brief=${brief} />`
-          : !details && html`<p class="muted">Point at an operator or a bond to read about it.</p>`
+        brief?.nextEnemies && !other
+          ? html`<div class="wave"><${Wave} game=${game} brief=${brief} /></div>`
+          : !details && html`<p class="muted">Select an operator or a bond to read about it.</p>`
       }
     </aside>
     ${me?.alive && html`<${Hand} game=${game} me=${me} /><${Shop} game=${game} me=${me} />`}

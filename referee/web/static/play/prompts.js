@@ -1,6 +1,8 @@
 // One line that says what is going on, and what to do next.
+import { plural } from "../shared/format.js";
 import { heldPiece, scoutedId } from "./handling.js";
 import { deployedCount, ownLook } from "./pieces.js";
+import { fundsAtStake } from "./shop.js";
 import { nameOf, namesOf } from "./team.js";
 
 /** @import { Game } from "./game.js" */
@@ -24,7 +26,9 @@ export const PHASE_NAMES = {
 /** @param {Game} game @param {Wire.PrivateView} me */
 function whilePreparing(game, me) {
   const held = heldPiece(game);
-  if (me.ready) return "You are ready. Waiting for the others.";
+  const funds = fundsAtStake(game, me);
+  if (me.ready)
+    return `You are ready${funds ? `, and will lose ${plural(funds, "unspent fund")}` : ""}. Waiting for the others.`;
   if (held) {
     const { name } = ownLook(game, held);
     if (held.ranges)
@@ -38,7 +42,7 @@ function whilePreparing(game, me) {
   const waits = me.hand.some((piece) => piece?.kind === "operator");
   if (waits && deployedCount(me) < me.deployCap) return "Drag an operator from your hand onto the board, or tap it.";
   if (!me.board.length) return "Buy an operator from the shop below.";
-  return "Spend your funds and cover the lanes, then press Ready.";
+  return funds ? "Spend your funds, which do not carry over, then press Ready." : "Cover the lanes, then press Ready.";
 }
 
 /** @param {Game} game @param {Wire.PublicView} match */
@@ -52,7 +56,7 @@ function whileFighting(game, match) {
   if (shown && game.state.battle?.start.watch) return `Watching ${namesOf(match, shown.playerIds)}.`;
   if (shown?.progress.done)
     return fields.length > 1 ? "Your battle is over. Choose a teammate to watch." : "Your battle is over.";
-  return "Your squad fights by itself. Select a unit to inspect it.";
+  return "Each enemy that gets through, or still stands at 0:00, costs 1 life.";
 }
 
 /** @param {Wire.PublicView} match */
@@ -74,6 +78,8 @@ export function promptFor(game, match) {
     return match.draft ? "Your turn. A band sets your life and gives a lasting bonus." : "Your turn. Take a card.";
   if (draft?.turn)
     return `${nameOf(match, draft.turn)} is choosing.${match.draft && me && !me.bandId ? " You can select your band already." : ""}`;
+  if (match.phase === "SETTLE" && me && !me.alive && game.state.brief?.losses.at(-1)?.round === match.round)
+    return "Your stronghold has fallen.";
   if (match.phase === "SETTLE") return afterBattle(match);
   if (match.fields.length) return whileFighting(game, match);
   const other = match.round ? scoutedId(game, match) : undefined;

@@ -1,6 +1,7 @@
 // Numbers, names and dates as people read them.
 
 const SHORT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const LIST = new Intl.ListFormat("en-GB");
 const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** 950, 9500, 12.3K. @param {number} amount */
@@ -19,7 +20,13 @@ export const words = (key) => key.charAt(0).toUpperCase() + key.slice(1).toLower
 export const modeName = (mode) => words(mode.replace("-", ", ").replace("coop", "co-op"));
 
 /** @param {number} count @param {string} noun */
-export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const plural = (count, noun, nouns = `${noun}s`) => `${count} ${count === 1 ? noun : nouns}`;
+
+/** "A, B and C", of those that are there. @param {unknown[]} parts */
+export const listed = (parts) => LIST.format(parts.filter(Boolean).map(String));
+
+/** So that no name can reorder the sentence around it. @param {string} name */
+export const isolated = (name) => (/^[\u0020-\u058f]*$/.test(name) ? name : `\u2068${name}\u2069`);
 
 /** @param {string} text */
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (text.endsWith(".") ? "" : ".");

@@ -1,7 +1,10 @@
 // Small components and hooks for every page. Templates put strings in as text, never as markup.
 import { html, useEffect, useLayoutEffect, useRef, useState } from "../vendor/preact.js";
+import { ApiError } from "./api.js";
 import { ENEMY_EYES, ICONS, enemyLook } from "./art.js";
-import { words } from "./format.js";
+import { sentence, words } from "./format.js";
+
+const RETRY_MS = 2000;
 
 /** @param {{ name: string }} props */
 export const Icon = ({ name }) =>
@@ -15,6 +18,10 @@ export function EnemyIcon({ enemy }) {
     <path d=${ENEMY_EYES} fill="#1a0d12" stroke="none" />
   </svg>`;
 }
+
+/** A pack's text, in which **this** stands out. @param {{ text?: string }} props */
+export const Emphasis = ({ text = "" }) =>
+  text.split(/\*\*(.+?)\*\*/s).map((part, index) => (index % 2 ? html`<strong>${part}</strong>` : part));
 
 /** @param {{ share: number, tone?: string }} props */
 export const Meter = ({ share, tone = "good" }) =>
@@ -64,24 +71,34 @@ export function Dialog({ title, onClose, wide, children }) {
 }
 
 /** Runs `load` whenever `keys` change. Both `value` and `error` are undefined while it runs.
+ * While the server is out of reach or busy, it tries again by itself.
  * @template T @param {() => Promise<T>} load @param {unknown[]} keys @returns {{ value?: T, error?: Error }} */
 export function useLoaded(load, keys) {
   const [outcome, setOutcome] = useState({ keys, result: {} });
   useEffect(() => {
     let current = true;
     const settle = (/** @type {object} */ result) => current && setOutcome({ keys, result });
-    load().then(
-      (value) => settle({ value }),
-      (error) => settle({ error }),
-    );
+    function attempt() {
+      if (!current) return;
+      load().then(
+        (value) => settle({ value }),
+        (error) => {
+          settle({ error });
+          if (error instanceof ApiError && error.isPassing) setTimeout(attempt, RETRY_MS);
+        },
+      );
+    }
+    attempt();
     return () => void (current = false);
   }, keys);
   return outcome.keys.every((key, index) => Object.is(key, keys[index])) ? outcome.result : {};
 }
 
 /** What stands in for something that is not loaded. @param {{ error?: Error }} props */
-export const Pending = ({ error }) =>
-  error ? html`<p class="bad" role="alert">${error.message}</p>` : html`<p class="muted">Loading…</p>`;
+export function Pending({ error }) {
+  if (!error) return html`<p class="muted">Loading…</p>`;
+  return html`<p class="bad" role="alert">${sentence(error.message)}${error instanceof ApiError && error.isPassing && " Trying again…"}</p>`;
+}
 
 /** Renders the component again every `ms`. @param {number} ms */
 export function useTicking(ms) {

@@ -1,0 +1,47 @@
+// What the player can keep, or dispute, of a finished match.
+import { download, json, save } from "../shared/api.js";
+import { sentence } from "../shared/format.js";
+import { Icon, Pending, VerdictBadge, useLoaded } from "../shared/ui.js";
+import { html, useState } from "../vendor/preact.js";
+import { DisputeDialog, Disputes, ownVerdicts } from "./dispute.js";
+
+/** @import { Game } from "./game.js" */
+
+/** What the referee holds on a finished match of this player's.
+ * @param {{ game: Game, matchId: string, seed?: string }} props */
+export function Papers({ game, matchId, seed }) {
+  const [disputing, setDisputing] = useState(false);
+  const path = `/api/me/matches/${matchId}`;
+  const { value: receipt, error } = useLoaded(
+    () => /** @type {Promise<Wire.Receipt>} */ (json(`${path}/receipt`, game.token)),
+    [path],
+  );
+  // A last verdict can come after the result.
+  const { value: verdicts = [] } = useLoaded(() => ownVerdicts(game, matchId), [path, game.state.verdicts.length]);
+  const kinds = [...new Set(verdicts.map(({ verdict }) => verdict))];
+  const exportMatch = () =>
+    download(`${path}/export`, game.token).catch(({ message }) =>
+      game.notify({ kind: "toast", tone: "bad", text: sentence(message) }),
+    );
+  if (!receipt) return html`<${Pending} error=${error} />`;
+  return html`<section class="panel stack tight" aria-label="Receipt">
+      <div class="row wrap">
+        <b>Your battles</b>
+        ${kinds.map((kind) => html`<${VerdictBadge} verdict=${kind} count=${verdicts.filter(({ verdict }) => verdict === kind).length} />`)}
+        <span class="grow" />
+        <button onClick=${() => save(JSON.stringify(receipt, null, 2), `${matchId}.receipt.json`)}><${Icon} name="download" />Receipt</button>
+        <button onClick=${exportMatch}><${Icon} name="download" />Match file</button>
+        <button onClick=${() => setDisputing(true)}>Dispute</button>
+      </div>
+      <details class="small muted"><summary>The referee has signed this match's ${receipt.statement.records} records</summary>
+        ${[
+          ["Match", matchId],
+          ["Log", receipt.statement.head],
+          ["Key", receipt.signature.key],
+          ["Seed", seed],
+        ].map(([label, value]) => value && html`<p>${label} <code>${value}</code></p>`)}
+      </details>
+    </section>
+    <${Disputes} game=${game} matchId=${matchId} />
+    ${disputing && html`<${DisputeDialog} game=${game} matchId=${matchId} rounds=${Math.max(receipt.statement.rounds, verdicts.at(-1)?.round ?? 1)} onClose=${() => setDisputing(false)} />`}`;
+}
