@@ -11,6 +11,7 @@ export const DAMAGE_COLOURS = {
   physical: "#ffe9c2",
   arts: "#d2a6ff",
   true: "#ffffff",
+  elemental: "#ff7fc0",
   heal: "#6ef0a8",
   none: "#9aabc2",
 };
@@ -27,6 +28,13 @@ const STATUS_COLOURS = {
   disarm: "#ff9d7a",
   poison: "#a3d94f",
   invulnerable: "#ffffff",
+  sluggish: "#8a7448",
+  levitate: "#c9f0e4",
+  fear: "#8d5cf0",
+  tremble: "#d96a5a",
+  paralysis: "#f2f08a",
+  undying: "#ff5560",
+  guarded: "#7fe3f5",
 };
 const LUNGE_TICKS = 10;
 const NAMED_FROM = 80; // pixels in a tile
@@ -157,7 +165,8 @@ export function paintScene(context, playback, selected) {
   for (const actor of posed(playback)) {
     const statuses = playback.statuses(actor.figure);
     const size = sizeOfActor(actor);
-    context.globalAlpha = statuses.includes("stealth") && !statuses.includes("revealed") ? 0.45 : 1;
+    const isHidden = statuses.includes("camouflage") || (statuses.includes("stealth") && !statuses.includes("revealed"));
+    context.globalAlpha = isHidden ? 0.45 : 1;
     (actor.who.enemy ? paintEnemy : paintDefender)(context, actor, playback);
     statuses
       .filter((status) => status in STATUS_COLOURS)
