@@ -41,10 +41,12 @@ class Blackboard:
         """Counts them as read."""
         self._read.update(keys)
 
-    def unread(self) -> list[str]:
-        """The keys of the numbers that nothing has read or explained."""
+    def unread(self, texts: bool = False) -> list[str]:
+        """The keys of the numbers, or else of the texts, that nothing has read or explained."""
         return [
-            key for key, value in self.values.items() if key not in self._read and not isinstance(value, str)
+            key
+            for key, value in self.values.items()
+            if key not in self._read and isinstance(value, str) == texts
         ]
 
     def sharing(self, *layers: BlackboardRows | Mapping[str, float | str]) -> Self:

@@ -2,42 +2,54 @@
 
 from msgspec.structs import asdict, replace
 
-from rules.importer.descriptions import describe
 from rules.importer.fighters import import_fighters
+from rules.importer.match_side.bands import import_bands
+from rules.importer.match_side.bonds import import_bonds
+from rules.importer.match_side.buffs import BuffReader
+from rules.importer.match_side.cards import import_bounties, import_tactics, shop_cards
+from rules.importer.match_side.economy import with_economy
+from rules.importer.match_side.guests import enemy_guests
+from rules.importer.match_side.items import import_items
+from rules.importer.match_side.tables import MatchTables
+from rules.importer.match_side.traits import import_traits
+from rules.importer.recipe_files import recipes
 from rules.importer.source import Source
-from rules.importer.tables import Row
-from rules.pack.roster import Band, Bond
+from rules.pack.roster import Band, Bond, EffectUse, Hook, Item
 from rules.pack.schema import Pack
 
-NOT_IMPORTED = ("Its effects are not imported.",)
-
-
-class BondRow(Row, kw_only=True):
-    name: str
-    desc: str = ""
-    active_count: int = 1
-
-
-class SeasonBonds(Row, kw_only=True):
-    bond_info_dict: dict[str, BondRow]
+# Recipes read it as the counter "gained".
+_COUNT_GAINS = EffectUse(key="count", on=(Hook.GAIN,), params={"name": "gained", "only": "operator"})
 
 
 def import_player_side(source: Source, pack: Pack) -> Pack:
     """`pack` has the season's enemy side, and the bundled rest."""
-    bonds = {}
-    for key, row in source.season_as(SeasonBonds).bond_info_dict.items():
-        source.coverage.count("bonds", key, NOT_IMPORTED)
-        bonds[key] = Bond(
-            name=row.name, text=describe(row.desc), thresholds=(row.active_count,), differs=NOT_IMPORTED
-        )
-    return replace(
+    tables, fighters = source.season_as(MatchTables), import_fighters(source)
+    fighters.summons |= enemy_guests(source)
+    plain = Band(name="No band", text="", life=pack.bands[pack.match.default_band].life)
+    # Effects are checked as they are read, and name one another's entries. So at first each is a blank.
+    pack = replace(
         pack,
-        **asdict(import_fighters(source)),
-        bonds=bonds,
-        bands={f"band_{n}": Band(name=f"Band {n}", text="", life=30) for n in range(1, 5)},
-        items={key: item for key, item in pack.items.items() if not item.bond and not item.effects},
-        cards={},
-        match=replace(pack.match, default_band="band_1"),
-        effects=(),
-        modes={key: replace(mode, card_rounds=(), inactive_bonds=()) for key, mode in pack.modes.items()},
+        **asdict(fighters),
+        bonds=dict.fromkeys(tables.bond_info_dict, Bond(name="", text="", thresholds=(1,))),
+        items=dict.fromkeys(
+            tables.trap_shop_chess_datas.keys() & tables.trap_chess_data_dict,
+            Item(name="", text="", tier=1, price=0),
+        ),
+        bands=dict.fromkeys(tables.band_data_list_dict, plain),
+        effects=(_COUNT_GAINS,),
     )
+    reader = BuffReader(source, tables, pack)
+    reader.pack = replace(pack, cards=import_bounties(reader))
+    reader.pack = pack = replace(reader.pack, items=import_items(reader))
+    traits, copies = import_traits(reader), recipes("match")["copies"]
+    pack = replace(
+        pack,
+        operators={
+            key: replace(operator, trait=traits.get(key), copies=copies.get(key))
+            for key, operator in pack.operators.items()
+        },
+        bonds=import_bonds(reader),
+        bands=import_bands(reader) or {"none": plain},
+        cards=pack.cards | import_tactics(reader) | shop_cards(reader),
+    )
+    return with_economy(source, tables, pack)

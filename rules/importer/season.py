@@ -34,7 +34,7 @@ def import_season(source: Source, bundled: Pack) -> Pack:
     templates = Templates(source, bestiary)
     entries = _entries(source, bestiary)
     official = {
-        (mode, level): _official_mode(source, mode, level) for mode in GameMode for level in Difficulty
+        (mode, level): official_mode(source, mode, level) for mode in GameMode for level in Difficulty
     }
     mode_waves = {
         mode_id(*mode): _mode_waves(source, templates, key, bundled.mode_waves[mode_id(*mode)])
@@ -108,7 +108,7 @@ def _entries(source: Source, bestiary: Bestiary) -> dict[str, WaveEntry]:
     return entries
 
 
-def _official_mode(source: Source, mode: GameMode, difficulty: Difficulty) -> str:
+def official_mode(source: Source, mode: GameMode, difficulty: Difficulty) -> str:
     """The season's mode of this kind, or its nearest."""
     levels, season = list(Difficulty.__members__), source.season
     distances = {

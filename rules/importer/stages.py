@@ -47,8 +47,12 @@ def import_stages(source: Source, effects: StageEffects, pen: tuple[Tile, Tile])
     return stages
 
 
+def stage_file(key: str) -> str:
+    return level_file(f"activities/{key.rpartition('_')[0]}/level_{key}")
+
+
 def _level(source: Source, key: str, pen: tuple[Tile, Tile]) -> tuple[StageLevel, TileMap]:
-    name = level_file(f"activities/{key.rpartition('_')[0]}/level_{key}")
+    name = stage_file(key)
     level = source.read(name, StageLevel)
     grid, tiles = level.map_data.map, level.map_data.tiles
     if len(grid) != ROWS or any(len(row) != COLUMNS for row in grid):

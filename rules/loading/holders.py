@@ -40,6 +40,10 @@ def _choices(fighter: Fighter) -> Iterator[tuple[Ability, ...]]:
             yield held_by(fighter_kit(fighter, True, skill, module, len(fighter.potentials)))
 
 
+def _for_members(key: str, bond: Bond) -> list[EffectUse]:
+    return [use for use in bond.effects if use.params.get("member") == key]
+
+
 class Holders:
     """Adds up abilities, each of which counts as much as `weigh` says."""
 
@@ -47,7 +51,8 @@ class Holders:
         self._pack = pack
         self._weigh = weigh
         self._for_members = {
-            key: self._fullest_tier(bond, Receiver.MEMBERS) for key, bond in pack.bonds.items()
+            key: self._fullest_tier(bond, Receiver.MEMBERS) + self._bonuses(_for_members(key, bond))
+            for key, bond in pack.bonds.items()
         }
         self.granted = {receiver: self._granted(receiver) for receiver in Receiver}
         self.granted[Receiver.ENEMIES] *= MAX_PLAYERS
@@ -87,7 +92,7 @@ class Holders:
 
     def _bonuses(self, uses: Iterable[EffectUse]) -> float:
         uses = tuple(uses)
-        given = (use.params.get("abilities", ()) for use in uses)
+        given = (use.params.get("abilities", ()) for use in uses if "summon" not in use.params)
         return self._sum(_BONUS for use in uses if "ability" in use.params) + sum(map(self._given, given))
 
     def _given(self, rows: object) -> float:
@@ -133,7 +138,9 @@ class Holders:
             return self._to(receiver, grants) + (self._bonuses(uses) if receiver is Receiver.OPERATORS else 0)
 
         bonds = sum(
-            self._fullest_tier(bond, receiver) + given((), bond.effects) for bond in pack.bonds.values()
+            self._fullest_tier(bond, receiver)
+            + given((), (use for use in bond.effects if use not in _for_members(key, bond)))
+            for key, bond in pack.bonds.items()
         )
         band = max((given(band.grants, band.effects) for band in pack.bands.values()), default=0)
         # A draft lays out different cards: one is the player's own pick, and teammates may pick team cards.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import count
 
 from msgspec.structs import replace
 
@@ -14,7 +15,8 @@ from rules.state.effect_events import BattleStart, Guest
 from rules.state.game import Game
 from rules.state.player import Piece, PieceKind, Player
 from rules.state.terrain import Side
-from sim.abilities import Ability, Condition, Effect
+from sim.abilities import Ability, Condition, Effect, Follows, Trigger
+from sim.kernel.limits import MAX_PASSIVES
 from sim.kit_rows import BOND_MEASURES
 from sim.kits import Kit
 from sim.spec import MAX_SEATS, PlayerSpec, UnitSpec
@@ -42,6 +44,14 @@ def _bond_grants(pack: Pack, key: str) -> tuple[Grant, ...]:
 def summon_of(kit_name: str) -> str:
     """The summon behind a kit that a line-up has named."""
     return kit_name.removesuffix(":elite").rpartition(":")[0]
+
+
+def _within_capacity(held: tuple[Ability, ...], of_skill: tuple[Ability, ...]) -> tuple[Ability, ...]:
+    """Without the passives that do not fit. A pack's check cannot foresee what teammates will lend."""
+    if len(held) + len(of_skill) <= MAX_PASSIVES:
+        return held
+    number = count(1 + sum(ability.on is Trigger.PASSIVE for ability in of_skill))
+    return tuple(each for each in held if each.on is not Trigger.PASSIVE or next(number) <= MAX_PASSIVES)
 
 
 class Lineup:
@@ -171,18 +181,21 @@ class Lineup:
 
     def _with(self, kit: Kit, extra: list[Ability], own_bonds: tuple[str, ...], elite: bool) -> Kit:
         skill = kit.skill and replace(kit.skill, abilities=self._bound(kit.skill.abilities, own_bonds, elite))
-        return replace(
-            kit,
-            skill=skill,
-            abilities=self._bound((*kit.abilities, *extra, *self._stage.abilities), own_bonds, elite),
-        )
+        held = self._bound((*kit.abilities, *extra, *self._stage.abilities), own_bonds, elite)
+        return replace(kit, skill=skill, abilities=_within_capacity(held, skill.abilities if skill else ()))
 
     def _bound(
         self, abilities: Iterable[Ability], own_bonds: tuple[str, ...], elite: bool
     ) -> tuple[Ability, ...]:
         """Ties abilities to this player: to their active bonds, and to their own kits of summons."""
-        bound = []
+        bound: list[Ability] = []
+        leader_is_gone = False
         for ability in in_form(abilities, elite):
+            before, leads = len(bound), ability.follows is Follows.NOTHING
+            if leader_is_gone and not leads:
+                if ability.follows is Follows.FIRED:
+                    continue
+                ability = replace(ability, follows=Follows.NOTHING)
             if ability.effect is Effect.LAYERS:
                 named = own_bonds if ability.bond == OWN_BONDS else (ability.bond or "",)
                 active = [key for key in named if self._bond_counts.get(key, bonds.NO_MEMBERS).tier]
@@ -191,6 +204,8 @@ class Lineup:
                 bound.append(replace(ability, kit=self._called_kit(ability.kit, elite)))
             else:
                 bound.append(ability)
+            if leads:
+                leader_is_gone = len(bound) == before
         self._named_bonds.update(ability.bond for ability in bound if ability.bond)
         for reading in (each for ability in bound for each in (*ability.requires, *ability.scales)):
             if reading.measure in BOND_MEASURES and reading.name:

@@ -9,6 +9,7 @@ from rules.effects.builtin import (
     ground,
     pieces,
     rewards,
+    sharing,
     timing,
     visitors,
 )
@@ -50,6 +51,7 @@ HANDLERS: dict[str, type[Handler]] = {
     "give_abilities": battle.GiveAbilities,
     "battle_layers": battle.BattleLayers,
     "raise_trait_layers": battle.RaiseTraitLayers,
+    "share_items": sharing.ShareItems,
     "devour": battle.Devour,
     "guest": visitors.AddGuest,
     "replace_enemies": visitors.ReplaceEnemies,

@@ -27,6 +27,7 @@ class Conditional(Handler, frozen=True, kw_only=True):
         None  # the bonds or the counter that are measured; by default the bond with this effect
     )
     member: str | None = None  # the bearer is in this bond
+    deployed: bool | None = None  # whether the bearer is on the board
     wearing: tuple[str, ...] = ()  # the bearer wears one of these items
     not_wearing: tuple[str, ...] = ()
     fielded: tuple[str, ...] = ()  # some operator on the board wears one of these
@@ -37,7 +38,8 @@ class Conditional(Handler, frozen=True, kw_only=True):
         return count(measure, context, event, self.of or context.source.id, step)
 
     def holds(self, context: Context, event: EffectEvent) -> bool:
-        if (self.member or self.wearing or self.not_wearing) and not self._bearer_fits(context):
+        is_about_bearer = self.member or self.wearing or self.not_wearing or self.deployed is not None
+        if is_about_bearer and not self._bearer_fits(context):
             return False
         if self.fielded and not any(
             item.id in self.fielded for each in context.board() for item in each.items
@@ -53,7 +55,7 @@ class Conditional(Handler, frozen=True, kw_only=True):
 
     def _bearer_fits(self, context: Context) -> bool:
         piece = bearer(context)
-        if piece is None:
+        if piece is None or self.deployed not in (None, piece.tile is not None):
             return False
         worn, bonds = {item.id for item in piece.items}, context.piece_bonds(piece)
         if self.member and context.source.kind is SourceKind.BOND:

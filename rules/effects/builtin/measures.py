@@ -47,7 +47,6 @@ class Measure(StrEnum):
     BOND_MATES = auto()  # other operators on the board that share a bond with it
     TIER = auto()
     IS_ELITE = auto()
-    IS_DEPLOYED = auto()
 
     # Of bonds, summed.
     MEMBER_TIERS = auto()  # different ones on the board
@@ -111,7 +110,6 @@ _OF_PLAYER: dict[Measure, Callable[[Context], int]] = {
     Measure.BOND_MATES: _of_bearer(_bond_mates),
     Measure.TIER: _of_bearer(lambda context, piece: context.operator(piece.id).tier),
     Measure.IS_ELITE: _of_bearer(lambda _, piece: piece.elite),
-    Measure.IS_DEPLOYED: _of_bearer(lambda _, piece: piece.tile is not None),
 }
 _OF_BOND: dict[Measure, Callable[[Context, str], int]] = {
     Measure.MEMBER_TIERS: _member_tiers,

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from rules.effects.builtin.actions import Action, Count
+from rules.effects.builtin.actions import Action, Conditional, Count
 from rules.effects.builtin.selectors import Whom, operators
 from rules.effects.builtin.sources import bearer, end_lasting, source_name
 from rules.effects.context import Context
@@ -12,7 +12,7 @@ from rules.pack.roster import EffectUse, Hook
 from rules.state.player import Piece
 
 
-class AddLasting(Handler, frozen=True, kw_only=True):
+class AddLasting(Conditional, frozen=True, kw_only=True):
     """Leaves effects with the player for the rest of the match."""
 
     text: str
@@ -20,6 +20,8 @@ class AddLasting(Handler, frozen=True, kw_only=True):
     team: bool = False  # with every living teammate too
 
     def run(self, context: Context, event: EffectEvent) -> None:
+        if not self.holds(context, event):
+            return
         for each in (context, *(context.teammates() if self.team else ())):
             each.add_lasting(source_name(context), self.text, uses=self.effects)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import msgspec
 from msgspec.structs import replace
 
-from rules.importer.blackboard import Blackboard
+from rules.importer.blackboard import Blackboard, MissingKeyError
 from rules.importer.fighters.modules import import_modules
 from rules.importer.fighters.parts import FULL_RANK, Parts
 from rules.importer.fighters.skills import import_skill
@@ -25,7 +25,7 @@ from rules.importer.fighters.tables import (
     at_level,
 )
 from rules.importer.source import ACTIVITY_TABLE, RANGE_TABLE, ImportFailedError, Source
-from rules.pack.fighters import with_bonus
+from rules.pack.fighters import fighter_kit, with_bonus
 from rules.pack.reading import fields_of
 from rules.pack.roster import (
     Candidate,
@@ -39,7 +39,7 @@ from rules.pack.roster import (
     Summon,
     Talent,
 )
-from sim.kits import SkillKind
+from sim.kits import Kit, SkillKind
 
 NO_RECIPE = "Only its stats, its branch and its plain bonuses act: we have no recipe for the rest."
 _CLASSES = {
@@ -76,6 +76,11 @@ def import_fighters(source: Source) -> Fighters:
     return _Importer(source).run()
 
 
+def import_kit(source: Source, key: str, growth: Growth, skill: int) -> tuple[str, Kit, tuple[str, ...]]:
+    """One operator at one level, with its name and what differs. Raises MissingKeyError."""
+    return _Importer(source).kit(key, growth, skill)
+
+
 class _Importer:
     def __init__(self, source: Source) -> None:
         self.source = source
@@ -98,6 +103,17 @@ class _Importer:
         if self.found.candidates:
             self.found.custom_slots = {key: CustomSlot(tier=row.chess_level) for key, row in slots.items()}
         return self.found
+
+    def kit(self, key: str, growth: Growth, skill: int) -> tuple[str, Kit, tuple[str, ...]]:
+        parts = self._parts(key)
+        if parts is None:
+            raise MissingKeyError(key)
+        fighter = self._fighter(parts, (growth, growth), skill, None)
+        return (
+            fighter.name,
+            fighter_kit(fighter, False, 0, None, 1),
+            fighter.differs + fighter.skills[0].differs,
+        )
 
     def _growths(self, key: str, row: ShopRow) -> tuple[Growth, Growth]:
         forms = self.season.char_chess_data_dict

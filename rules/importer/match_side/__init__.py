@@ -1,0 +1,1 @@
+"""The season's bonds, items, bands, traits, cards and economy."""
