@@ -25,6 +25,7 @@ SQLITE_WRITER_PRAGMAS = (
     "journal_mode=WAL",
     "synchronous=FULL",
     "fullfsync=ON",  # macOS's plain fsync leaves data in the drive's cache
+    "secure_delete=ON",  # erasure rests on it
     "journal_size_limit=16777216",
     "wal_autocheckpoint=3500",  # pages, just within that; each copies a live match's last pages again
     "cache_size=-32768",  # KB

@@ -1,5 +1,6 @@
 """Deletes a player's personal text, and the copies of it that a database keeps in freed space."""
 
+import sqlite3
 import time
 
 from sqlalchemy import Connection, delete, select, update
@@ -7,9 +8,10 @@ from sqlalchemy import Connection, delete, select, update
 from storage.errors import StorageError
 from storage.logs import Record
 from storage.rooms import StoredRoom
-from storage.tables import dispute_records, names, players, rooms, seats, texts
+from storage.schema import ZEROES_FREED_PAGES
+from storage.tables import archives, dispute_records, names, players, records, rooms, seats, texts
 
-ERASED_NAME = "(erased)"
+ERASED_NAME = "Erased player"
 PERSONAL_TABLES = (players, names, seats, texts, rooms, dispute_records)
 READER_SECONDS = 20  # for which an SQLite reader may keep the old pages alive
 
@@ -50,22 +52,38 @@ def rewrite_dispute(connection: Connection, record: Record) -> None:
     connection.execute(update(dispute_records).where(*place).values(kind=record.kind, body=record.body))
 
 
-def purge_freed_space(connection: Connection) -> None:
-    """Writes the files anew, since deleting a row leaves its bytes. It ends the caller's transaction."""
+def purge_freed_space(connection: Connection, *, everywhere: bool = False) -> None:
+    """Writes the personal tables anew, since old copies of a row stay in their pages. Ends the transaction.
+
+    `everywhere` is for text that was in other tables too.
+    """
     driver = connection.connection.driver_connection
     assert driver is not None
-    driver.commit()
-    if connection.dialect.name == "postgresql":
-        driver.autocommit = True
-        try:
-            driver.execute(f"VACUUM (FULL, ANALYZE) {', '.join(each.name for each in PERSONAL_TABLES)}")
-        finally:
-            driver.autocommit = False
+    if connection.dialect.name == "sqlite":
+        _purge_sqlite(driver, everywhere)
         return
-    driver.execute("VACUUM")
+    tables = (*PERSONAL_TABLES, records, archives) if everywhere else PERSONAL_TABLES
+    driver.commit()
+    driver.autocommit = True
+    try:
+        driver.execute(f"VACUUM (FULL, ANALYZE) {', '.join(each.name for each in tables)}")
+    finally:
+        driver.autocommit = False
+
+
+def _purge_sqlite(driver: sqlite3.Connection, everywhere: bool) -> None:
+    if everywhere or driver.execute("PRAGMA user_version").fetchall() != [(ZEROES_FREED_PAGES,)]:
+        driver.commit()
+        driver.execute("VACUUM")
+        driver.execute(f"PRAGMA user_version={ZEROES_FREED_PAGES}")
+    else:
+        for table in PERSONAL_TABLES:
+            driver.execute(f"CREATE TEMP TABLE kept AS SELECT * FROM {table.name}")
+            driver.execute(f"DELETE FROM {table.name}")
+            driver.execute(f"INSERT INTO {table.name} SELECT * FROM kept")
+            driver.execute("DROP TABLE kept")
+        driver.commit()
     give_up_at = time.monotonic() + READER_SECONDS
     while driver.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0][0]:
         if time.monotonic() > give_up_at:
-            raise StorageError(
-                "the rows are erased, but a reader holds their old pages; erase again once it ends"
-            )
+            raise StorageError("the rows are erased, but a reader holds their old pages; erase again later")

@@ -8,6 +8,8 @@ from storage.errors import StorageError
 from storage.tables import REVISION
 
 MIGRATION_LOCK = 0x5EF0001  # any number that all nodes agree on
+# SQLite's user_version, once no page holds leftovers of another table, as one that 0.1.0 wrote may.
+ZEROES_FREED_PAGES = 1
 
 
 def revision_of(connection: Connection) -> str | None:
@@ -23,6 +25,8 @@ def upgrade(connection: Connection, revision: str = REVISION) -> None:
     found = revision_of(connection)
     if found == revision:
         return
+    if found is None and connection.dialect.name == "sqlite":
+        connection.exec_driver_sql(f"PRAGMA user_version={ZEROES_FREED_PAGES if revision == REVISION else 0}")
     # Importing Alembic takes longer than everything else that a start does with the database.
     from alembic import command, config, util
 

@@ -58,7 +58,7 @@ class ErasePlayer(Operation[Erased], frozen=True):
             for first in range(0, len(kept), MATCHES_AT_ONCE):
                 pruned += (await prune(context, among(kept[first : first + MATCHES_AT_ONCE]))).matches
             kept = await context.read(partial(_kept, player))
-        await context.write(erasure.purge_freed_space, long=True)
+        await context.write(partial(erasure.purge_freed_space, everywhere=self.prune_kept), long=True)
         return Erased(player=player, kept=kept, pruned=pruned)
 
 

@@ -186,7 +186,7 @@ class Room:
         self.changed()
 
     def erase(self, player_id: str) -> None:
-        if self.host is not None:
+        if self.state.match is not None:
             self._erased.add(player_id)
         if erase_name(self.state, player_id):
             self.changed()
