@@ -17,11 +17,14 @@ def required(name: str, kind: Any = Text) -> Column[Any]:
     return Column(name, kind, nullable=False)
 
 
-def numbered(table: str) -> tuple[Column[Any], Index]:
-    """The order in which rows were added, which no step of a clock can upset. Two nodes may tie."""
+def numbered(table: str, *searched: str) -> tuple[Column[Any], Index]:
+    """The order in which rows were added, which no step of a clock can upset. Two nodes may tie.
+
+    Its index also holds the `searched` columns, so that a search passes over rows without reading them.
+    """
     following = text(f"(SELECT coalesce(max(number), 0) + 1 FROM {table})")
     number = Column("number", BigInteger, nullable=False, default=following, server_default="0")
-    return number, Index(f"{table}_in_order", "number")
+    return number, Index(f"{table}_in_order", "number", *searched)
 
 
 players = Table(
@@ -39,7 +42,7 @@ players = Table(
     Column("refusal", LargeBinary),
     Index("players_by_token", "token_hash", unique=True),
     Column("folded", Text, nullable=False, server_default=""),  # the name, as searches compare it
-    *numbered("players"),
+    *numbered("players", "folded", "id"),
 )
 
 # Every name under which a player has played a match.
@@ -183,7 +186,7 @@ matches = Table(
     Column("rounds", Integer),
     Column("receipt", LargeBinary),
     Index("matches_by_end", "ended"),
-    *numbered("matches"),
+    *numbered("matches", "id"),
 )
 
 seats = Table(

@@ -15,20 +15,22 @@ ORDERS = {
     "matches": ("id", "id"),
     "disputes": ('"match", seq', 'filed, "match", seq'),
 }
+SEARCHED = {"players": ("folded", "id"), "matches": ("id",)}
 
 
 def upgrade() -> None:
+    index_names(op.get_bind())
     number_rows(op.get_bind())
     mark_answered_matches(op.get_bind())
-    index_names(op.get_bind())
     create_texts()
     create_public_log()
+    for table in (*ORDERS, "public_keys", "log_entries"):
+        op.create_index(f"{table}_in_order", table, ["number", *SEARCHED.get(table, ())])
     op.create_table("unfolded", Column("match", Text, primary_key=True))
 
 
 def add_number(table: str) -> None:
     op.add_column(table, Column("number", BigInteger, nullable=False, server_default="0"))
-    op.create_index(f"{table}_in_order", table, ["number"])
 
 
 def number_rows(connection: Connection) -> None:

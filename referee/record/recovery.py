@@ -32,7 +32,6 @@ from rules.api import BattleRound, BattlesOpened, FieldCut, Pack, PackError, Ste
 from sim.spec import MAX_SEATS
 from storage.blobs import get_blob
 from storage.clock import now_ms
-from storage.erasure import ERASED_NAME
 from storage.errors import DamagedError
 from storage.logs import Record, find_snapshot, read_log, read_rows
 from storage.tables import records
