@@ -31,7 +31,7 @@ LARGEST_NUMBER = 100_000_000
 SHORTEST_INTERVAL = 0.001  # seconds; no unit attacks more than once a tick in any case
 # A result with this many leaks still fits a client's frame, as JSON with spaces.
 MOST_REPORTED_LEAKS = 1200
-# Units that abilities may look at in a game second, at 250 instructions each, within an audit's fuel.
+# Units that attacks and abilities may reach in a game second: an audit's fuel, at 250 instructions each.
 MOST_TOUCHES = FUEL * SECOND // CHECKPOINT_TICKS // 250
 
 _NEEDS = {

@@ -1,11 +1,12 @@
 """Checks that the largest battle of an otherwise sound pack can be started, reported and audited."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from heapq import nlargest
 from itertools import chain, islice
 
 from rules.loading.check_abilities import OWN_BONDS, all_parts
+from rules.loading.check_work import work_findings
 from rules.loading.fields import (
     WorstField,
     family_weights,
@@ -15,13 +16,13 @@ from rules.loading.fields import (
     total,
     worst_fields,
 )
-from rules.loading.holders import Holders, held_by
+from rules.loading.holders import Holders, fullest, held_by
 from rules.pack.problems import Finding, Key
 from rules.pack.roster import Receiver
 from rules.pack.schema import Pack
 from rules.waves.scaling import enemy_kits, with_offspring
-from sim.abilities import Ability, Target, Trigger
-from sim.check import MOST_REPORTED_LEAKS, MOST_TOUCHES
+from sim.abilities import Ability
+from sim.check import MOST_REPORTED_LEAKS
 from sim.kernel import limits
 from sim.kits import Attack, Rank
 from sim.rows import strip_rows
@@ -34,17 +35,13 @@ def field_findings(pack: Pack) -> Iterator[Finding]:
     fields = list(worst_fields(pack))
     yield from _table_findings(pack, fields)
     yield from _first_of(_leak_findings(pack, field) for field in fields)
-    yield from islice(_work_findings(pack, fields), 1)
+    yield from islice(work_findings(pack, fields), 1)
     yield from _first_of(_scaling_findings(pack, mode) for mode in pack.mode_waves)
 
 
 def _first_of(groups: Iterable[Iterator[Finding]]) -> Iterator[Finding]:
     """One cause would otherwise be named once for each round."""
     return islice(chain.from_iterable(groups), 1)
-
-
-def _fullest(*loads: Mapping[Key, float]) -> Key:
-    return max((pair for load in loads for pair in load.items()), key=lambda pair: pair[1])[0]
 
 
 def _table_findings(pack: Pack, fields: list[WorstField]) -> Iterator[Finding]:
@@ -63,7 +60,7 @@ def _table_findings(pack: Pack, fields: list[WorstField]) -> Iterator[Finding]:
     strips = {key: len(strip_rows(picture)) for picture, key in pictures.items()}
     if (need := sum(nlargest(2 * kits, strips.values()))) > limits.MAX_STRIPS:
         cause = f"the ranges of one battle can come to {need} unbroken runs of tiles"
-        yield (*_fullest(strips), "range"), f"{cause}; the limit is {limits.MAX_STRIPS}"
+        yield (*fullest(strips), "range"), f"{cause}; the limit is {limits.MAX_STRIPS}"
 
 
 def _largest_bounties(pack: Pack) -> list[str]:
@@ -95,7 +92,7 @@ def _ability_findings(pack: Pack, families: list[list[str]], summons: int) -> It
         wave = max(sum(loads[2]["enemies", key] for key in family) for family in families)
         if (need := limits.MAX_PLAYERS * player + wave) > capacity:
             cause = f"with all that is given to its units, one battle can need {need:.0f} {what}"
-            yield _fullest(*loads), f"{cause}; the limit is {capacity}"
+            yield fullest(*loads), f"{cause}; the limit is {capacity}"
 
 
 def _called_kinds(pack: Pack) -> int:
@@ -125,30 +122,6 @@ def _leak_findings(pack: Pack, field: WorstField) -> Iterator[Finding]:
             yield ("enemies", most, "abilities"), f"{cause}; summon fewer, or give a limit or a cooldown"
         else:
             yield ("templates", field.template, "actions"), cause
-
-
-def _work_findings(pack: Pack, fields: list[WorstField]) -> Iterator[Finding]:
-    """Counts how often auras and intervals look at a unit. That is the work that grows with the crowd."""
-
-    def searches(ability: Ability) -> float:
-        period = {Trigger.PASSIVE: pack.battle.aura_period, Trigger.INTERVAL: ability.period}.get(ability.on)
-        return 0 if period is None or ability.target is Target.SELF else 1 / max(period, 1 / limits.SECOND)
-
-    holders = Holders(pack, searches)
-    fighters, summons = holders.fighters(), holders.summons()
-    enemies = {str(key): count for (_, key), count in holders.enemies().items()}
-    by_defenders = limits.MAX_PLAYERS * pack.match.limits.most_deployed * max(fighters.values())
-    by_defenders += limits.MAX_DEFENDERS * max(summons.values(), default=0)
-    for field in fields:
-        sizes, weights = (family_weights(pack, field, own) for own in (dict.fromkeys(enemies, 1), enemies))
-        crowd = min(total(heaviest(pack, field, sizes), sizes), limits.MAX_UNITS)
-        wave = heaviest(pack, field, weights)
-        present: dict[Key, float] = {("enemies", key): enemies[key] for key in with_offspring(pack, wave)}
-        by_enemies = min(total(wave, weights), crowd * max(present.values(), default=0))
-        if (work := crowd * (by_enemies + by_defenders)) > MOST_TOUCHES:
-            cause = f"among {crowd:.0f} enemies, auras and intervals can reach {work:,.0f} units a second"
-            key = _fullest(present) if by_enemies > by_defenders else _fullest(fighters, summons)
-            yield key, f"{cause}; the limit is {MOST_TOUCHES:,}"
 
 
 def _scaling_findings(pack: Pack, mode: str) -> Iterator[Finding]:

@@ -1,6 +1,6 @@
 """The most that one unit can hold, with all that bonds, items, bands and cards give it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from heapq import nlargest
 
@@ -27,6 +27,10 @@ from sim.kits import Kit
 
 # Stands for an ability that an effect hands out when a battle starts.
 _BONUS = Ability(effect=Effect.MODIFY)
+
+
+def fullest(*loads: Mapping[Key, float]) -> Key:
+    return max((pair for load in loads for pair in load.items()), key=lambda pair: pair[1])[0]
 
 
 def held_by(kit: Kit) -> tuple[Ability, ...]:

@@ -90,6 +90,12 @@ def test_more_work_than_an_audit_has_fuel_for():
     assert "enemies.lancer: among" in error
 
 
+def test_so_is_a_storm_of_plain_attacks():
+    attack = {"ranged": True, "radius": 99, "targets": 100, "hits": 100, "splash": 99}
+    (error,) = errors(lancer([summon("death")], imp=IMP | {"attack": attack}))
+    assert "enemies.imp: among" in error
+
+
 def test_scaling_past_what_json_keeps_whole():
     files = edited("world/waves.toml", (r"healthStepPercent = \d+", "healthStepPercent = 1000"))
     files |= edited("world/modes.toml", (r"healthSteps = \[\d+", "healthSteps = [30"))
