@@ -1,5 +1,6 @@
 """How much of a season an import plays exactly, by kind of entry."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 import msgspec
@@ -22,10 +23,10 @@ class Coverage:
 
     def __init__(self) -> None:
         self._differs: dict[str, dict[str, dict[str, None]]] = {kind: {} for kind in KINDS}
-        self._missing: dict[str, set[str]] = {kind: set() for kind in KINDS}
+        self._missing: dict[str, set[str]] = defaultdict(set)
 
     def count(self, kind: str, key: str, differs: Iterable[str] = ()) -> None:
-        self._differs[kind].setdefault(key, {}).update(dict.fromkeys(differs))
+        self._differs.setdefault(kind, {}).setdefault(key, {}).update(dict.fromkeys(differs))
 
     def miss(self, kind: str, key: str, cause: str) -> None:
         """The tables hold it and the pack does not."""

@@ -6,6 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from rules.importer.blackboard import Blackboard, MissingKeyError
+from rules.importer.coverage import Coverage
 from rules.importer.fighters.modules import import_modules
 from rules.importer.fighters.parts import FULL_RANK, Parts
 from rules.importer.fighters.skills import import_skill
@@ -42,6 +43,7 @@ from rules.pack.roster import (
 from sim.kits import Kit, SkillKind
 
 NO_RECIPE = "Only its stats, its branch and its plain bonuses act: we have no recipe for the rest."
+MOST_CANDIDATES = 128  # keeps a pack within its size; the game has fewer
 _CLASSES = {
     "PIONEER": OperatorClass.VANGUARD,
     "WARRIOR": OperatorClass.GUARD,
@@ -170,26 +172,37 @@ class _Importer:
         return name
 
     def _add_candidates(self, slots: dict[str, ShopRow]) -> None:
+        """Those that the season does not name are counted apart, each as one entry."""
         growths = {row.chess_level: self._growths(key, row) for key, row in slots.items()}
         rarities = {self.season.diy_chess_dict.get(key) for key in slots} - {None}
-        for key in self._candidates(rarities):
-            parts, row = self._parts(key), self.prototypes.get(key)
-            assert parts is not None
-            skill, module = (row.backup_char_skill_index, row.backup_char_uni_equip_id) if row else (0, None)
-            first, *others = growths
-            fighter = self._fighter(parts, growths[first], skill, module)
-            by_tier = {str(tier): import_modules(parts, growths[tier][1], module) for tier in others}
-            if row:
-                fighter = _fixed(fighter, 0, has_module=True)
-                by_tier = {tier: modules[:1] for tier, modules in by_tier.items()}
-            self.found.candidates[key] = Candidate(
-                **fields_of(Fighter, fighter),
-                bonds=self._faction_bonds(parts.character),
-                prototype=row is not None,
-                slot_modules={
-                    tier: modules for tier, modules in by_tier.items() if modules != fighter.modules
-                },
-            )
+        keys = sorted(self._candidates(rarities), key=lambda key: key not in self.prototypes)
+        season = self.source.coverage
+        for key in keys[MOST_CANDIDATES:]:
+            season.miss("candidates", key, f"Custom slots take {MOST_CANDIDATES} candidates at most.")
+        for key in keys[:MOST_CANDIDATES]:
+            self.source.coverage = season if key in self.prototypes else Coverage()
+            self.found.candidates[key] = self._candidate(key, growths)
+            if key not in self.prototypes:
+                season.count("candidates", key, self.found.candidates[key].differs)
+        self.source.coverage = season
+
+    def _candidate(self, key: str, growths: dict[int, tuple[Growth, Growth]]) -> Candidate:
+        """`growths` are by the slots' tiers, which differ only in the level of the module."""
+        parts, row = self._parts(key), self.prototypes.get(key)
+        assert parts is not None
+        skill, module = (row.backup_char_skill_index, row.backup_char_uni_equip_id) if row else (0, None)
+        first, *others = growths
+        fighter = self._fighter(parts, growths[first], skill, module)
+        by_tier = {str(tier): import_modules(parts, growths[tier][1], module) for tier in others}
+        if row:
+            fighter = _fixed(fighter, 0, has_module=True)
+            by_tier = {tier: modules[:1] for tier, modules in by_tier.items()}
+        return Candidate(
+            **fields_of(Fighter, fighter),
+            bonds=self._faction_bonds(parts.character),
+            prototype=row is not None,
+            slot_modules={tier: modules for tier, modules in by_tier.items() if modules != fighter.modules},
+        )
 
     def _candidates(self, rarities: set[str | None]) -> Iterator[str]:
         """Those of a slot's rarity that the shop does not sell, if they can be owned or are stand-ins."""

@@ -22,7 +22,7 @@ def ally(*abilities, charging=Charging.TIME, **fields):
     bonus = ability("modify", stat="attack", amount=50)
     skill = Skill(kind=SkillKind.AMMUNITION, charging=charging, cost=12, ammunition=3, abilities=(bonus,))
     tags = ("operator", "melee", *OperatorClass, *FACTIONS)
-    stats = {"health": 4000, "attack": 150, "defence": 100, "cost": 9, "redeploy": 8, "weapon": reaching()}
+    stats = {"health": 4000, "attack": 150, "defence": 100, "cost": 0, "redeploy": 8, "weapon": reaching()}
     return kit(*abilities, skill=skill, tags=tags, **stats | fields)
 
 

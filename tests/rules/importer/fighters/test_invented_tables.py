@@ -170,7 +170,7 @@ def test_what_has_no_recipe_plays_its_common_keys_and_says_so(source, fighters):
         True,
     ]
     assert set(source.coverage.inexact()["skills"]) == {"new"}
-    assert source.coverage.shares()["operators"].approximate == 3
+    assert [source.coverage.shares()[kind].approximate for kind in ("operators", "candidates")] == [2, 1]
     assert "absent" in source.notes["operators and stand-ins that the tables lack, left out"]
 
 
