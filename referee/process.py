@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import sys
+from collections import deque
 from collections.abc import Coroutine
 from typing import Any, TypeVar
 
@@ -10,8 +11,9 @@ T = TypeVar("T")
 
 OTHER_FILES = 1024
 YOUNG_PER_SECOND = 10
-GROWTH = 1.5  # of the heap, that brings a full collection forward
-MOST_SECONDS_BETWEEN_FULL = 600
+SECONDS_BETWEEN_FULL = 600
+SMALL_HEAP = 300_000  # blocks beyond those at the start; a full collection of them takes about 30 ms
+LEAK_CHECKS = 144  # a day's
 
 
 def run_busy(work: Coroutine[Any, Any, T], sockets: int) -> T:
@@ -39,17 +41,21 @@ async def _with_short_pauses(work: Coroutine[Any, Any, T]) -> T:
 async def _collect_garbage() -> None:
     """Python's own schedule counts allocations less frees, so under steady load it collects seldom and long.
 
-    A full collection stops every room, for about a millisecond a match, so it waits until it may pay.
+    A full collection stops every room, for about a millisecond a match. Rooms, hosts and sockets break their
+    own cycles as they end, so one is made only while the heap is small, or has stayed doubled for a day.
     """
+    at_start = allowed = sys.getallocatedblocks()
+    lows: deque[int] = deque(maxlen=LEAK_CHECKS)
     while True:
-        most_blocks = GROWTH * sys.getallocatedblocks()
-        for _ in range(MOST_SECONDS_BETWEEN_FULL):
-            for _ in range(YOUNG_PER_SECOND):
-                await asyncio.sleep(1 / YOUNG_PER_SECOND)
-                gc.collect(1)
-            if sys.getallocatedblocks() > most_blocks:
-                break
-        gc.collect()
+        for _ in range(SECONDS_BETWEEN_FULL * YOUNG_PER_SECOND):
+            await asyncio.sleep(1 / YOUNG_PER_SECOND)
+            gc.collect(1)
+        lows.append(sys.getallocatedblocks())
+        leaking = len(lows) == LEAK_CHECKS and min(lows) > 2 * allowed
+        if leaking or lows[-1] < at_start + SMALL_HEAP:
+            gc.collect()
+            allowed = sys.getallocatedblocks()
+            lows.clear()
 
 
 def file_limit() -> int:

@@ -1,5 +1,6 @@
 """What a round's authority is told, and what it asks the match's host to do."""
 
+import logging
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -8,6 +9,7 @@ from referee.record.battles import BattleEntry, Outcome
 from rules.api import BossOutcome, Live
 
 T = TypeVar("T")
+log = logging.getLogger(__name__)
 
 
 class Moment(NamedTuple):
@@ -64,13 +66,12 @@ class Job(Generic[T]):
         self._then = then
         self._otherwise = otherwise
         self._value: list[T] = []
-        self.error: Exception | None = None
 
     def run(self) -> None:
         try:
             self._value.append(self._work())
-        except Exception as error:  # a fault of ours must not reach the room's other fields
-            self.error = error
+        except Exception:  # a fault of ours must not reach the match's other fields
+            log.exception("a job failed")
 
     def conclude(self) -> None:
         if self._value:

@@ -56,7 +56,7 @@ class FieldAuthority:
 
     @property
     def done(self) -> bool:
-        return self.stage is Stage.DONE and not any(request.open for request in self.evidence_requests)
+        return self.stage is Stage.DONE and not self.evidence_requests
 
     def is_held_by(self, seat: int) -> bool:
         return self.holder is not None and self.holder.seat == seat

@@ -269,6 +269,8 @@ class RoundAuthority:
                 request.finish()
             elif request.asking and now >= request.deadline:
                 request.stop_asking()
+        if field.evidence_requests:
+            field.evidence_requests = [request for request in field.evidence_requests if request.open]
         if now >= self._closing_at:
             field.kept_until = 0.0
             field.stop_reports()

@@ -106,8 +106,6 @@ class Battles:
         self._tell_all(lambda each, now: each.wake(now) if now.seconds >= each.wake_at else ())
 
     def finish(self, job: Job[Any]) -> None:
-        if job.error is not None:
-            log.error("a battle could not be run", exc_info=job.error)
         if (authority := self._jobs.pop(job)) in self._authorities:
             self._perform(authority, authority.finished(self._owner.moment(), job))
 

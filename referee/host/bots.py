@@ -77,8 +77,9 @@ class Bots:
             return False
         try:
             move = bot.next_move(self._match)
-        except Exception as error:
-            self._give_up(bot, error)
+        except Exception:
+            log.exception("a bot failed", extra={"match": self._match.setup.match_id})
+            self._tries[bot.seat] = MAX_TRIES_PER_PHASE
             return True
         if isinstance(move, Thought):
             self._think(bot, move)
@@ -87,15 +88,16 @@ class Bots:
         return move is not None
 
     def _think(self, bot: Bot, thought: Thought) -> None:
-        def done(_: None = None) -> None:
-            self.thinking.discard(bot.seat)
-            self.wake_at = 0
-            if job.error is not None:
-                self._give_up(bot, job.error)
-
-        job = Job(partial(thought.run, self._config.kernel.engine), done, done)
+        work = partial(thought.run, self._config.kernel.engine)
+        job = Job(work, lambda _: self._thought_done(bot), partial(self._thought_done, bot, failed=True))
         self.thinking.add(bot.seat)
         self._output.effects.bot_jobs.append(job)
+
+    def _thought_done(self, bot: Bot, *, failed: bool = False) -> None:
+        self.thinking.discard(bot.seat)
+        self.wake_at = 0
+        if failed:
+            self._tries[bot.seat] = MAX_TRIES_PER_PHASE
 
     def _react(self, bot: Bot, events: tuple[Event, ...]) -> None:
         for event in events:
@@ -106,10 +108,6 @@ class Bots:
                 return
             if emote is not None:
                 self._feed(Act(bot.seat, emote))
-
-    def _give_up(self, bot: Bot, error: BaseException) -> None:
-        log.error("a bot failed", exc_info=error, extra={"match": self._match.setup.match_id})
-        self._tries[bot.seat] = MAX_TRIES_PER_PHASE
 
     def _last_resorts(self) -> Iterator[intents.Intent]:
         """For a bot that failed or goes in circles, which would hold up an untimed phase for ever."""

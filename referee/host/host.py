@@ -125,6 +125,11 @@ class MatchHost:
         self._settle()
         return self._seal(self._failure) if self._closing and self._battles.done else self._effects()
 
+    def discard(self) -> None:
+        """After its last use. It breaks its reference cycles, which only a long collection would find."""
+        del self._battles, self._bots
+        self.match.discard()
+
     def time_at(self, seconds: float) -> int:
         """The match time."""
         return self._clock.read(seconds)

@@ -29,6 +29,11 @@ class Alarm:
             self._handle.cancel()
         self._handle, self._at = None, math.inf
 
+    def close(self) -> None:
+        """It lets go of its room, which can then be freed at once."""
+        self.cancel()
+        self._ring = lambda: None
+
     def _rang(self) -> None:
         self._handle, self._at = None, math.inf
         self._ring()

@@ -115,8 +115,7 @@ class Room:
         """All that a turn stores is one commit, and all that it sends waits for that."""
         self.outbox.flush()
         if self.closed:
-            self._alarm.cancel()
-            self.opened.set()
+            self._let_go()
             self._on_closed(self)
         elif self.host is None:
             self._alarm.ring_by(self.presence.wake_at)
@@ -288,8 +287,7 @@ class Room:
     def drop(self) -> None:
         """The lease is lost, so nothing more may be stored or shown. The clients will find the new owner."""
         self.outbox.void()
-        self.opened.set()
-        self._alarm.cancel()
+        self._let_go()
         self.closed = True
         for player in self.players.values():
             player.room_code = None
@@ -300,6 +298,13 @@ class Room:
         outage = self.config.commits.outage is not None
         self.presence.set_frozen(outage)
         self.tell(events.Outage(outage))
+
+    def _let_go(self) -> None:
+        self._alarm.close()
+        self.opened.set()
+        host, self.host, self._unopened = self.host, None, None
+        if host is not None:
+            host.discard()
 
     def _attempt(self, work: Callable[[], object]) -> RefusedError | None:
         try:
@@ -370,6 +375,7 @@ class Room:
         seated = [seat.player_id for seat in host.match.setup.seats]
         last = self.state.ending = last_match(seated, self.state.members, [*host.verdicts, *frames])
         self.host, self.state.match, self._host_wakes_at = None, None, math.inf
+        host.discard()
         while self._erased:
             erase_name(self.state, self._erased.pop())
         self.lobby.unready()

@@ -95,6 +95,10 @@ class Match:
         """Of the values that decide play, to notice a replay that diverges. It is no seal."""
         return state_digest(self.game.state)
 
+    def discard(self) -> None:
+        """After its last use, so that it is freed at once: its effects and its game refer to each other."""
+        del self.game.effects
+
     def saved_state(self) -> bytes:
         """For a match that has no battles open. Only this very code can read it back."""
         return msgspec.msgpack.encode(self.game.state)

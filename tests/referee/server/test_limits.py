@@ -170,12 +170,13 @@ async def test_nothing_of_a_room_or_its_players_is_kept_once_they_are_gone(site)
     room = node.directory.find(peers[0].room["code"])
     held = weakref.WeakSet([room, room.host.match, *room.players.values()])
     del room
+    gc.collect()  # they are now old, and a busy server collects only young objects
     for peer in peers:
         await peer.do("room.leave")
         await peer.close()
 
     async def freed():
-        gc.collect()
+        gc.collect(1)
         return not held
 
     await eventually(freed)
