@@ -17,6 +17,7 @@ from referee.client.proofs import Proofs
 from referee.protocol.base import MAX_FRAME_BYTES, MAX_RID
 from referee.protocol.catalogue import ClientMessage, ServerMessage, server_decoder
 from referee.protocol.codec import BadFrameError, Encoding, encode
+from referee.protocol.deltas import Delta, WholeView, WholeViews
 from referee.protocol.errors import Close
 from referee.protocol.session import Error, Hello, Ok, Welcome
 from rules.refusal import Code
@@ -68,6 +69,7 @@ class Link:
         self._patience = patience
         self._on_message = on_message
         self._decoder = server_decoder()
+        self._views = WholeViews()
         self._rid = 0
         # One at a time keeps their order through retries, and leaves a restarted server no doubt.
         self._turn = asyncio.Lock()
@@ -147,6 +149,10 @@ class Link:
         except BadFrameError as error:  # a newer server may know more types
             log.warning("skipped a frame: %s", error.message)
             return None
+        if isinstance(message, Delta):
+            message = self._views.apply(message)
+        elif isinstance(message, WholeView):
+            self._views.remember(message)
         answer = self._proofs.hear(message) if self._proofs else None
         self._on_message(message)
         if self._pending and isinstance(message, Ok | Error) and message.rid == self._rid:

@@ -9,6 +9,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from referee.host.events import Output
+from referee.protocol.deltas import delta
 from referee.protocol.session import Hello
 from rules.api import KnownBonds, Live, Match, boss_hit_tickers, brief_view, private_view, public_view
 from rules.match.views import BriefView, PrivateView, PublicView
@@ -55,10 +56,8 @@ class Views:
         known = self.viewers.get(player_id)
         number = known.number if known else self._spectator_number(player_id) if seat is None else seat
         viewer = Viewer(number, player_id, hello)
-        public = public_view(self._match, self._live, self._bonds)
-        if public != self._public:
-            self.send(None, public)
-        self._public, self._public_stale = public, False
+        self.viewers.pop(player_id, None)  # its new connection has nothing to add a delta to
+        public = self._show_public()
         self.viewers[player_id] = viewer
         self._output.send((player_id,), public)
         self._show_private(viewer)
@@ -88,23 +87,32 @@ class Views:
     def refresh(self, now: float, urgent: bool = False) -> None:
         """The public view waits its turn unless it is urgent, as a change of phase is."""
         if self._public_stale and self.viewers and (urgent or now >= self._public_allowed_at):
-            self._public_stale, self._public_allowed_at = False, now + PUBLIC_GAP_SECONDS
-            public = public_view(self._match, self._live, self._bonds)
-            if public != self._public:
-                self._public = public
-                self.send(None, public)
+            self._public_allowed_at = now + PUBLIC_GAP_SECONDS
+            self._show_public()
         if self._touched:
             for viewer in self.viewers.values():
                 if viewer.number in self._touched:
                     self._show_private(viewer)
             self._touched.clear()
 
+    def _show_public(self) -> PublicView:
+        last, public = self._public, public_view(self._match, self._live, self._bonds)
+        self._public, self._public_stale = public, False
+        if last is not None and public != last:
+            viewers = self.viewers.values()
+            if whole := [each.player for each in viewers if not each.hello.deltas]:
+                self._output.send(whole, public)
+            if len(whole) < len(viewers):
+                self._output.send([each.player for each in viewers if each.hello.deltas], delta(last, public))
+        return public
+
     def _show_private(self, viewer: Viewer) -> None:
         if viewer.seat is None:
             return
         brief, private = brief_view(self._match, viewer.seat), private_view(self._match, viewer.seat)
-        if brief != viewer.brief:
+        if brief is not viewer.brief and brief != viewer.brief:
             self._output.send((viewer.player,), brief)
         if private != viewer.private:
-            self._output.send((viewer.player,), private)
+            last = viewer.private if viewer.hello.deltas else None
+            self._output.send((viewer.player,), private if last is None else delta(last, private))
         viewer.brief, viewer.private = brief, private

@@ -5,6 +5,7 @@ from typing import get_args
 from referee.protocol import dispute, loadout, match, room, session
 from referee.protocol.battle import BattleFrame, Report
 from referee.protocol.codec import Decoder
+from referee.protocol.deltas import Delta
 from rules.match import views
 from rules.match.intents import Intent
 
@@ -55,6 +56,7 @@ ServerMessage = (
     | match.RoundSigned
     | match.Sealed
     | dispute.DisputeFiled
+    | Delta
     | views.PublicView
     | views.PrivateView
     | views.BriefView

@@ -22,6 +22,7 @@ class Hello(Message, frozen=True, kw_only=True, tag="hello", omit_defaults=False
     token: Secret | None = None
     invite: Secret | None = None
     simulate: bool = True  # false asks for `b.snap` and `b.ev`, and for no authority
+    deltas: bool = False  # true asks for `m.delta` in place of all but the first of each view
     public_key: Hex32 | None = None  # the device's
     nonce_commitment: Hex32 | None = None  # to its share of the next match's seed
     endorsement: Signature | None = None  # of `publicKey`, by an earlier key of this player

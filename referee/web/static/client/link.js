@@ -1,4 +1,5 @@
 // The socket: it says hello, numbers requests, finds dead connections, and resumes by itself.
+import { WholeViews } from "./deltas.js";
 
 const PING_MS = 5000;
 const RETRY_MS = { first: 250, longest: 3000 }; // well within the 12 s for which a restarted field waits
@@ -19,6 +20,7 @@ export class Link {
   #socket = null;
   /** @type {Map<number, { message: Wire.ClientMessage, settle: (refusal: Refusal | null) => void }>} */
   #unanswered = new Map();
+  #views = new WholeViews();
   #rid = 0;
   #failures = 0;
   #welcomed = false;
@@ -66,8 +68,8 @@ export class Link {
   #dial() {
     this.#drop();
     const socket = (this.#socket = new this.#Socket(this.#url));
-    socket.onopen = () => this.#write(this.#owner.hello());
-    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    socket.onopen = () => this.#write({ ...this.#owner.hello(), deltas: true });
+    socket.onmessage = ({ data }) => this.#receive(this.#views.take(JSON.parse(data)));
     socket.onclose = ({ code }) => this.#lose(code);
     socket.onerror = () => {}; // a close follows
     this.#heard = true;
