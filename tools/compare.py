@@ -1,10 +1,15 @@
-"""Runs a figure of `referee bench` and its baseline by turns, and prints the ratios of their medians.
+"""Measures this tree, another one and the baseline by turns, and prints the ratios of their medians.
 
-Usage: python tools/compare.py battle|intent [--runs N] [options of referee bench]. It needs Node.js and npm.
+python tools/compare.py battle|intent|audit|bots|live [--against FOLDER] [--runs N] [further options]
+
+FOLDER is a checkout of another version, such as the last release; it runs on this Python's libraries.
+`live` is that of tools/bench_server.py, which takes the further options; the rest are `referee bench`'s.
+`battle` and `intent` have baselines, which need Node.js and npm.
 """
 
 import argparse
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -12,21 +17,21 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-BASELINES = Path(__file__).parent / "baselines"
+ROOT = Path(__file__).resolve().parents[1]
+BASELINES = ROOT / "tools" / "baselines"
 BENCH = [sys.executable, "-c", "from referee.cli import main; main()", "bench", "--json", "--only"]
+LIVE = [sys.executable, "-m", "tools.bench_server", "live"]
 # Each figure of ours, and the baseline's that it is divided by.
-RATIOS = {
-    "battle": [("usPerTick", "usPerTick")],
-    "intent": [
-        ("cpuUs", "cpu_us_per_intent"),
-        ("pacedCpuUs", "cpu_us_per_intent"),
-        ("pacedCpuUs", "paced_cpu_us_per_intent"),
-    ],
+BASELINE_KEYS = {
+    "battle": {"usPerTick": "usPerTick"},
+    "intent": {"cpuUs": "cpu_us_per_intent", "pacedCpuUs": "paced_cpu_us_per_intent"},
 }
 
 
-def output_of(command, folder=None):
-    done = subprocess.run(command, stdout=subprocess.PIPE, cwd=folder, check=False)
+def output_of(command, folder):
+    """The folder comes first on the path, also for the servers that the command starts."""
+    variables = os.environ | {"PYTHONPATH": str(folder), "PYTHONDONTWRITEBYTECODE": "1"}
+    done = subprocess.run(command, stdout=subprocess.PIPE, cwd=folder, env=variables, check=False)
     if done.returncode:
         sys.exit(done.returncode)
     return done.stdout
@@ -40,26 +45,53 @@ def baseline_command(figure, scratch):
     return ["node", folder / "measure.cjs"]
 
 
+def measure(tree, figure, options):
+    if figure == "live":
+        return json.loads(output_of([*LIVE, *options], tree))
+    return json.loads(output_of([*BENCH, figure, *options], tree))[figure]
+
+
+def ratios(ours, theirs, keys):
+    medians = {
+        our: (median(run[our] for run in ours), median(run[their] for run in theirs))
+        for our, their in keys.items()
+        if all(isinstance(run.get(their), int | float) for run in theirs)
+    }
+    return {key: round(above / below, 3) for key, (above, below) in medians.items() if below}
+
+
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("figure", choices=RATIOS)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("figure", choices=("battle", "intent", "audit", "bots", "live"))
+    parser.add_argument("--against", type=Path, metavar="FOLDER")
     parser.add_argument("--runs", type=int, default=3)
-    options, for_bench = parser.parse_known_args()
+    options, further = parser.parse_known_args()
+    figure, keys = options.figure, BASELINE_KEYS.get(options.figure)
     if options.runs < 1:
         parser.error("--runs is at least 1")
-    if not shutil.which("node") or not shutil.which("npm"):
+    if options.against and not (options.against / "referee").is_dir():
+        parser.error(f"{options.against} is not a checkout of this project")
+    if not (keys or options.against):
+        parser.error(f"{figure} has no baseline, so name another version with --against")
+    if keys and not (shutil.which("node") and shutil.which("npm")):
         parser.error("the baselines need `node` and `npm` on the PATH")
-    ours, theirs = [], []
+    ours, other, baseline = [], [], []
     with TemporaryDirectory() as scratch:
-        baseline = baseline_command(options.figure, Path(scratch))
+        command = keys and baseline_command(figure, Path(scratch))
         for _ in range(options.runs):
-            theirs.append(json.loads(output_of(baseline)))
-            ours.append(json.loads(output_of([*BENCH, options.figure, *for_bench]))[options.figure])
-    ratios = {
-        f"{our} / {their}": round(median(run[our] for run in ours) / median(run[their] for run in theirs), 3)
-        for our, their in RATIOS[options.figure]
-    }
-    print(json.dumps({"ours": ours, "baseline": theirs, "ratios": ratios}))
+            if command:
+                baseline.append(json.loads(output_of(command, ROOT)))
+            ours.append(measure(ROOT, figure, further))
+            if options.against:
+                other.append(measure(options.against.resolve(), figure, further))
+    report = {"ours": ours}
+    if baseline:
+        report |= {"baseline": baseline, "ratios": ratios(ours, baseline, keys)}
+    if other:
+        report |= {"other": other, "ratiosToOther": ratios(ours, other, {key: key for key in ours[0]})}
+    if baseline and other:
+        report["otherToBaseline"] = ratios(other, baseline, keys)
+    print(json.dumps(report))
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 import msgspec
 import tomli_w
 
+from referee.bench.bare_client import BareClient, bare_client
 from referee.bench.base import Bench, Figure
 from referee.bench.server_process import ServerProcess, server_process
 from referee.client import Client, connect
@@ -21,6 +22,7 @@ from referee.load import strategy
 from referee.load.team import together
 from referee.process import run_busy
 from referee.protocol.codec import Encoding
+from referee.protocol.session import Hello
 from rules.api import Pack
 from rules.match import intents
 from sim.spec import MAX_SEATS
@@ -41,7 +43,7 @@ class IntentFigure(Figure, frozen=True, kw_only=True):
     cbor_cpu_us: int
     cbor_paced_cpu_us: int
     rooms: int
-    view_bytes: int  # of the private view that answers each intent, in JSON
+    view_bytes: int  # of the whole private view that each intent changes, in JSON
 
     def describe(self) -> str:
         return (
@@ -83,14 +85,10 @@ async def _measure(folder: Path, rooms: int) -> IntentFigure:
     async with server_process(folder / "home", *options) as server, AsyncExitStack() as stack:
         seats = [client for _ in range(rooms) for client in await _open_room(server.url, stack)]
         await asyncio.wait_for(together([_furnish(client) for client in seats]), SETUP_SECONDS)
-        figures = await _both_ways(server, seats)
         view_bytes = sum(len(msgspec.json.encode(client.private)) for client in seats) // len(seats)
-        tokens = [client.token for client in seats]
-        seats = [
-            await stack.enter_async_context(connect(server.url, token=each, simulate=False))
-            for each in tokens
-        ]
-        cbor = await _both_ways(server, seats)
+        hellos = [_resuming(client) for client in seats]
+        figures = await _both_ways(server, hellos, Encoding.JSON)
+        cbor = await _both_ways(server, hellos, Encoding.CBOR)
     return IntentFigure(
         cpu_us=figures[0],
         paced_cpu_us=figures[1],
@@ -128,14 +126,21 @@ async def _furnish(client: Client) -> None:
             await asyncio.sleep(PUBLIC_GAP_SECONDS)
 
 
-async def _both_ways(server: ServerProcess, seats: Sequence[Client]) -> tuple[int, int]:
-    return await _cpu_us(server, seats, BACK_TO_BACK, 0), await _cpu_us(server, seats, PACED, 1 / PACE)
+def _resuming(client: Client) -> Hello:
+    assert client.proofs is not None
+    return client.proofs.greeting(Hello(token=client.token, simulate=False, deltas=True))
 
 
-async def _cpu_us(server: ServerProcess, seats: Sequence[Client], count: int, gap: float) -> int:
+async def _both_ways(server: ServerProcess, hellos: Sequence[Hello], encoding: Encoding) -> tuple[int, int]:
+    async with AsyncExitStack() as stack:
+        seats = [await stack.enter_async_context(bare_client(server.url, each, encoding)) for each in hellos]
+        return await _cpu_us(server, seats, BACK_TO_BACK, 0), await _cpu_us(server, seats, PACED, 1 / PACE)
+
+
+async def _cpu_us(server: ServerProcess, seats: Sequence[BareClient], count: int, gap: float) -> int:
     """Each seat waits for its changed view and its acknowledgement before it sends the next."""
 
-    async def refresh(client: Client, first: float) -> None:
+    async def refresh(client: BareClient, first: float) -> None:
         for number in range(count):
             if gap:
                 await asyncio.sleep(first + number * gap - time.monotonic())

@@ -193,7 +193,11 @@ async def connect(
     """A new player by `name`, or a known one by `token`. After `patience` seconds offline it gives up."""
     proofs = Proofs(key, endorsement) if sign else None
     client = Client(
-        url, Hello(name=name, token=token, invite=invite, simulate=simulate, deltas=True), encoding, patience, proofs
+        url,
+        Hello(name=name, token=token, invite=invite, simulate=simulate, deltas=True),
+        encoding,
+        patience,
+        proofs,
     )
     engines = engines or Engines()
     battles = Battles(client.link, engines, reporter, proofs)

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Container
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,7 +11,16 @@ from msgspec import Struct
 from referee.host.events import Output
 from referee.protocol.deltas import delta
 from referee.protocol.session import Hello
-from rules.api import KnownBonds, Live, Match, boss_hit_tickers, brief_view, private_view, public_view
+from rules.api import (
+    KnownBonds,
+    Live,
+    Match,
+    boss_hit_tickers,
+    brief_view,
+    private_view,
+    public_view,
+    public_view_holds,
+)
 from rules.match.views import BriefView, PrivateView, PublicView
 from sim.spec import MAX_SEATS
 
@@ -70,11 +79,15 @@ class Views:
             [each.player for each in viewers if numbers is None or each.number in numbers], message
         )
 
-    def changed(self, seats: Iterable[int]) -> None:
+    def changed(self, seats: Collection[int]) -> None:
         for seat in seats:
             self._touched.add(seat)
             self._bonds.pop(seat, None)
-        self._public_stale = True
+        if not self._public_stale:
+            last = self._public
+            self._public_stale = not (
+                seats and last and public_view_holds(last, self._match, seats, self._bonds)
+            )
 
     def clear_live(self) -> None:
         self._live = Live()

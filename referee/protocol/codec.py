@@ -28,6 +28,9 @@ class Encoding(StrEnum):
         return cls.JSON if isinstance(frame, str) else cls.CBOR
 
 
+_JSON, _encode_json = Encoding.JSON, msgspec.json.Encoder().encode
+
+
 class BadFrameError(RefusedError):
     """A frame that is no message. `rid` is its request's, if that much could be read."""
 
@@ -42,8 +45,8 @@ class Envelope(NamedTuple, Generic[M]):
 
 
 def encode(message: msgspec.Struct, encoding: Encoding, rid: int | None = None) -> Frame:
-    if encoding is Encoding.JSON and rid is None:
-        return msgspec.json.encode(message).decode()
+    if rid is None and encoding is _JSON:
+        return _encode_json(message).decode()
     fields = msgspec.to_builtins(message, builtin_types=(bytes,), str_keys=True)
     if rid is not None:
         fields["rid"] = rid
@@ -100,7 +103,7 @@ def plain_cbor(data: bytes, max_depth: int) -> object:
     stream = io.BytesIO(data)
     value = cbor2.load(
         stream,
-        semantic_decoders=_NoTags(),
+        semantic_decoders=_NO_TAGS,
         max_depth=max_depth,
         allow_duplicate_keys=False,
         strict_hashable_types=True,
@@ -124,21 +127,25 @@ class _NoTags(Mapping[int, Any]):
         return 0
 
 
+_NO_TAGS = _NoTags()
+
+
 def _check_values(values: Iterable[Any], depth: int) -> None:
     """Allow only what both encodings, the log and the database can hold."""
     if depth == 0:
         raise ValueError("nested too deeply")
     for value in values:
         kind = type(value)
+        if kind is str:
+            continue
         if kind is int:
             if value not in _INTEGERS:
                 raise ValueError("an integer does not fit in 64 bits")
-        elif kind is dict:
-            _check_values(value.values(), depth - 1)
-        elif kind is list:
-            _check_values(value, depth - 1)
+        elif kind is list or kind is dict:
+            if value or depth == 1:
+                _check_values(value if kind is list else value.values(), depth - 1)
         elif kind is float:
             if not math.isfinite(value):
                 raise ValueError("a number is not finite")
-        elif kind not in (str, bool, bytes) and value is not None:
+        elif kind not in (bool, bytes) and value is not None:
             raise ValueError("undefined and simple values are not allowed")

@@ -1,6 +1,6 @@
 """What everyone in the room sees, spectators too. Nothing here hints at a draw to come."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rules.match import band_draft, boss, briefing, card_draft, combat, settlement, unite, views
 from rules.match.match import Match
@@ -69,6 +69,22 @@ def public_view(match: Match, live: Live = NOTHING_LIVE, bonds: KnownBonds | Non
         if terms and game.awaits_outcomes
         else None,
     )
+
+
+def public_view_holds(view: views.PublicView, match: Match, seats: Iterable[int], bonds: KnownBonds) -> bool:
+    """Whether a step that touched these seats has certainly left the view as it is. Most moves in prep do."""
+    game, state = match.game, match.game.state
+    if not (view.phase is state.phase is Phase.PREP) or view.paused != match.paused:
+        return False
+    if view.round != state.round or view.deadline != _deadline(game):
+        return False
+    lives = boss.shown_lives(game, _team_life_and_pool(game, NOTHING_LIVE)[0])
+    for seat in seats:
+        player = state.players[seat]
+        bonds[seat] = current_bond_views(match, player) if player.alive else ()
+        if view.players[seat] != _player_view(game, player, lives[seat], NOTHING_LIVE, bonds):
+            return False
+    return True
 
 
 def _ids(game: Game, seats: list[int] | tuple[int, ...]) -> tuple[str, ...]:

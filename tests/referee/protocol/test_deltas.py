@@ -10,13 +10,15 @@ import pytest
 
 from referee.host.events import Output
 from referee.host.views import Views
+from referee.protocol.base import type_of
 from referee.protocol.catalogue import server_decoder
 from referee.protocol.codec import Encoding, encode
 from referee.protocol.deltas import Delta, WholeView, WholeViews
 from referee.protocol.session import Hello
 from referee.web.routes import STATIC
 from rules.api import private_view, public_view
-from tests.referee.protocol.played import played_steps
+from rules.match.views import Difficulty, GameMode
+from rules.simulate import Table, bot_setup
 
 IN_NODE = """
 import { readFileSync } from "node:fs";
@@ -27,29 +29,29 @@ for (const [frame, whole] of JSON.parse(readFileSync(0))) deepStrictEqual(views.
 """
 
 
-def views_sent(pack, seed):
-    """Each view or delta that seat 0 is sent, with the whole view then, or None where it reconnects."""
-    rng, output, views = Random(seed), Output(), None
-    for now, (match, touched) in enumerate(played_steps(pack, seed)):
-        if views is None:
-            views = Views(match, output)
-            views.attend("other", 1, Hello())
-        views.changed(touched)
+@pytest.fixture(scope="module")
+def sent(bundled, kernel):
+    """Each view or delta that seat 0 is sent, with the whole view then; or None where it reconnects."""
+    table = Table(bundled, bot_setup(GameMode.COOP, Difficulty.NORMAL, 3), bytes(32), kernel.engine)
+    rng, output, found, shown = Random(1), Output(), [], {}
+    views = Views(table.match, output)
+    views.attend("other", 1, Hello())
+    for now, (_, step) in enumerate(table.steps()):
+        views.changed(step.touched)
         if now == 0 or rng.random() < 0.02:
-            yield None
+            found.append(None)
+            output.take()
             views.attend("me", 0, Hello(deltas=True))
-        views.refresh(now, urgent=True)
-        wholes = {"m.public": public_view(match), "m.private": private_view(match, 0)}
-        for to, message in output.effects.frames:
+        views.refresh(now)
+        wholes = {"m.public": public_view(table.match), "m.private": private_view(table.match, 0)}
+        for to, message in output.take().frames:
             assert not (isinstance(message, Delta) and "other" in to)
             if "me" in to and isinstance(message, Delta | WholeView):
-                yield message, wholes[getattr(message, "of", message.__struct_config__.tag)]
-        output.effects.frames.clear()
-
-
-@pytest.fixture(scope="module", params=[1, 2])
-def sent(bundled, request):
-    return list(views_sent(bundled, request.param))
+                kind = message.of if isinstance(message, Delta) else type_of(message)
+                shown[kind] = wholes[kind]
+                found.append((message, wholes[kind]))
+        assert shown == wholes, "a change was not sent"
+    return found
 
 
 @pytest.mark.parametrize("encoding", Encoding)
