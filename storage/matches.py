@@ -4,7 +4,7 @@ import re
 import secrets
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, func, select, tuple_, union
+from sqlalchemy import Connection, LargeBinary, cast, func, select, tuple_, union
 
 from storage.public_log import unpruned_matches
 from storage.rows import Row, fetch, fetch_one, select_as
@@ -103,7 +103,11 @@ def search_matches(connection: Connection, wanted: MatchFilter) -> list[MatchRow
 def all_match_ids(connection: Connection) -> list[str]:
     """By date. It looks in every table, so neither deleting rows nor inventing some hides a match."""
     ids = union(select(matches.c.id), unpruned_matches(), *(select(table.c.match) for table in BY_MATCH))
-    return sorted(map(str, connection.scalars(ids)))
+    if connection.dialect.name != "sqlite":
+        return sorted(connection.scalars(ids))
+    # SQLite stores any bytes as text, and its driver fails the whole query on one that is not UTF-8.
+    stored = connection.scalars(select(cast(ids.subquery().c[0], LargeBinary)))
+    return sorted({each.decode(errors="backslashreplace") for each in stored})
 
 
 def has_rows(connection: Connection, match: str) -> bool:

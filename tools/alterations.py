@@ -45,16 +45,21 @@ def disputed_match(studio: Studio, rounds: int = 2) -> str:
     """A short sealed match with a caught cheat, a dispute and two rulings."""
     cheat = only(lambda start: start.round == rounds, doctoring(boosted))
     match = Recording(studio, cheats={1: cheat}).rounds(rounds).seal().id
+    dispute_and_rule(studio, match, rounds)
+    return match
+
+
+def dispute_and_rule(studio: Studio, match: str, round: int) -> None:
+    """The second player disputes their battle, and two auditors rule on it."""
 
     async def argue() -> None:
         context = AdminContext(studio.home, studio.database, studio.keyring)
-        complaint = Dispute(match_id=match, subject=Subject.BATTLE, round=rounds, note="I won that one")
+        complaint = Dispute(match_id=match, subject=Subject.BATTLE, round=round, note="I won that one")
         filed = await file_dispute(context, player_id(1), complaint)
         await rule(context, "first", filed.dispute_id, Judgement(Decision.UPHELD, "plausible"))
         await rule(context, "second", filed.dispute_id, Judgement(Decision.REJECTED, "see the evidence"))
 
     asyncio.run(argue())
-    return match
 
 
 def altered_bytes(data: bytes, random: Random) -> bytes:

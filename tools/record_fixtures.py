@@ -1,46 +1,48 @@
 """Writes the stored matches that every later release must open. Run it once for each new log format.
 
-python -m tools.record_fixtures tests/fixtures/format1
+python -m tools.record_fixtures tests/fixtures/format2
 """
 
 import shutil
 import sys
-from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import msgspec
 
+from referee.client.testing import boosted, doctoring, only
 from referee.record.battles import VerifyMode
-from referee.record.bundle import load_bundle
-from referee.record.entries import Kind, read_entry
+from referee.record.bundle import load_for_export
 from referee.record.export import export_bytes
+from referee.record.public_log.sequencer import publish_now
 from sim.build import load_kernel
 from storage.urls import SQLITE_FILE
-from tools.alterations import disputed_match
-from tools.recording import Recording, Studio
+from tools.alterations import dispute_and_rule
+from tools.recording import Recording, Studio, player_id
 
 
 def main(folder: Path) -> None:
-    """A disputed match, a whole one with a boss round, and a live one under bounds. The key is not kept."""
+    """A disputed match with its exports and receipts, whole ones, and a live one. The key is not kept."""
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory() as home:
         with Studio(Path(home), load_kernel()) as studio:
-            match = disputed_match(studio)
-            Recording(studio, ("Ada",)).play().seal()
-            Recording(studio, verify=VerifyMode.BOUNDS).rounds(1)
+            cheat = only(lambda start: start.round == 2, doctoring(boosted))
+            disputed = Recording(studio, cheats={1: cheat}, nonces=True).rounds(2).seal()
+            dispute_and_rule(studio, disputed.id, 2)
+            Recording(studio, ("Ada",), keys=False).play().seal()
+            Recording(studio, ("Ada", "Bo", "Cy"), difficulty="HARD", nonces=True).play().seal()
+            Recording(studio, verify=VerifyMode.BOUNDS, nonces=True).play().seal()
+            Recording(studio, nonces=True).rounds(1)
+            publish_now(studio.database, studio.keyring)
             with studio.database.read() as connection:
-                dossier = load_bundle(connection, match)
-            (folder / "sealed.match").write_bytes(export_bytes(dossier, studio.keyring))
+                bundle = load_for_export(connection, disputed.id)
+            for name, reader in (("sealed.match", None), ("teammate.match", player_id(0))):
+                (folder / name).write_bytes(export_bytes(bundle, studio.keyring, reader))
         shutil.copyfile(Path(home) / SQLITE_FILE, folder / SQLITE_FILE)
-    receipt = read_entry(dossier.log[-1])
-    expected = {
-        "match": match,
-        "key": receipt.signature.key,
-        "verdicts": Counter(read_entry(each).verdict for each in dossier.log if each.kind == Kind.VERDICT),
-        "battles": sum(each.kind == Kind.BATTLE for each in dossier.log),
-    }
-    for name, value in (("receipt.json", receipt), ("expected.json", expected)):
+    assert bundle.inclusion is not None
+    (folder / "checkpoint").write_bytes(bundle.inclusion.checkpoint.encode())
+    expected = {"match": disputed.id, "key": studio.keyring.public}
+    for name, value in (("receipts.json", disputed.proofs[0].receipts), ("expected.json", expected)):
         (folder / name).write_bytes(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
 
 

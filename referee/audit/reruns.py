@@ -71,9 +71,11 @@ class Rerun:
 
     def differences(self, claim: Claim) -> tuple[Discrepancy, ...]:
         """The referee may have compared a report before it knew where the battle would be cut."""
-        checkpoints = self._checkpoints
-        beyond = checkpoints.result.ending is Ending.CUT and past_cut(claim, checkpoints.end)
-        return compare(claim, self._past_the_cut if beyond else checkpoints)
+        points, result = self.run.checkpoints, self.run.result
+        if result.ending is Ending.CUT and past_cut(claim, result.tick):
+            return compare(claim, self._past_the_cut)
+        at_end = isinstance(claim, Result)
+        return compare(claim, Checkpoints(Timeline(points[-1:], result)) if at_end else self._checkpoints)
 
     def is_false_uncut(self, claim: Claim) -> bool:
         """Whether the claim differs from the battle as it goes when nothing cuts it."""

@@ -68,7 +68,9 @@ class SeatAudit:
         for record, entry in timeline.entries if header.format > 1 else ():
             self._take(record, entry)
         committed = (number for number, seat in enumerate(header.seats) if seat.nonce_commitment)
-        report.seed = SeedProof(self._revealed, [each for each in committed if each not in self._revealed])
+        report.seed = SeedProof(
+            sorted(self._revealed), [each for each in committed if each not in self._revealed]
+        )
         report.signed = [self._summary(number) for number in range(len(self._seats))]
 
     def intents_after(self, records: int) -> tuple[IntentsSoFar, ...]:

@@ -52,7 +52,7 @@ def _rules(report: Report) -> str:
         return f"{report.rules}; where revision {REVISION} parts from it, the match is {WORD}"
     if not report.ok:
         return report.rules
-    return f"{report.rules}; revision {REVISION} gives every input and battle the same effect"
+    return f"{report.rules}; every input and battle was derived again by revision {REVISION}"
 
 
 def _seed(report: Report) -> str:

@@ -1,5 +1,6 @@
 """Canonical CBOR: the one byte string of a value, for hashing and signing."""
 
+from functools import cache
 from typing import Any
 
 import cbor2
@@ -17,6 +18,15 @@ def encode(value: object) -> bytes:
 def decode(data: bytes, kind: Any = Any) -> Any:
     """Raises `ValueError` for whatever is not a value of that type."""
     try:
-        return msgspec.convert(plain_cbor(data, MAX_DEPTH), kind, builtin_types=(bytes,), str_keys=True)
+        held = [plain_cbor(data, MAX_DEPTH)]
+        return msgspec.convert(held, _holder(kind), builtin_types=(bytes,), str_keys=True).value
     except cbor2.CBORError as error:
         raise ValueError(f"not valid CBOR: {error}") from None
+    except msgspec.ValidationError as error:
+        raise ValueError(str(error).replace("`$[0]", "`$")) from None
+
+
+@cache
+def _holder(kind: Any) -> Any:
+    """msgspec analyses a union anew on every call, unless it is the field of a struct."""
+    return msgspec.defstruct("Holder", [("value", kind)], array_like=True)

@@ -135,6 +135,18 @@ def test_verdicts_with_no_match_behind_them_are_a_fault(any_studio):
     assert (report["match"], report["findings"][0]["message"][:18]) == (match, "the log is missing")
 
 
+def test_an_id_that_is_not_text_stops_no_other_audit(studio):
+    damaged, sound = (Recording(studio, started=date).rounds(1).seal().id for date in (1, JANUARY_2020))
+    with studio.database.write() as connection:
+        connection.execute(
+            text("UPDATE seats SET match = CAST(x'ff41' AS TEXT) WHERE match = :id"), {"id": damaged}
+        )
+    outcomes = {
+        each["match"]: each["outcome"] for each in answer("audit", "--all", home=studio.home, status=1)
+    }
+    assert outcomes == {damaged: "fault", sound: "verified", "\\xffA": "fault"}
+
+
 def test_errors_spell_out_control_characters(tmp_path):
     assert "\\x1b[2J" in command("matches", home=tmp_path / "\x1b[2J", status=2).stderr
 
