@@ -33,7 +33,16 @@ def write_pack(folder, rounds=1):
         "copies": 50,
     }
     pack = tiny_pack(
-        match={"timers": {"battleCheck": 0.5, "roundStart": 0.5, "afterCombat": 0.5, "settle": 0.5}},
+        match={
+            "timers": {
+                "briefing": 600,
+                "bandTurn": 600,
+                "battleCheck": 0.5,
+                "roundStart": 0.5,
+                "afterCombat": 0.5,
+                "settle": 0.5,
+            }
+        },
         operators={"archer": archer},
         bonds={"wind": {"thresholds": [1]}},
         enemies={

@@ -31,9 +31,9 @@ print(kernel.sim_id, end="")
 
 
 @pytest.fixture
-def harsher(release):
-    """A kernel in which every hit deals double."""
-    edit(release / "sim/kernel/damage.py", r"WHOLE \+ target.fragile", "2 * WHOLE + target.fragile")
+def newer(release):
+    """A kernel that plays the same, and has other checkpoints and digests."""
+    edit(release / "sim/kernel/limits.py", r"^CHECKPOINT_TICKS = 60", "CHECKPOINT_TICKS = 30")
     sim_id = run(release, BUILD).decode()
     wasm, layout = ((release / name).read_bytes() for name in ("module", "layout"))
     return Kernel(sim_id, wasm, layout, WasmEngine(wasm, layout))
@@ -47,7 +47,7 @@ async def audit_holds(hall, tmp_path):
 
 @pytest.mark.parametrize(("mode", "verdict"), [("replay", "verified"), ("bounds", "bounded")])
 @patient
-async def test_a_battle_goes_on_under_the_new_kernel(hall, kernel, harsher, tmp_path, mode, verdict):
+async def test_a_battle_goes_on_under_the_new_kernel(hall, kernel, newer, tmp_path, mode, verdict):
     client = await (await hall.start(verify=VerifyMode(mode), time_scale=5)).client()
     await start_match([client], mode=GameMode.SOLO)
     with client.expecting(Start) as coming:
@@ -55,23 +55,23 @@ async def test_a_battle_goes_on_under_the_new_kernel(hall, kernel, harsher, tmp_
         old = await coming
     await client.request(Pause(on=True))
     with client.expecting(Start) as coming:
-        await hall.start(harsher)
+        await hall.start(newer)
         new = await coming
     stale = replace(true_reports(kernel, old)[-1], epoch=new.epoch)
-    assert stale.result != true_reports(harsher, new)[-1].result
-    assert (await client.ask(stale, Refetch)).sim_id == new.sim_id == harsher.sim_id
+    assert stale.digest != true_reports(newer, new)[-1].digest
+    assert (await client.ask(stale, Refetch)).sim_id == new.sim_id == newer.sim_id
     await client.request(Pause(on=False))
     assert (await own_verdict(client)).verdict == verdict
     assert await audit_holds(hall, tmp_path)
 
 
 @patient
-async def test_a_battle_that_the_old_kernel_decided_is_not_run_again(hall, harsher, tmp_path):
+async def test_a_battle_that_the_old_kernel_decided_is_not_run_again(hall, newer, tmp_path):
     client = await (await hall.start()).client(reporter=Hoarder)
     await start_match([client], mode=GameMode.SOLO)
     await drill.take_position(client)
     await drill.view(client, lambda public: public.round == 2)
     with client.expecting(Verdict) as coming:
-        await hall.start(harsher)
+        await hall.start(newer)
         assert (await coming).verdict == "server_run"
     assert await audit_holds(hall, tmp_path)

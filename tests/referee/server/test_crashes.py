@@ -34,7 +34,6 @@ class Marker:
     def __init__(self, client):
         self.client = client
         self.taken = 0
-        self.in_doubt = 0
 
     async def run(self):
         while not self.client.result:
@@ -42,18 +41,14 @@ class Marker:
                 await self.client.request(MARK)
                 self.taken += 1
             except RefusedError as refusal:
-                if refusal.code == "STALE":  # dealt with before the kill: taken, unless the match was over
-                    over = self.client.result or self.client.public.phase == "RESULT"
-                    self.in_doubt += bool(over)
-                    self.taken += not over
-                else:
-                    assert refusal.code == "WRONG_PHASE"
+                assert refusal.code == "WRONG_PHASE"
             await asyncio.sleep(0.005)
 
     def logged(self, server, match):
         with Database(database_url(server.home, server.db)) as database, database.read() as connection:
             inputs = [read_entry(each) for each in read_log(connection, match) if each.kind == Kind.INPUT]
-        return inputs.count(Act(self.client.seat, MARK))
+        acts = [(each.seat, each.intent) for each in inputs if isinstance(each, Act)]
+        return acts.count((self.client.seat, MARK))
 
 
 async def play_through_kills(server, clients, rng, kills):
@@ -73,7 +68,7 @@ async def play_through_kills(server, clients, rng, kills):
                 await client.until(lambda client=client, before=before: client.resumes > before)
     await asyncio.wait_for(marking, 5 * PATIENCE)
     for marker in markers:
-        assert 0 <= marker.logged(server, match) - marker.taken <= marker.in_doubt
+        assert marker.logged(server, match) == marker.taken
         await marker.client.request(RoomLeave())
     return kills
 

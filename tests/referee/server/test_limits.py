@@ -157,7 +157,7 @@ async def test_one_player_cannot_swell_the_log_without_end(site, monkeypatch):
     await site.start()
     host, guest = await site.briefing(2)
     answers = [await guest.ask("g.autoplay", on=False) for _ in range(12)]
-    assert (answers[:8], answers[-1]) == (["ok"] * 8, "LIMIT")
+    assert (answers[:6], answers[-1]) == (["ok"] * 6, "LIMIT")
     await host.do("g.infoReady")
     await guest.do("g.leave")
     await host.sees("m.public", lambda public: public["players"][1]["status"] == "left")

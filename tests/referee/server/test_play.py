@@ -16,7 +16,10 @@ async def test_a_match_is_played_to_a_sealed_result_and_the_room_plays_again(sit
         result = await peer.got("m.result")
         assert result["playerId"] == (None if peer is watcher else peer.id)
         assert peer.last["m.receipt"] == host.all("m.receipt")[0]
-        assert [frame["t"] for frame in peer.frames if result["seed"] in str(frame)] == ["m.result"]
+        assert [frame["t"] for frame in peer.frames if result["seed"] in str(frame)] == [
+            "m.receipt",
+            "m.result",
+        ]
     assert seed_commitment(bytes.fromhex(result["seed"])) == host.all("m.public")[0]["seedCommitment"]
     assert {frame["playerId"] for frame in guest.all("m.private")} == {guest.id}
     assert not watcher.all("m.private") + watcher.all("m.brief")
