@@ -60,7 +60,7 @@ def choose_focus(game: Game, player: Player, before: Focus, pool: dict[str, int]
         for key, bond in game.pack.bonds.items()
         if key not in game.mode.inactive_bonds
         and bond.counting is Counting.BOARD
-        and bond.grants
+        and (bond.grants or bond.core)
         and supply[key]
     ]
     core = max((key for key in playable if game.pack.bonds[key].core), key=appeal, default=None)

@@ -51,7 +51,8 @@ def _work_out_value_on(squad: Squad, item: Piece, target: Piece) -> float:
         return squad.merge_gain(target.id)
     income = facts.effects.each_round
     is_core = valuation.focus.core in rated.bonds
-    added = (rated.worth.raised_by(facts.gain) + rated.total * income.boost) * (1.15 if is_core else 1)
+    boost = income.boost + sum([income.member_boosts.get(bond, 0) for bond in rated.bonds])
+    added = (rated.worth.raised_by(facts.gain) + rated.total * boost) * (1.15 if is_core else 1)
     return (
         squad.strength_value(added)
         + squad.effect_funds(facts.effects.once, rated.bonds)
@@ -94,7 +95,7 @@ def best_use(squad: Squad, item: Piece) -> Use | None:
     uses = []
     for target in (
         squad.team
-        if facts.has(Promote, Mimic) or not facts.gain.overall
+        if facts.has(Promote, Mimic) or facts.effects.each_round.member_boosts or not facts.gain.overall
         else squad.likely_wearers(facts.gain)
     ):
         worn = [(_value_on(squad, each, target), each) for each in target.items if len(target.items) >= slots]

@@ -209,6 +209,10 @@ class _Planner:
                 scores[posts.places == place_of(ahead(post))] *= PREFERRED
             if mine.in_front:
                 scores[posts.places_ahead == place_of(post.tile)] *= PREFERRED
+            if other.preferences.behind:
+                scores[posts.places == 2 * place_of(post.tile) - place_of(ahead(post))] *= PREFERRED
+            if mine.behind:
+                scores[2 * posts.places - posts.places_ahead == place_of(post.tile)] *= PREFERRED
 
 
 @lru_cache(maxsize=1024)

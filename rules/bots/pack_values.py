@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from rules.bots.abilities import StrengthGain, gain_of
+from rules.bots.abilities import TYPICAL_LAYERS, StrengthGain, gain_of
 from rules.bots.effect_values import ACTIVE, EffectValues, handlers_of, values_of
 from rules.effects.registry import Handler
 from rules.pack.fighters import in_form
@@ -43,16 +43,23 @@ def team_gain(grants: Iterable[Grant], layers: int = 0) -> float:
     )
 
 
-def _at_tier(bond: Bond, tier: int) -> Benefit:
+def _at_tier(key: str, bond: Bond, tier: int) -> Benefit:
     grants = [grant for grant in bond.grants if 0 < grant.tier <= tier <= (grant.until_tier or tier)]
     rows = [ability for grant in grants if grant.to is Receiver.MEMBERS for ability in grant.abilities]
-    members, team = gain_of(rows).overall, team_gain(grants)
-    income = values_of([use for use in bond.effects if use.tier <= tier], rows).each_round
+    uses = [use for use in bond.effects if use.tier <= tier]
+
+    def shares(layers: int) -> tuple[float, float]:
+        given = values_of(uses, layers=layers).each_round
+        members = gain_of(rows, layers).overall + given.member_boosts.get(key, 0)
+        return members, team_gain(grants, layers) + given.boost
+
+    (members, team), (later_members, later_team) = shares(0), shares(SAMPLE_LAYERS)
+    income = values_of(uses, rows).each_round
     return Benefit(
         members,
-        (gain_of(rows, SAMPLE_LAYERS).overall - members) / SAMPLE_LAYERS,
+        (later_members - members) / SAMPLE_LAYERS,
         team,
-        (team_gain(grants, SAMPLE_LAYERS) - team) / SAMPLE_LAYERS,
+        (later_team - team) / SAMPLE_LAYERS,
         income.funds + 0.5 * bool(bond.gain_repeats),
         income.layers.get(ACTIVE, 0) * tier,
         active=1,
@@ -63,7 +70,7 @@ def _at_tier(bond: Bond, tier: int) -> Benefit:
 def benefits(pack: Pack, key: str, hopeful: bool) -> tuple[Benefit, ...]:
     """By number of members. A `hopeful` bot, with rounds still to play, counts on reaching the next tier."""
     bond = pack.bonds[key]
-    tiers = [Benefit(), *(_at_tier(bond, tier + 1) for tier in range(len(bond.thresholds)))]
+    tiers = [Benefit(), *(_at_tier(key, bond, tier + 1) for tier in range(len(bond.thresholds)))]
     counts = range(MOST_MEMBERS + 1)
     if bond.counting is Counting.AT_MOST:
         return tuple(tiers[sum(0 < count <= most for most in bond.thresholds)] for count in counts)
@@ -99,5 +106,8 @@ def item_facts(pack: Pack, key: str, elite: bool) -> ItemFacts:
     rows = in_form(item.abilities, elite)
     handlers = handlers_of(item.effects, elite)
     return ItemFacts(
-        gain_of(rows), values_of(item.effects, rows, elite), handlers, frozenset(map(type, handlers))
+        gain_of(rows, TYPICAL_LAYERS),
+        values_of(item.effects, rows, elite),
+        handlers,
+        frozenset(map(type, handlers)),
     )

@@ -4,7 +4,15 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from rules.bots.abilities import BATTLE_SECONDS, OFFENCE_SHARE, StrengthGain, frequency, gain_of
+from rules.bots.abilities import (
+    BATTLE_SECONDS,
+    OFFENCE_SHARE,
+    TYPICAL_DPS,
+    TYPICAL_LAYERS,
+    StrengthGain,
+    gain_of,
+    occasions_of,
+)
 from sim.abilities import DamageType, Trigger
 from sim.grid import Facing, range_offsets
 from sim.kits import Attack, Charging, Kit, Skill, SkillKind
@@ -40,11 +48,12 @@ class Build(NamedTuple):
     hits: float  # a second, over all its targets, with its skill and talents
     reach: float  # a factor for the time that enemies spend in its range
     guard: float
+    support: float  # what one that never attacks adds to others, in damage a second
 
 
 @lru_cache(maxsize=4096)
 def build_of(kit: Kit) -> Build:
-    gain, strikes = gain_of(kit.abilities), _strikes(kit.attack)
+    gain, strikes = gain_of(kit.abilities, TYPICAL_LAYERS), _strikes(kit.attack)
     if kit.skill:
         uptime, extra = _skill_gain(kit.skill, kit.stats.interval)
         gain = StrengthGain(gain.offence + extra.offence, gain.guard + extra.guard)
@@ -54,7 +63,8 @@ def build_of(kit: Kit) -> Build:
     covered = len(range_offsets(kit.attack.range, Facing.RIGHT))
     exposure = 0.3 if kit.attack.ranged else 0.4 + 0.25 * min(stats.block, 3)
     toughness = stats.health * (1 + stats.defence / 600 + stats.resist / 200) * max(0.2, 1 + gain.guard)
-    return Build(hits, min(1.2, 0.62 + 0.045 * covered), GUARD_WORTH * exposure * toughness)
+    support = 0 if strikes else TYPICAL_DPS * max(0, gain.offence + gain.guard / 2)
+    return Build(hits, min(1.2, 0.62 + 0.045 * covered), GUARD_WORTH * exposure * toughness, support)
 
 
 def _strikes(attack: Attack) -> float:
@@ -79,7 +89,7 @@ def _skill_gain(skill: Skill, interval: float) -> tuple[float, StrengthGain]:
     cycle = max(1, seconds + (BATTLE_SECONDS if is_once else skill.cost / _CHARGE_A_SECOND[skill.charging]))
     casts = [each for each in skill.abilities if each.on in (Trigger.SKILL_START, Trigger.SKILL_END)]
     running = gain_of(each for each in skill.abilities if each not in casts).times(seconds / cycle)
-    cast = gain_of(casts).times(1 / cycle / frequency(casts[0])) if casts else StrengthGain()
+    cast = gain_of(casts).times(1 / cycle / occasions_of(casts[0])) if casts else StrengthGain()
     return seconds / cycle, StrengthGain(running.offence + cast.offence, running.guard + cast.guard)
 
 
@@ -89,13 +99,15 @@ def heals(kit: Kit) -> bool:
 
 def damage_rate(kit: Kit, threat: Threat, boost: float = 1) -> float:
     """`boost` is what bonds do to its attack, which decides how much of it armour takes away."""
-    attack = kit.stats.attack
-    match kit.attack.damage:
+    attack, damage = kit.stats.attack, kit.attack.damage
+    if damage is DamageType.NONE and kit.skill and kit.skill.attack:
+        damage = kit.skill.attack.damage
+    match damage:
         case DamageType.PHYSICAL:
             hit = max(attack - threat.defence / boost, attack / 8)
         case DamageType.ARTS:
             hit = attack * max(0.1, 1 - threat.resist / 100)
-        case DamageType.TRUE:
+        case DamageType.TRUE | DamageType.ELEMENTAL | DamageType.WEAKNESS:
             hit = attack
         case _:
             hit = 0
@@ -120,4 +132,4 @@ def worth_of(kit: Kit, threat: Threat, boost: float) -> Worth:
     if heals(kit):
         healing = HEALING_WORTH * kit.stats.attack * build.hits
         return Worth(healing * (1 - OFFENCE_SHARE), build.guard + healing * OFFENCE_SHARE)
-    return Worth(damage_rate(kit, threat, boost) * build.reach, build.guard)
+    return Worth(damage_rate(kit, threat, boost) * build.reach, build.guard + build.support)
