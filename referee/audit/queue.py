@@ -33,6 +33,7 @@ class JobContext:
     def __init__(self, home: Path, database: Database, kernel: "Kernel | None" = None) -> None:
         self.home = home
         self.database = database
+        self.timelines: dict[bytes, bytes] = {}  # the latest that were replayed, oldest first
         self._kernel = kernel
 
     @cached_property

@@ -1,5 +1,11 @@
-"""Inputs in words."""
+"""A match's timeline, with its inputs in words."""
 
+import json
+
+from sqlalchemy import text
+
+from referee.audit import jobs
+from referee.audit.queue import JobContext
 from referee.audit.resources import AuditResources
 from referee.audit.views import match_view
 from referee.record.bundle import load_bundle
@@ -32,5 +38,18 @@ def test_each_input_of_a_match_is_read_against_the_state_before_it(studio):
     with studio.database.read() as connection:
         view = match_view(load_bundle(connection, played.id), AuditResources(lambda: studio.kernel))
     texts = [line.text for line in view.inputs]
-    assert {"bought", "placed", "drafted", "took"} <= {text.split()[0] for text in texts}
-    assert not [text for text in texts if "nothing" in text]
+    assert {"bought", "placed", "drafted", "took"} <= {each.split()[0] for each in texts}
+    assert not [each for each in texts if "nothing" in each]
+
+
+def test_a_kept_timeline_follows_new_records_and_erasure(studio, kernel):
+    context, played = JobContext(studio.home, studio.database, kernel), Recording(studio).rounds(1)
+    first = jobs.timeline(context, played.id)
+    assert jobs.timeline(context, played.id) is first
+    played.play().seal()
+    assert json.loads(jobs.timeline(context, played.id))["result"]["players"][0]["name"] == "Ada"
+    with studio.database.write() as connection:
+        connection.execute(text("DELETE FROM texts WHERE text = 'Ada'"))
+    view = json.loads(jobs.timeline(context, played.id))
+    for seats in (view["header"]["seats"], view["result"]["players"]):
+        assert [seat["name"] for seat in seats] == ["(erased)", "Bo"]
