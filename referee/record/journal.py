@@ -12,7 +12,7 @@ from referee.record import index, limits
 from referee.record.chain import Chain
 from referee.record.entries import Header, State, kind_of
 from referee.record.keys import Keyring
-from referee.record.public_entries import seal_entry, start_entries
+from referee.record.public_entries import DeviceEntry, seal_entry, start_entries
 from referee.record.seats import LoggedKey, LoggedNonce, LoggedSignature, SeatStanding
 from rules.api import Act
 from storage.logs import Record
@@ -49,6 +49,8 @@ class Journal:
         self.count(record, entry)
         if type(entry) is Verdict:
             self.writes.append(index.verdict_row(record, self.header, entry))
+        elif type(entry) is LoggedKey and (player := self.header.seats[entry.seat].player):
+            self.writes.append(DeviceEntry(player=player, key=entry.key).queued())
 
     def count(self, record: Record, entry: object) -> None:
         """Brings the seats' standing up to a record. The state after an input counts for its seat."""
