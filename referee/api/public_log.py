@@ -9,7 +9,7 @@ from starlette.routing import Route
 
 from referee.admin.context import AdminContext
 from referee.api.http import route
-from referee.record.public_log.merkle import HASH_BYTES
+from referee.record.merkle import HASH_BYTES
 from referee.record.public_log.proofs import stored_checkpoint
 from referee.record.public_log.tiles import WIDTH, Tile, bundle
 from rules.refusal import Code, RefusedError

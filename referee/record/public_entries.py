@@ -7,7 +7,7 @@ from referee.protocol import canonical
 from referee.protocol.receipts import Receipt
 from referee.protocol.signatures import Hex32, Signature
 from referee.record.chain import Chain
-from referee.record.public_log.merkle import leaf_hash
+from referee.record.merkle import leaf_hash
 from sim.model import Model
 from storage.public_log import PRUNE, QueuedEntry
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 from sqlalchemy import Connection
 
-from referee.record.public_log.merkle import grow_edge, leaf_hash, root_of_edge
+from referee.record.merkle import grow_edge, leaf_hash, root_of_edge
 from referee.record.public_log.proofs import stored_hashes
 from sim.model import Model
 from storage.public_log import read_entries

@@ -6,9 +6,9 @@ from copy import deepcopy
 import msgspec
 
 from referee.protocol.signatures import Purpose
+from referee.record.merkle import grow_edge, leaf_hash, root_of_edge
 from referee.record.public_entries import KeyEntry, OriginEntry, SealEntry, StartEntry, read_log_entry
 from referee.record.public_log.checkpoints import Checkpoint, read_checkpoint
-from referee.record.public_log.merkle import grow_edge, leaf_hash, root_of_edge
 from referee.record.public_log.tiles import WIDTH, Tile, unbundle
 
 Fetch = Callable[[str], bytes]  # by its path below /log/

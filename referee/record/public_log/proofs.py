@@ -6,9 +6,9 @@ from typing import Annotated
 from msgspec import Meta
 from sqlalchemy import Connection
 
+from referee.record.merkle import HashReader, inclusion_path, leaf_hash, root_hash, root_of_path
 from referee.record.public_entries import Entry, read_log_entry
 from referee.record.public_log.checkpoints import Checkpoint, read_checkpoint
-from referee.record.public_log.merkle import HashReader, inclusion_path, leaf_hash, root_hash, root_of_path
 from referee.record.public_log.tiles import hash_reader
 from sim.model import Model
 from storage.errors import DamagedError

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from referee.record.keys import Keyring
+from referee.record.merkle import root_hash
 from referee.record.public_entries import KEY, OriginEntry
 from referee.record.public_log.checkpoints import Checkpoint, sign_checkpoint
-from referee.record.public_log.merkle import root_hash
 from referee.record.public_log.proofs import log_extends, stored_checkpoint, stored_hashes
 from referee.record.public_log.tiles import grown_tiles
 from storage import public_log

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from referee.record.public_log.merkle import HASH_BYTES, HashReader, node_hash
+from referee.record.merkle import HASH_BYTES, HashReader, node_hash
 from storage.errors import DamagedError
 
 HEIGHT = 8

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 import pytest
 
-from referee.record.public_log import merkle
+from referee.record import merkle
 from referee.record.public_log.checkpoints import note_signed_by, read_checkpoint, vkey
 from referee.record.public_log.tiles import Tile, bundle, grown_tiles, hash_reader, unbundle
 
