@@ -1,5 +1,6 @@
-// A whole client. It joins a room and lets a bot play its seat. The package reports its battles, and resumes.
-// With a file to keep its identity in, it also returns to its seat when it is run again.
+// A whole client. It joins a room and lets a bot play its seat. The package reports its battles, signs,
+// checks the server's receipts, and resumes.
+// With a file to keep its identity and receipts in, it also returns to its seat when it is run again.
 //
 //     npm install
 //     node client.mjs http://127.0.0.1:8400 ROOMCODE [FILE]
@@ -59,6 +60,7 @@ const handlers = {
   "m.result"(result) {
     if (result.matchId !== matchId) return; // an earlier match of this room's
     console.log(`the match is over; its seed was ${result.seed}`);
+    if (file) writeFileSync(`${file}.receipts.json`, JSON.stringify(client.proofs.kept.of(matchId).receipts));
     client.close();
   },
   "room.closed"({ reason }) {
@@ -71,6 +73,10 @@ const client = new Client({
   WebSocket,
   store: file ? fileStore() : new Map(),
   onFrame: (frame) => handlers[frame.t]?.(frame),
+  onFinding({ kind, text }) {
+    console.error(`${kind}: ${text}`);
+    if (kind === "failure") process.exitCode = 1;
+  },
   onStatus(status) {
     if (status === "offline" && !client.welcome) fail(client.refusal?.msg ?? `${url} cannot be reached`);
     if (status === "replaced" || status === "refused") fail(`the server closed the connection: ${status}`);

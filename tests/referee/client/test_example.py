@@ -61,6 +61,33 @@ async def test_the_javascript_client_passes_on_each_kind_of_field(hall, mode, ve
     assert process.returncode == 0
 
 
+@needs_node
+@patient
+async def test_the_javascript_client_outlives_its_own_death_and_a_restart_of_the_server(hall, tmp_path):
+    host = await (await hall.start()).client(simulate=False)
+    await host.request(RoomCreate(difficulty="FUNNY"))
+    arguments = hall.server.url, host.room.code, tmp_path / "example"
+    process = await example(*arguments)
+    try:
+        await host.until(lambda: host.room.seats[1] and host.room.seats[1].ready)
+        await host.request(RoomStart())
+        await drill.reach_prep(host)
+        process.kill()
+        await host.until(lambda: not host.room.seats[1].connected)
+        process = await example(*arguments)
+        await host.until(lambda: host.room.seats[1].connected)
+        await hall.start()
+        await host.until(lambda: host.resumes)
+        await autoplay(host)
+        output, _ = await process.communicate()
+    finally:
+        if process.returncode is None:
+            process.kill()
+    assert (process.returncode, output.decode().splitlines()[0]) == (0, "round 1 normal: verified")
+    *_, seal = json.loads((tmp_path / "example.receipts.json").read_text())
+    assert seal["statement"]["match"] == host.result.match_id
+
+
 def test_the_manuals_digests_are_right():
     rows = re.findall(r"\| `([0-9a-f]+)` \| `([0-9a-f]{16})` \|", (ROOT / "docs" / "reports.md").read_text())
     before = b""

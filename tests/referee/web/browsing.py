@@ -16,6 +16,7 @@ QUIET_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    "--host-resolver-rules=MAP lan.test 127.0.0.1",  # a name that the browser takes for insecure
 ]
 PATIENCE = 60_000  # ms, for a loaded machine
 
@@ -24,15 +25,19 @@ expect.set_options(timeout=PATIENCE)
 
 # Text that is too small to read, or runs off the side outside a strip that scrolls.
 MISFITS = """() => [...document.querySelectorAll("main *, dialog *")].flatMap((element) => {
-    const text = [...element.childNodes].filter((node) => node.nodeType === 3).map((node) => node.data).join("").trim();
+    const text = [...element.childNodes].map((node) => node.data ?? "").join("").trim();
     if (!text || !element.checkVisibility()) return [];
     const { left, right } = element.getBoundingClientRect();
-    const isOff = (left < -1 || right > innerWidth + 1 || element.scrollWidth > innerWidth) && !element.closest(".standing");
-    return isOff || parseFloat(getComputedStyle(element).fontSize) < 10.9 ? [text] : [];
+    const isOff = left < -1 || right > innerWidth + 1 || element.scrollWidth > innerWidth;
+    const isTiny = parseFloat(getComputedStyle(element).fontSize) < 10.9;
+    return isTiny || (isOff && !element.closest(".standing")) ? [text] : [];
 })"""
+BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
+    Object.defineProperty(window, name, { get() { throw new DOMException("denied", "SecurityError"); } });"""
 IN_REACH = """(element) => {
     const { x, y, width, height, bottom } = element.getBoundingClientRect();
-    return bottom <= innerHeight && element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    const uppermost = document.elementFromPoint(x + width / 2, y + height / 2);
+    return bottom <= innerHeight && element.contains(uppermost);
 }"""
 
 
@@ -64,7 +69,7 @@ class Line:
         self.is_up = True
         self.cut_after = None  # the type of a request that arrives, but whose answer is lost
         self.held = None  # while a list, what the server sends waits in it
-        self.doctor = lambda frame: frame
+        self.doctor = self.doctor_request = lambda frame: frame
 
     @classmethod
     async def of(cls, page):
@@ -91,7 +96,7 @@ class Line:
             if json.loads(text)["t"] == self.cut_after:
                 self.cut_after = None
                 far.on_message(lambda _: self.cut())
-            far.send(text)
+            far.send(json.dumps(self.doctor_request(json.loads(text))))
 
         def inward(text):
             text = json.dumps(self.doctor(json.loads(text)))

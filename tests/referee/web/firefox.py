@@ -17,9 +17,11 @@ PREFERENCES = {
     "fission.autostart": False,
 }
 FIND = """async (selector, text) => {
-    for (const end = Date.now() + 60000; Date.now() < end; await new Promise((done) => setTimeout(done, 100))) {
-        const found = [...document.querySelectorAll(selector)].find((each) => each.textContent.includes(text));
+    for (const end = Date.now() + 60000; Date.now() < end; ) {
+        const all = [...document.querySelectorAll(selector)];
+        const found = all.find((each) => each.textContent.includes(text));
         if (found) return found;
+        await new Promise((done) => setTimeout(done, 100));
     }
     throw new Error(`no ${selector} with "${text}" in: ${document.body.innerText}`);
 }"""

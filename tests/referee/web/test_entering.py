@@ -6,10 +6,8 @@ from referee.client import connect
 from referee.client.testing import local_server
 from referee.protocol.room import RoomCreate
 from storage.players import create_invite
+from tests.referee.web.browsing import BLOCK_STORAGE
 from tests.referee.web.playing import Person
-
-BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
-    Object.defineProperty(window, name, { get() { throw new DOMException("denied", "SecurityError"); } });"""
 
 
 async def test_with_storage_blocked_and_a_failed_download_a_player_gets_in_and_stays(visitors, workshop):

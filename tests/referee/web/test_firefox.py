@@ -32,4 +32,5 @@ async def test_a_whole_match_in_firefox(kernel, tmp_path):
         await browser.type("g")
         await browser.find(".outcome", "Victory")
         await browser.find("[data-verdict]", "Verified ×2")  # noqa: RUF001
+        await browser.find("[aria-label=Checks]", "and they hold")
     assert browser.errors == []

@@ -90,7 +90,7 @@ async def test_a_tab_left_on_the_name_screen_does_not_rename_the_player(visitors
 
 
 async def test_everyone_is_verified_after_the_server_is_killed_for_long_in_a_battle(visitors, tmp_path):
-    """A reporter that ran on for these 14 s would then be silent for longer than the 12 s that a field waits."""
+    """A reporter that ran on for these 14 s would be silent for longer than a field waits."""
     page = await visitors.page()
     verdicts = heard(page, "b.verdict")
     async with (

@@ -90,8 +90,10 @@ async def check_papers(person, match_id):
         "Verified"
     )
     async with page.expect_download() as saving:
-        await person.press("Receipt")
-    assert json.loads((await (await saving.value).path()).read_text())["statement"]["match"] == match_id
+        await person.press("Receipts")
+    receipts = json.loads((await (await saving.value).path()).read_text())
+    assert {each["statement"]["match"] for each in receipts} == {match_id}
+    await expect(page.get_by_label("Checks")).to_contain_text("and they hold")
 
     await person.press("Dispute")
     await page.get_by_role("combobox", name="Round", exact=True).select_option("1")

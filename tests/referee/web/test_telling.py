@@ -16,7 +16,7 @@ from tests.referee.web.playing import Person, drill_pack
 
 
 def losing_pack(folder):
-    """Round 1 sends 12 enemies, and round 2 three that are too slow to arrive. The leader cannot be beaten."""
+    """Round 1 sends 12 enemies, and round 2 three that are too slow to arrive."""
     file = drill_pack(folder, rounds=2) / "drill.toml"
     tables = tomllib.loads(file.read_text())
     tables["enemies"]["snail"] = {"name": "Snail", "stats": {"health": 1000, "moveSpeed": 0.01}}
@@ -68,7 +68,10 @@ async def test_a_defeat_on_an_upright_phone_explains_every_life_point(visitors, 
         line = page.locator(".notes")
         await ada.press("Ready", "Ready anyway")
         await ada.reach("PREP", 2)
-        first = "Round 1: −10 life, 20 left. 12 enemies got through. Each costs 1 life, but a round costs 10 at most."
+        first = (
+            "Round 1: −10 life, 20 left. 12 enemies got through. "
+            "Each costs 1 life, but a round costs 10 at most."
+        )
         await expect(line).to_have_text(first)
         await ada.press("Ready", "Ready anyway")
         await ada.reach("PREP", 3)
@@ -82,7 +85,10 @@ async def test_a_defeat_on_an_upright_phone_explains_every_life_point(visitors, 
         await expect(outcome).to_contain_text(
             "DefeatThe team's life ran out, with King at 2000 of 2000 health."
         )
-        last = "Round 3: −17 life, none left. The team had 17 life, and lost 1 to 1 enemy that got through and 16 to overtime."
+        last = (
+            "Round 3: −17 life, none left. "
+            "The team had 17 life, and lost 1 to 1 enemy that got through and 16 to overtime."
+        )
         await expect(page.get_by_label("Life lost").locator("li")).to_contain_text([first, second, last])
         await expect(page.locator("[data-label=Leaks]")).to_have_text("16")
         await expect(page.locator(".standings")).not_to_contain_text("Least life lost")

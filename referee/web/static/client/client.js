@@ -1,6 +1,8 @@
-// One player's connection: it keeps their identity, resumes, and reports their battles.
+// One player's connection: it keeps their identity, resumes, reports their battles, and signs and checks as it goes.
 import { Api } from "./http.js";
+import { INTENTS } from "./intents.js";
 import { Link } from "./link.js";
+import { Proofs } from "./proofs.js";
 import { Reporter } from "./reporter.js";
 
 /** @import { LinkStatus, Refusal } from "./link.js" */
@@ -17,7 +19,8 @@ const ENTRY_REFUSALS = ["BAD_NAME", "BAD_TOKEN", "BAD_VERSION", "BANNED", "INVIT
  * @property {any} [WebSocket] the class, where there is no global one
  * @property {new (api: Api, send: (report: import("./reporter.js").Report) => void) => Pick<Reporter, "follow">} [Reporter]
  * @property {(frame: Wire.ServerMessage) => void} [onFrame]
- * @property {(status: LinkStatus) => void} [onStatus] */
+ * @property {(status: LinkStatus) => void} [onStatus]
+ * @property {(finding: import("./receipts.js").Finding) => void} [onFinding] */
 
 export class Client {
   /** @type {LinkStatus} */
@@ -40,13 +43,15 @@ export class Client {
     this.api = new Api(options.url);
     /** @type {Store} */
     this.store = options.store ?? new Map();
+    this.proofs = new Proofs(this.store, (finding) => options.onFinding?.(finding));
     this.#link = new Link(this.api.addressOf("/ws").replace("http", "ws"), options.WebSocket ?? WebSocket, {
-      hello: () => ({ t: "hello", version: 1, token: this.token, ...this.#introduction }),
+      hello: () => ({ t: "hello", version: 1, token: this.token, ...this.proofs.greeting(), ...this.#introduction }),
       frame: (frame) => this.#receive(frame),
-      answered: () => {},
+      sending: (rid, request) => this.proofs.sending(rid, request),
+      answered: (rid, isAccepted) => this.#prove(this.proofs.answered(rid, isAccepted)),
       status: (status) => this.#become(status),
     });
-    this.#reporter = new (options.Reporter ?? Reporter)(this.api, ({ message }) => this.send(message));
+    this.#reporter = new (options.Reporter ?? Reporter)(this.api, (report) => this.#report(report));
   }
 
   /** The player's lasting identity, once they have one. @returns {string | undefined} */
@@ -72,9 +77,23 @@ export class Client {
     return this.#link.request(message);
   }
 
-  /** For a look-up, which is lost without harm. Intents go through `request`. @param {Wire.ClientMessage} message */
+  /** For a look-up, which is lost without harm. @param {Wire.ClientMessage} message */
   send(message) {
-    this.#link.send(message);
+    // An intent needs its answer, to be signed for.
+    if (Object.hasOwn(INTENTS, message.t)) this.#link.request(message);
+    else this.#link.send(message);
+  }
+
+  /** @param {Wire.ClientMessage | undefined} message */
+  #prove(message) {
+    if (message) this.#link.send(message);
+  }
+
+  /** @param {import("./reporter.js").Report} report */
+  #report(report) {
+    // First, as the last result lets the match be sealed.
+    if (report.message.t === "b.result") this.#prove(this.proofs.signedIntents());
+    this.#link.send(this.proofs.signedReport(report));
   }
 
   /** @param {LinkStatus} status */
@@ -86,6 +105,7 @@ export class Client {
 
   /** @param {Wire.ServerMessage} frame */
   #receive(frame) {
+    this.#prove(this.proofs.hear(frame));
     switch (frame.t) {
       case "welcome":
         this.welcome = frame;

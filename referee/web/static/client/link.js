@@ -12,7 +12,8 @@ const LOST = { code: "STALE", msg: "the answer was lost with the connection" };
 /** @typedef {object} LinkOwner
  * @property {() => Wire.Hello} hello
  * @property {(frame: Wire.ServerMessage) => void} frame all but the answers to requests
- * @property {(rid: number, request: Wire.ClientMessage, refusal: Refusal | null) => void} answered
+ * @property {(rid: number, request: Wire.ClientMessage) => void} sending
+ * @property {(rid: number, isAccepted: boolean) => void} answered by the server
  * @property {(status: LinkStatus) => void} status */
 
 export class Link {
@@ -56,6 +57,7 @@ export class Link {
   request(message) {
     if (!this.#welcomed) return Promise.resolve({ code: "OFFLINE", msg: "not connected to the server" });
     const rid = ++this.#rid;
+    this.#owner.sending(rid, message);
     this.#write({ ...message, rid });
     return new Promise((settle) => this.#unanswered.set(rid, { message, settle }));
   }
@@ -104,7 +106,7 @@ export class Link {
     const request = this.#unanswered.get(rid);
     if (!request) return;
     this.#unanswered.delete(rid);
-    this.#owner.answered(rid, request.message, refusal);
+    if (refusal !== LOST) this.#owner.answered(rid, !refusal);
     request.settle(refusal);
   }
 

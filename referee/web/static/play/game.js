@@ -32,6 +32,7 @@ export class Game {
       store,
       Reporter: WorkerReporter,
       onFrame: (frame) => this.#receive(frame),
+      onFinding: (finding) => this.#found(finding),
       onStatus: (link) => this.set({ link, refusal: this.client.refusal }),
     });
   }
@@ -58,6 +59,11 @@ export class Game {
   /** Why the player is no longer in their last room, until they have read it. @returns {string | undefined} */
   get departure() {
     return store.get("departure");
+  }
+
+  /** The failed checks of the server that the player has yet to read. @returns {import("../client/receipts.js").Finding[]} */
+  get failures() {
+    return store.get("failures") ?? [];
   }
 
   /** @param {Partial<State>} changes */
@@ -119,8 +125,21 @@ export class Game {
     this.set({ result: null });
   }
 
+  dismissFailures() {
+    store.delete("failures");
+    this.#changed();
+  }
+
   dismissDeparture() {
     store.delete("departure");
+    this.#changed();
+  }
+
+  /** A failure is shown until the player has read it, after a reload too. @param {import("../client/receipts.js").Finding} finding */
+  #found(finding) {
+    const others = this.failures.filter(({ matchId, text }) => matchId !== finding.matchId || text !== finding.text);
+    if (finding.kind === "failure") store.set("failures", [...others, finding]);
+    else if (this.state.room?.matchId) this.announce(finding.text);
     this.#changed();
   }
 

@@ -3,6 +3,7 @@ import { json } from "../shared/api.js";
 import { dateTime, modeName } from "../shared/format.js";
 import { Dialog, Icon, Names, Pending, useLoaded } from "../shared/ui.js";
 import { html, useState } from "../vendor/preact.js";
+import { KeptReceipts } from "./checks.js";
 import { endingFor } from "./endings.js";
 import { Papers } from "./papers.js";
 import { Headline, Outcome } from "./result.js";
@@ -61,5 +62,6 @@ export function History({ game, onClose }) {
           ${matches.length === PAGE && html`<button onClick=${() => setBefore(matches[PAGE - 1].id)}>Older</button>`}
         </p>`
     }
+    ${!opened && html`<${KeptReceipts} game=${game} />`}
   <//>`;
 }

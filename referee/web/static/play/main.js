@@ -7,6 +7,7 @@ import { Game } from "./game.js";
 import { Help } from "./help.js";
 import { History } from "./history.js";
 import { Banned, Disconnected, Home, Introduction, RenameDialog } from "./home.js";
+import { Failures } from "./checks.js";
 import { followLink } from "./invitation.js";
 import { LoadoutDialog } from "./loadout.js";
 import { Lobby } from "./lobby.js";
@@ -83,6 +84,7 @@ function App() {
   return html`<${Screen} game=${game} />
     <${Dialogs} game=${game} />
     ${question && html`<${Confirmation} question=${question} />`}
+    ${game.failures.length > 0 && html`<${Failures} game=${game} />`}
     <${Toasts} game=${game} />`;
 }
 

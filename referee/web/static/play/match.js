@@ -3,6 +3,7 @@ import { minutes, words } from "../shared/format.js";
 import { Dialog, Icon, VerdictBadge, useTicking } from "../shared/ui.js";
 import { html, useEffect, useRef } from "../vendor/preact.js";
 import { Briefing, Opening } from "./briefing.js";
+import { saveReceipts } from "./checks.js";
 import { DisputeDialog } from "./dispute.js";
 import { BandDraft } from "./drafts.js";
 import { Fight } from "./fight.js";
@@ -67,6 +68,7 @@ function Menu({ game, match, onClose }) {
     <button onClick=${open("enemies")}>Briefing</button>
     <button onClick=${open("help")}>How to play</button>
     ${me && match.round > 0 && html`<button onClick=${open("dispute")}>Dispute</button>`}
+    ${game.client.proofs.kept.matchIds.includes(match.matchId) && html`<button onClick=${() => saveReceipts(game, match.matchId)}>Save receipts so far</button>`}
     <button class="danger" onClick=${leave}>Leave the match</button>
     ${room && html`<${Spectators} game=${game} room=${room} />`}
   <//>`;

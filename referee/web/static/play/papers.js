@@ -1,8 +1,9 @@
 // What the player can keep, or dispute, of a finished match.
-import { download, json, save } from "../shared/api.js";
+import { download, json } from "../shared/api.js";
 import { sentence } from "../shared/format.js";
 import { Icon, Pending, VerdictBadge, useLoaded } from "../shared/ui.js";
 import { html, useState } from "../vendor/preact.js";
+import { Checks, saveReceipts } from "./checks.js";
 import { DisputeDialog, Disputes, ownVerdicts } from "./dispute.js";
 
 /** @import { Game } from "./game.js" */
@@ -29,11 +30,12 @@ export function Papers({ game, matchId, seed }) {
         <b>Your battles</b>
         ${kinds.map((kind) => html`<${VerdictBadge} verdict=${kind} count=${verdicts.filter(({ verdict }) => verdict === kind).length} />`)}
         <span class="grow" />
-        <button onClick=${() => save(JSON.stringify(receipt, null, 2), `${matchId}.receipt.json`)}><${Icon} name="download" />Receipt</button>
+        <button onClick=${() => saveReceipts(game, matchId, receipt)}><${Icon} name="download" />Receipts</button>
         <button onClick=${exportMatch}><${Icon} name="download" />Match file</button>
         <button onClick=${() => setDisputing(true)}>Dispute</button>
       </div>
-      <details class="small muted"><summary>The referee has signed this match's ${receipt.statement.records} records</summary>
+      <${Checks} game=${game} matchId=${matchId} seal=${receipt} />
+      <details class="small muted"><summary>The seal of this match's ${receipt.statement.records} records</summary>
         ${[
           ["Match", matchId],
           ["Log", receipt.statement.head],
