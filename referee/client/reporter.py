@@ -26,6 +26,7 @@ class Reporter:
         self._battle: Battle | None = None
         self._ahead: deque[Checkpoint] = deque()  # run, and not yet reported
         self._result: Result | None = None
+        self._reported = 0  # the tick of the last progress
         self.restart(start, now)
 
     def restart(self, start: Start, now: float) -> None:
@@ -34,6 +35,9 @@ class Reporter:
             self._cut = None
             self._forget_run()
         self.start = start
+        # After an outage the clock goes back. Waiting for it to catch up would be taken for silence.
+        if self._reported > self._start_tick:
+            self._forget_run()
         self._started_at = now
         self._quiet_until = now
         self._copies = RESULT_COPIES
@@ -65,6 +69,7 @@ class Reporter:
         while now >= self._quiet_until and self._ahead and self._ahead[0].tick <= clock:
             due = self._ahead.popleft()
         if due:
+            self._reported = due.tick
             self._quiet_until = now + self.start.report_every * PROMPTNESS
         next_report = self._when(self._ahead[0].tick) if self._ahead else now + self.start.report_every
         self.wake_at = max(next_report, self._quiet_until)
@@ -102,6 +107,7 @@ class Reporter:
     def _forget_run(self) -> None:
         self._battle = self._result = None
         self._ahead.clear()
+        self._reported = 0
 
     def _run_to(self, tick: int) -> None:
         if self._result:
