@@ -36,7 +36,7 @@ class BoundedHttp(HttpToolsProtocol):
         super().__init__(**arguments)
         self._sockets = sockets
         self._unparsed = bytearray()
-        self._request_bytes = 0
+        self._request_bytes = self._parsed_bytes = 0
         self._deferred = False
         self._unsent = self._stalls = 0
 
@@ -48,8 +48,11 @@ class BoundedHttp(HttpToolsProtocol):
         self._count()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._forget()
+        self._timer.cancel()
+        self._sockets.connections.discard(self.transport, self._address)
         super().connection_lost(exc)
+        self._unset_keepalive_if_required()
+        self.pipeline.clear()  # each refers to this protocol, and cycles are seldom collected
 
     def data_received(self, data: bytes) -> None:
         self._unset_keepalive_if_required()
@@ -98,6 +101,7 @@ class BoundedHttp(HttpToolsProtocol):
         early = bytes(self._unparsed)
         self._timer.cancel()
         self._unparsed.clear()
+        self.parser = None  # type: ignore[assignment]
         self.flow.resume_reading()
         self.transport.set_protocol(link)
         self.connections.discard(self)
@@ -112,6 +116,7 @@ class BoundedHttp(HttpToolsProtocol):
             piece = bytes(self._unparsed[: PARSED_AT_ONCE if end < 0 else end + 4])
             del self._unparsed[: len(piece)]
             self._request_bytes += len(piece)
+            self._parsed_bytes += len(piece)
             if self._request_bytes > MAX_REQUEST_BYTES:
                 self.send_400_response(f"A request may have at most {MAX_REQUEST_BYTES} bytes.")
             else:
@@ -123,7 +128,7 @@ class BoundedHttp(HttpToolsProtocol):
             self.flow.pause_reading()
             if not (self._deferred or self.pipeline):
                 self._deferred = True
-                self._sockets.connections.deferred.add(self._address, self._take_turn)
+                self._sockets.connections.deferred.add(self._address, self._take_turn, self._parsed_bytes)
 
     def _take_turn(self) -> None:
         self._deferred = False
@@ -148,10 +153,6 @@ class BoundedHttp(HttpToolsProtocol):
     def _count(self) -> None:
         connections = self._sockets.connections
         connections.add(self.transport, self._address, proxy=self._peer in connections.proxies)
-
-    def _forget(self) -> None:
-        self._timer.cancel()
-        self._sockets.connections.discard(self.transport, self._address)
 
 
 class PacedRequests:

@@ -1,11 +1,14 @@
 """Limits on rates and on work, in real time."""
 
 import asyncio
+import heapq
+import itertools
 import time
-from collections import OrderedDict, deque
+from collections import OrderedDict
 from collections.abc import Callable
 
 SHARE_SECONDS = 0.002  # of deferred work in one turn of the event loop
+SECONDS_PER_BYTE = 2e-7  # to decode the most awkward frame
 
 
 class Bucket:
@@ -62,14 +65,20 @@ class Buckets:
 
 
 class DeferredWork:
-    """Input that may be costly waits here. Addresses take turns, and together get half of the event loop."""
+    """Input that may be costly waits here. Addresses take turns, and together get half of the event loop.
+
+    Within an address the lightest user goes first, as honest clients may share it with a costly one.
+    """
 
     def __init__(self) -> None:
-        self._queues: OrderedDict[str, deque[Callable[[], None]]] = OrderedDict()
+        self._queues: OrderedDict[str, list[tuple[float, int, Callable[[], None]]]] = OrderedDict()
+        self._order = itertools.count()
         self._scheduled = False
 
-    def add(self, address: str, work: Callable[[], None]) -> None:
-        self._queues.setdefault(address, deque()).append(work)
+    def add(self, address: str, work: Callable[[], None], size: int, debt: float = 0) -> None:
+        """`size` is the bytes to read, and `debt` the seconds that their sender has used beyond its share."""
+        entry = debt + size * SECONDS_PER_BYTE, next(self._order), work
+        heapq.heappush(self._queues.setdefault(address, []), entry)
         if not self._scheduled:
             self._scheduled = True
             asyncio.get_running_loop().call_soon(self._run)
@@ -82,7 +91,7 @@ class DeferredWork:
         try:
             while self._queues and time.perf_counter() - began < SHARE_SECONDS:
                 address, queue = self._queues.popitem(last=False)
-                work = queue.popleft()
+                *_, work = heapq.heappop(queue)
                 if queue:
                     self._queues[address] = queue
                 work()

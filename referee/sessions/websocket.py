@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from time import perf_counter
+from time import perf_counter, thread_time
 from typing import Any, Protocol, cast
 
 from referee.protocol.codec import Encoding, Frame
@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 MAX_QUEUED_BYTES = 2 << 20  # several times the largest resume
 SMALL_FRAME_BYTES = 1024  # a larger one is deferred, as it may be slow to decode
-SECONDS_PER_MESSAGE = 0.0001  # of the event loop; a socket that takes more at its allowed rate is deferred
+SECONDS_PER_MESSAGE = 0.0002  # of CPU; a socket that takes more at its allowed rate is deferred
 LINGER_SECONDS = 5
 NORMAL_CLOSE = 1000
 
@@ -47,7 +47,8 @@ class SocketLink(asyncio.Protocol):
         self._connections = connections
         self._loop = asyncio.get_running_loop()
         self._reader = FrameReader(limit)
-        self._allowance = Bucket(rate * SECONDS_PER_MESSAGE, 2 * SECONDS_PER_MESSAGE, perf_counter())
+        self._share = rate * SECONDS_PER_MESSAGE  # of the event loop
+        self._allowance = Bucket(self._share, SECONDS_PER_MESSAGE, perf_counter())
         self._in_debt_until = 0.0
         self._conversation: Conversation | None = None
         self._task: asyncio.Future[None] | None = None  # of a frame that the session is still handling
@@ -103,17 +104,15 @@ class SocketLink(asyncio.Protocol):
             while reader.unread and not (self._waiting or self.closed):
                 if (size := reader.next_size()) is None:
                     break
-                began = perf_counter()
-                if deferred:
-                    deferred = False
-                    self._handle(*reader.read())
-                elif size > SMALL_FRAME_BYTES or began < self._in_debt_until:
+                now = perf_counter()
+                if not deferred and (size > SMALL_FRAME_BYTES or now < self._in_debt_until):
                     self._waiting = True
-                    self._connections.deferred.add(self._address, self._take_turn)
-                else:
-                    self._handle(*reader.read())
-                    now = perf_counter()
-                    self._in_debt_until = now + self._allowance.owe(now, now - began)
+                    debt = max(0, self._in_debt_until - now) * self._share
+                    self._connections.deferred.add(self._address, self._take_turn, size, debt)
+                    break
+                deferred, began = False, thread_time()
+                self._handle(*reader.read())
+                self._in_debt_until = now + self._allowance.owe(now, thread_time() - began)
         except FramingError as error:
             self.close(error.code, str(error))
         except Exception:

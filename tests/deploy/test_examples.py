@@ -1,6 +1,8 @@
 """The files in deploy/, with only their ports and paths changed."""
 
 import asyncio
+import os
+import re
 import shutil
 import socket
 import ssl
@@ -14,6 +16,8 @@ from websockets.exceptions import InvalidStatus
 
 from referee.client import connect
 from referee.client.testing import autoplay, local_server, own_verdict, start_match
+from referee.protocol.room import RoomCreate, RoomStart
+from tests.referee.client.test_example import example, needs_node
 from tests.referee.server.peer import PATIENCE, Peer
 from tests.referee.server.site import eventually
 
@@ -35,7 +39,7 @@ def adapted(name, changes):
     return text
 
 
-def configure_nginx(folder, upstream):
+def configure_nginx(folder, upstream, prefix):
     """Returns the plain port and the TLS one."""
     subject = ("-subj", "/CN=127.0.0.1", "-addext", "subjectAltName=IP:127.0.0.1")
     request = (
@@ -58,6 +62,9 @@ def configure_nginx(folder, upstream):
         "127.0.0.1:8400": f"127.0.0.1:{upstream}",
         "/etc/ssl/referee": str(folder),
     }
+    if prefix:  # as docs/deployment.md says
+        changes |= {"location ~ ^/": f"location ~ ^{prefix}/", "location / {": f"location {prefix}/ {{"}
+        changes |= {"location = /ws": f"location = {prefix}/ws"}
     paths = "".join(f"{each}_temp_path {folder / each};" for each in TEMPORARY)
     process = f"daemon off; master_process off; pid {folder / 'pid'}; events {{}}"
     (folder / "nginx.conf").write_text(
@@ -66,14 +73,14 @@ def configure_nginx(folder, upstream):
     return plain, secure
 
 
-@pytest.fixture
-async def proxied(tmp_path, kernel, monkeypatch):
+@pytest.fixture(params=["", "/game"])
+async def proxied(tmp_path, kernel, monkeypatch, request):
     """The plain and the secure URL of nginx, in front of a server."""
     nginx = program("nginx")
     async with local_server(
         kernel, time_scale=50, trusted_proxies=("127.0.0.1",), max_per_address=2
     ) as server:
-        plain, secure = configure_nginx(tmp_path, server.port)
+        plain, secure = configure_nginx(tmp_path, server.port, request.param)
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "fullchain.pem"))
         process = await asyncio.create_subprocess_exec(nginx, "-e", "stderr", "-c", tmp_path / "nginx.conf")
 
@@ -82,7 +89,7 @@ async def proxied(tmp_path, kernel, monkeypatch):
             return (tmp_path / "pid").exists()
 
         await eventually(listening)
-        yield f"http://127.0.0.1:{plain}", f"https://127.0.0.1:{secure}"
+        yield f"http://127.0.0.1:{plain}", f"https://127.0.0.1:{secure}{request.param}"
         process.terminate()
         await process.wait()
 
@@ -95,11 +102,31 @@ async def test_battles_are_played_and_verified_through_nginx(proxied):
         assert [(await own_verdict(each)).verdict for each in (ada, bo)] == ["verified"] * 2
 
 
+@needs_node
+async def test_the_example_client_joins_through_nginx(proxied, monkeypatch):
+    _, url = proxied
+    monkeypatch.setenv("NODE_EXTRA_CA_CERTS", os.environ["SSL_CERT_FILE"])
+    async with connect(url, "Ada") as ada, asyncio.timeout(PATIENCE):
+        await ada.request(RoomCreate())
+        process = await example(url, ada.room.code)
+        try:
+            await ada.until(lambda: ada.room.seats[1] and ada.room.seats[1].ready)
+            await ada.request(RoomStart())
+            await autoplay(ada)
+            assert await process.stdout.readline() == b"round 1 normal: verified\n"
+        finally:
+            process.kill()
+            await process.wait()
+
+
 async def test_nginx_hides_what_is_for_operators_and_keeps_origin_and_address_true(proxied):
     plain, url = proxied
     async with httpx.AsyncClient(verify=ssl.create_default_context(), trust_env=False) as http:
         assert (await http.get(plain)).headers["location"].startswith("https://")
         assert (await http.get(f"{url}/api/keys")).status_code == 200
+        console = await http.get(f"{url}/audit/", follow_redirects=True)
+        script = console.url.join(re.search(r'src="([^"]+)"', console.text)[1])
+        assert (str(console.url), (await http.get(script)).status_code) == (f"{url}/audit", 200)
         for path in ("healthz", "metrics", "%6detrics"):
             assert (await http.get(f"{url}/{path}")).status_code == 404
         assert (await http.post(f"{url}/api/operator/Drain")).status_code == 404
@@ -107,7 +134,10 @@ async def test_nginx_hides_what_is_for_operators_and_keeps_origin_and_address_tr
     with pytest.raises(InvalidStatus, match="403"):
         await Peer.connect(socket_url, origin="https://other.example")
     claims = ({"x-forwarded-for": f"192.0.2.{each}"} for each in range(3))
-    peers = [await Peer.connect(socket_url, origin=url, additional_headers=each) for each in claims]
+    peers = [
+        await Peer.connect(socket_url, origin=url.removesuffix("/game"), additional_headers=each)
+        for each in claims
+    ]
     assert (await peers[0].hello())["t"] == "welcome"
     assert await peers[2].close_code() == 1013
     await asyncio.gather(*(peer.close() for peer in peers))

@@ -1,9 +1,13 @@
+import gc
+
 import cbor2
 import pytest
 from websockets.datastructures import Headers
 from websockets.frames import Frame, Opcode
 
+from referee.sessions.http import BoundedHttp
 from referee.sessions.sockets import origin_allowed
+from referee.sessions.websocket import SocketLink
 from referee.settings import Settings
 from tests.referee.server.site import eventually
 
@@ -48,6 +52,8 @@ async def test_a_bystander_is_answered_before_costly_clients(site, flood):
         await peer.send("ping", c="last")
     for _ in range(3):
         await bystander.ping()
+    await bystander.send("ping", c="large", padding="x" * 2000)
+    await bystander.got("pong", c="large")
     assert not any(pong["c"] == "last" for peer in costly for pong in peer.all("pong"))
     for peer in costly:
         peer.socket.transport.abort()
@@ -73,6 +79,25 @@ async def test_a_silent_client_is_dropped_and_one_that_answers_pings_is_kept(sit
     await eventually(dropped)
     await alive.ping()
     silent.socket.transport.abort()
+
+
+async def test_connections_are_freed_without_a_collection(site):
+    await site.start()
+    kinds = SocketLink, BoundedHttp
+    gc.collect()
+    before = sum(type(each) in kinds for each in gc.get_objects())
+    gc.disable()
+    try:
+        await (await site.player()).close()
+        (await site.player()).socket.transport.abort()
+        await site.get("/healthz")
+
+        async def freed():
+            return sum(type(each) in kinds for each in gc.get_objects()) <= before
+
+        await eventually(freed)
+    finally:
+        gc.enable()
 
 
 async def test_look_alikes_are_told_apart_in_the_room_and_its_match(site):
