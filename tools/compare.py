@@ -21,6 +21,10 @@ ROOT = Path(__file__).resolve().parents[1]
 BASELINES = ROOT / "tools" / "baselines"
 BENCH = [sys.executable, "-c", "from referee.cli import main; main()", "bench", "--json", "--only"]
 LIVE = [sys.executable, "-m", "tools.bench_server", "live"]
+PACKAGES = {name: name for name in ("referee", "rules", "sim", "storage", "tools")} | {
+    "migrations": "storage/migrations",
+    "data": "rules/data",
+}
 # Each figure of ours, and the baseline's that it is divided by.
 BASELINE_KEYS = {
     "battle": {"usPerTick": "usPerTick"},
@@ -30,11 +34,18 @@ BASELINE_KEYS = {
 
 def output_of(command, folder):
     """The folder comes first on the path, also for the servers that the command starts."""
-    variables = os.environ | {"PYTHONPATH": str(folder), "PYTHONDONTWRITEBYTECODE": "1"}
+    variables = os.environ | {"PYTHONPATH": str(folder)}
     done = subprocess.run(command, stdout=subprocess.PIPE, cwd=folder, env=variables, check=False)
     if done.returncode:
         sys.exit(done.returncode)
     return done.stdout
+
+
+def laid_out(checkout, folder):
+    """A copy with its packages where an install puts them, so that none is taken from another version."""
+    for source, target in PACKAGES.items():
+        shutil.copytree(checkout / source, folder / target, ignore=shutil.ignore_patterns("node_modules"))
+    return folder
 
 
 def baseline_command(figure, scratch):
@@ -78,12 +89,14 @@ def main():
     ours, other, baseline = [], [], []
     with TemporaryDirectory() as scratch:
         command = keys and baseline_command(figure, Path(scratch))
+        tree = laid_out(ROOT, Path(scratch) / "ours")
+        other_tree = options.against and laid_out(options.against, Path(scratch) / "other")
         for _ in range(options.runs):
             if command:
                 baseline.append(json.loads(output_of(command, ROOT)))
-            ours.append(measure(ROOT, figure, further))
+            ours.append(measure(tree, figure, further))
             if options.against:
-                other.append(measure(options.against.resolve(), figure, further))
+                other.append(measure(other_tree, figure, further))
     report = {"ours": ours}
     if baseline:
         report |= {"baseline": baseline, "ratios": ratios(ours, baseline, keys)}
