@@ -26,7 +26,7 @@ from sim.abilities import (
 )
 from sim.grid import RangePicture
 from sim.kernel import codes, fixed
-from sim.kernel.limits import LARGEST, MILLI, SECOND, TILE, WHOLE
+from sim.kernel.limits import LARGEST, MAX_PASSIVES, MILLI, NONE, SECOND, TILE, WHOLE
 from sim.kernel.records import fields_of
 from sim.kits import Attack, Kit, Stats
 from sim.rows import SpecError, row, scaled, words
@@ -62,6 +62,7 @@ _UNITS = {
     Scaled.DELAY: SECOND,
 }
 _NUMBERED_BY_SPEC = 8  # an ability's last fields
+_NO_NAMES = words(*[0] * 8, NONE, 0, 0, 0, 0)  # those fields, with no readings, range or bond
 
 
 class PackedReadings(Struct, frozen=True, cache_hash=True):
@@ -83,6 +84,7 @@ class PackedAbility(Struct, frozen=True, cache_hash=True):
     kit: str | None
     names: tuple[str | None, ...]  # its own, its timer's and its group's
     label: str | None
+    whole: bytes | None  # its row, if it has nothing for a spec to number
 
 
 class PackedKit(Struct, frozen=True):
@@ -175,8 +177,10 @@ def _packed_ability(ability: Ability, in_skill: bool, is_followed: bool) -> Pack
     )
     readings = _readings(requirements, ability.scales, ability.first)
     names = (ability.name, ability.timer, ability.group)
+    numbered = (ability.range, ability.tag, ability.bond, ability.kit)
+    is_plain = not readings.rows and all(each is None for each in (*numbered, *names))
     return PackedAbility(
-        head, readings, ability.range, ability.tag, ability.bond, ability.kit, names, ability.label
+        head, readings, *numbered, names, ability.label, head + _NO_NAMES if is_plain else None
     )
 
 
@@ -196,7 +200,7 @@ def packed_kit(kit: Kit) -> PackedKit:
     cost, ammunition = (kit.skill.cost, kit.skill.ammunition) if kit.skill else (0, 0)
     tail = b"".join(
         (
-            words(len(triggered), len(passive)),
+            words(len(triggered), len(passive), *_passive_bits([ability for ability, _ in passive])),
             _summary([ability for ability, _ in ordered]),
             _base_stats(kit.stats, cost, ammunition),
             _cached_row(fixed.Attack, kit.attack),
@@ -216,13 +220,26 @@ def _aim(attack: Attack) -> tuple[RangePicture, PackedReadings]:
     return attack.range, _readings(attack.only, (), attack.first)
 
 
+def _passive_bits(passives: list[Ability]) -> list[int]:
+    """A kit's `constant`, `asked` and `auras`. With too many, the spec is refused later."""
+    bits = [0, 0, 0]
+    for place, ability in enumerate(passives[:MAX_PASSIVES]):
+        bits[_passive_sort(ability)] |= 1 << place
+    return bits
+
+
+@lru_cache(maxsize=16384)
+def _passive_sort(ability: Ability) -> int:
+    return 2 if ability.is_aura else int(bool(ability.tag or ability.requirements))
+
+
 def _summary(abilities: list[Ability]) -> bytes:
     """A kit's fields from `triggers` to `lends`, which spare the kernel most searches of its abilities."""
     triggers = overhears = versus = needs = 0
     for ability in abilities:
         own, heard, stats, flags = _needs(ability)
         triggers, overhears, versus, needs = triggers | own, overhears | heard, versus | stats, needs | flags
-    return words(triggers, overhears, versus, *(needs >> place & 1 for place in range(5)))
+    return words(triggers, overhears, versus, *(needs >> place & 1 for place in range(4)))
 
 
 @lru_cache(maxsize=16384)
@@ -235,7 +252,6 @@ def _needs(ability: Ability) -> tuple[int, int, int, int]:
     flags = (
         is_scaled or (is_own and not versus and bool(ability.requirements)),
         is_scaled,
-        is_passive and ability.is_aura,
         ability.effect is Effect.CONVERT,
         ability.until_skill_ends,
     )

@@ -176,7 +176,7 @@ class _Tables:
             for ability in packed.abilities:
                 if ability not in numbers:
                     numbers[ability] = words(len(numbers))
-                    self.rows["abilities"].append(self._ability(ability))
+                    self.rows["abilities"].append(ability.whole or self._ability(ability))
                 holdings.append(numbers[ability])
         for kit, packed, (start, aims) in zip(self.kits, kits, heads, strict=True):
             tags = sum(1 << self.tags[tag] for tag in self.tags.keys() & kit.tags)

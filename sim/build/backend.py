@@ -8,6 +8,12 @@ from sim.engine import CALLS
 
 WASM_TRIPLE = "wasm32-unknown-unknown"
 WASM_FEATURES = "+bulk-memory,+bulk-memory-opt,+sign-ext,+mutable-globals"
+# Called for each unit in the hottest loops. Their bounds checks make them look too large to LLVM.
+INLINED = (
+    *("conditions.all_hold", "conditions.amount_of", "conditions.read", "movement.advance"),
+    *("queries.gap_squared", "queries.health_share", "ranges.in_range", "ranges.watchers_of"),
+    *("signals.signal_about", "stats.stat_against", "targets._is_in_area", "targets._qualifies"),
+)
 
 
 def native_object(modules: list[str]) -> bytes:
@@ -36,6 +42,8 @@ def _emit(modules: list[str], machine: Any) -> bytes:
     for item in [*kernel.functions, *kernel.global_variables]:
         if not item.is_declaration and item.name not in CALLS:
             item.linkage = "internal"
+    for name in INLINED:
+        kernel.get_function(f"sim.kernel.{name}").add_function_attribute("alwaysinline")
     tuning = llvm.create_pipeline_tuning_options(speed_level=2)
     tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_unrolling = False
     passes = llvm.create_pass_builder(machine, tuning)

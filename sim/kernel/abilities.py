@@ -7,7 +7,7 @@ from sim.kernel.effects import take_effect
 from sim.kernel.fixed import Ability
 from sim.kernel.limits import NEVER, NONE
 from sim.kernel.live import Unit
-from sim.kernel.numbers import roll
+from sim.kernel.numbers import has_bit, roll
 from sim.kernel.queries import ability_index, ability_of, is_active, is_enemy, kit_of, now
 from sim.kernel.state import Signal, State
 from sim.kernel.stats import passives_in_force, refresh, scaled_checksum
@@ -151,14 +151,14 @@ def poll_passives(state: State, unit: Unit) -> None:
         return
     if kit.conditional and _has_changed(state, unit):
         refresh(state, unit)
-    if not kit.has_aura:
+    if kit.auras == 0:
         return
     cue = describe(state.scratch.cue, Trigger.PASSIVE, unit, NONE, 0)
     for place in range(kit.triggered, kit.triggered + kit.passive):
-        ability = ability_of(state, kit, place)
-        if not ability.is_aura or not is_enabled(unit, ability, cue.skilled):
+        if not has_bit(kit.auras, place - kit.triggered):
             continue
-        if passes_gates(state, unit, ability, cue):
+        ability = ability_of(state, kit, place)
+        if is_enabled(unit, ability, cue.skilled) and passes_gates(state, unit, ability, cue):
             gather(state, unit, ability, cue)
             take_effect(state, unit, ability_index(state, kit, place), cue)
 

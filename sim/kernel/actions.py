@@ -3,14 +3,12 @@
 from sim.kernel.abilities import settle
 from sim.kernel.charge import cast_cost, charge_by, charge_of, set_charge
 from sim.kernel.codes import Casting, Charging, DamageType, SkillKind, Stat, Status, Trigger
-from sim.kernel.fixed import Attack
 from sim.kernel.limits import MILLI, NEVER, NONE
 from sim.kernel.live import Unit
 from sim.kernel.queries import (
     attack_interval,
     attack_of,
     has_status,
-    is_enemy,
     is_engaged,
     is_helpless,
     is_standing,
@@ -25,11 +23,13 @@ from sim.kernel.statuses import cleanse
 from sim.kernel.targeting import aim
 
 
-def may_have_target(unit: Unit, attack: Attack, sighted: int) -> bool:
+def may_attack(unit: Unit, sighted: int) -> bool:
     """The cheap test that spares most searches."""
-    if unit.bit & sighted != 0 or is_engaged(unit) or attack.damage == DamageType.HEAL:
-        return True
-    return is_enemy(unit) and attack.radius > 0
+    return unit.bit & sighted != 0 or is_engaged(unit) or unit.attacks_unsighted
+
+
+def may_cast(unit: Unit, sighted: int) -> bool:
+    return unit.bit & sighted != 0 or is_engaged(unit) or unit.casts_unsighted
 
 
 def try_attack(state: State, unit: Unit) -> None:
@@ -87,8 +87,6 @@ def try_cast(state: State, unit: Unit) -> None:
     """Its skill is charged."""
     kit = kit_of(state, unit)
     needs_target = kit.skill.casting == Casting.TARGET
-    if needs_target and not may_have_target(unit, kit.skill_attack, state.scratch.skill_sighted):
-        return
     if not is_standing(unit) or is_helpless(unit) or has_status(unit, Status.SILENCE):
         return
     if needs_target:

@@ -1,7 +1,7 @@
 """The kernel's entry points, and the order of a tick."""
 
 from sim.kernel.abilities import settle
-from sim.kernel.actions import land_shots, may_have_target, try_attack, try_cast
+from sim.kernel.actions import land_shots, may_attack, may_cast, try_attack, try_cast
 from sim.kernel.arrivals import is_spawn_due, spawn_next
 from sim.kernel.blocking import seek_blocker
 from sim.kernel.casualties import book_leak, sweep
@@ -17,10 +17,9 @@ from sim.kernel.limits import (
     SECOND,
     SKILL_POINT,
 )
-from sim.kernel.live import Unit
 from sim.kernel.movement import advance
 from sim.kernel.opening import open_field
-from sim.kernel.queries import attack_of, has_status, is_standing, kit_of, now
+from sim.kernel.queries import has_status, is_standing, kit_of, now
 from sim.kernel.ranges import watchers_of
 from sim.kernel.state import State
 from sim.kernel.timers import pulse, review, run_timers
@@ -82,7 +81,10 @@ def _tick(state: State) -> None:
         unit = live.units[slot]
         if unit.review_at <= tick:
             review(state, unit)
-        _act(state, unit, tick)
+        if unit.cast_at <= tick and may_cast(unit, state.scratch.skill_sighted):
+            try_cast(state, unit)
+        if unit.attack_at <= tick and may_attack(unit, state.scratch.sighted):
+            try_attack(state, unit)
     if state.scratch.departed:
         sweep(state)
 
@@ -104,19 +106,16 @@ def _move_enemies(state: State) -> None:
             if state.scratch.cells[unit.tile].guards & live.with_room != 0:
                 seek_blocker(state, unit)
                 settle(state)
-        _act(state, unit, tick)
+        if unit.cast_at <= tick and may_cast(unit, 0):
+            try_cast(state, unit)
+        if unit.attack_at <= tick and may_attack(unit, 0):
+            try_attack(state, unit)
         if is_standing(unit):
-            sighted |= watchers_of(state, unit, False)
-            skill_sighted |= watchers_of(state, unit, True)
+            cell = state.scratch.cells[unit.tile]
+            sighted |= watchers_of(state, unit, False) if unit.huge else cell.watchers
+            skill_sighted |= watchers_of(state, unit, True) if unit.huge else cell.skill_watchers
     state.scratch.sighted = sighted
     state.scratch.skill_sighted = skill_sighted
-
-
-def _act(state: State, unit: Unit, tick: int) -> None:
-    if unit.cast_at <= tick:
-        try_cast(state, unit)
-    if unit.attack_at <= tick and may_have_target(unit, attack_of(state, unit), state.scratch.sighted):
-        try_attack(state, unit)
 
 
 def _run_out_of_time(state: State) -> None:

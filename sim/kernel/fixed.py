@@ -169,7 +169,6 @@ class Ability(Record):
     until_skill_ends: bool
     along_facing: bool
     is_followed: bool
-    is_aura: bool
     about_other: bool  # a gate is
     ends_one: bool  # a cleanse of `status` alone
     reaches_flyers: bool
@@ -212,12 +211,14 @@ class Kit(Record):
     skill_aim: Readings
     triggered: int
     passive: int
+    constant: int  # bits of its passives: those on itself that always hold
+    asked: int  # the others on itself
+    auras: int
     triggers: int  # bits: those that it has an ability for
     overhears: int  # bits: those of other units that it has an ability for
     versus: int  # bits: stats that depend on the opponent
     conditional: bool  # a passive on itself has a condition
     scaled: bool  # or an amount that follows a measure
-    has_aura: bool
     converts: bool
     lends: bool  # an ability gives something until its skill ends
     base: Annotated[Array[int], Stat]

@@ -100,6 +100,8 @@ class Unit(Record):
     blocker: int
     holding: int  # enemies that it blocks
     bit: int  # its mark in a cell's masks; 0 for enemies and players
+    attacks_unsighted: bool  # its targets are not found by those marks
+    casts_unsighted: bool
     flying: bool
     huge: bool
     slot: int

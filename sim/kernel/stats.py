@@ -2,13 +2,13 @@
 
 from sim.kernel.blocking import check_blocks
 from sim.kernel.charge import charge_of, set_charge
-from sim.kernel.codes import BuffKind, Effect, Mode, Stat, Status
+from sim.kernel.codes import BuffKind, DamageType, Effect, Mode, Stat, Status
 from sim.kernel.conditions import amount_of, asking, is_enabled, meets_all, share_of
-from sim.kernel.fixed import Ability
+from sim.kernel.fixed import Ability, Attack
 from sim.kernel.limits import LARGEST, MILLI, NONE, SECOND, TILE, WHOLE
 from sim.kernel.live import Buff, Unit
 from sim.kernel.numbers import clamp, has_bit
-from sim.kernel.queries import HINDERING, ability_of, attack_of, has_status, is_helpless, kit_of
+from sim.kernel.queries import HINDERING, ability_of, attack_of, has_status, is_enemy, is_helpless, kit_of
 from sim.kernel.state import Signal, State
 from sim.kernel.sums import modified, modify
 from sim.kernel.terrain import add_terrain_modifiers
@@ -20,13 +20,16 @@ def passives_in_force(state: State, unit: Unit, other: int) -> int:
     """Bits: the passives on itself whose conditions hold."""
     kit = kit_of(state, unit)
     cause = asking(state, unit, other)
-    in_force = 0
-    for place in range(kit.passive):
-        ability = ability_of(state, kit, kit.triggered + place)
-        if ability.is_aura or kit.tags & ability.tag != ability.tag:
-            continue
-        if meets_all(state, unit, ability.readings, cause, other):
-            in_force |= 1 << place
+    in_force = kit.constant
+    place = 0
+    while kit.asked >> place != 0:
+        if has_bit(kit.asked, place):
+            ability = ability_of(state, kit, kit.triggered + place)
+            if kit.tags & ability.tag == ability.tag and meets_all(
+                state, unit, ability.readings, cause, other
+            ):
+                in_force |= 1 << place
+        place += 1
     return in_force
 
 
@@ -80,6 +83,7 @@ def refresh(state: State, unit: Unit) -> None:
             stats[stat] = modified(scratch, stat, kit.base[stat])
         stat += 1
     attack = attack_of(state, unit)
+    unit.attacks_unsighted = is_unsighted(unit, attack)
     stats[Stat.TARGETS] = modified(scratch, Stat.TARGETS, attack.targets)
     stats[Stat.HITS] = modified(scratch, Stat.HITS, attack.hits)
     stats[Stat.SPLASH] = modified(scratch, Stat.SPLASH, attack.splash)
@@ -97,6 +101,11 @@ def refresh(state: State, unit: Unit) -> None:
     unit.pace = 0 if is_helpless(unit) or has_status(unit, Status.BIND) else pace
     set_charge(state, unit, charge)
     check_blocks(state, unit)
+
+
+def is_unsighted(unit: Unit, attack: Attack) -> bool:
+    """A healer's and a ranged enemy's targets have to be searched for."""
+    return attack.damage == DamageType.HEAL or (is_enemy(unit) and attack.radius > 0)
 
 
 def stat_against(state: State, unit: Unit, stat: Stat, other: int) -> int:
@@ -121,7 +130,8 @@ def _collect(state: State, unit: Unit, other: int) -> None:
     """Fills the sums, and sets the unit's statuses."""
     scratch = state.scratch
     rules = state.fixed.rules
-    unit.passives = passives_in_force(state, unit, other)
+    kit = kit_of(state, unit)
+    unit.passives = passives_in_force(state, unit, other) if kit.asked != 0 else kit.constant
     unit.statuses = 0
     unit.fragile = 0
     scratch.touched = 0
@@ -132,7 +142,6 @@ def _collect(state: State, unit: Unit, other: int) -> None:
         if buff.group == 0 or _strongest_of_group(state, unit, buff) == index:
             _add_buff(state, unit, buff)
         index = buff.following
-    kit = kit_of(state, unit)
     for place in range(kit.passive):
         if has_bit(unit.passives, place):
             _add_passive(state, unit, ability_of(state, kit, kit.triggered + place), other)
@@ -182,7 +191,9 @@ def _add_buff(state: State, unit: Unit, buff: Buff) -> None:
 def _add_passive(state: State, unit: Unit, ability: Ability, other: int) -> None:
     if not is_enabled(unit, ability, unit.skill_running):
         return
-    amount = modifier_of(state, unit, ability, state.scratch.asking, unit, other)
+    amount = ability.amount
+    if ability.per_layer != 0 or follows_measure(ability):
+        amount = modifier_of(state, unit, ability, state.scratch.asking, unit, other)
     if ability.effect == Effect.MODIFY:
         modify(state.scratch, ability.stat, ability.mode, amount)
     elif ability.effect == Effect.STATUS and not ability.about_other:

@@ -119,6 +119,16 @@ def _offer_around(state: State, holder: Unit, ability: Ability, cause: Signal, r
 
 def _is_in_area(state: State, holder: Unit, ability: Ability, cause: Signal, unit: Unit, radius: int) -> bool:
     """Within the radius or the range of the ability's centre."""
+    if ability.around != Centre.SELF or ability.reach.strips > 0:
+        return _is_in_other_area(state, holder, ability, cause, unit, radius)
+    if ability.target == Target.FOES_NEAR or ability.target == Target.ALLIES_NEAR:
+        return is_within(holder, unit, radius)
+    return in_range(state, holder, unit, False)
+
+
+def _is_in_other_area(
+    state: State, holder: Unit, ability: Ability, cause: Signal, unit: Unit, radius: int
+) -> bool:
     around = ability.around
     if around == Centre.SELF:
         return _is_near(state, holder, ability, unit, radius)

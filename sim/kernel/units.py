@@ -2,7 +2,7 @@
 
 from sim.kernel.buffs import drop_buffs
 from sim.kernel.charge import set_charge
-from sim.kernel.codes import DamageType, EventKind, Presence, Role, SkillKind, Stat, Trigger
+from sim.kernel.codes import Casting, DamageType, EventKind, Presence, Role, SkillKind, Stat, Trigger
 from sim.kernel.events import show
 from sim.kernel.ground import centre_x, centre_y
 from sim.kernel.limits import MAX_DEFENDERS, MAX_TALLIES, NEVER, NONE, SKILL_POINT
@@ -13,7 +13,7 @@ from sim.kernel.ranges import toggle_marks
 from sim.kernel.signals import poll_soon, tell
 from sim.kernel.skills import restart_intervals, start_skill
 from sim.kernel.state import State
-from sim.kernel.stats import EVERY_STAT, refresh
+from sim.kernel.stats import EVERY_STAT, is_unsighted, refresh
 from sim.kernel.terrain import feel_ground
 
 
@@ -35,6 +35,7 @@ def create_unit(state: State, role: Role, kit_index: int) -> int:
     unit.bit = bit
     unit.flying = kit.flying
     unit.huge = kit.huge
+    unit.casts_unsighted = kit.skill.casting != Casting.TARGET or is_unsighted(unit, kit.skill_attack)
     unit.blocker = unit.owner = unit.attacker = unit.first_buff = unit.walk.waypoint = NONE
     unit.credit = NONE if role == Role.ENEMY else slot
     stop_timers(unit)

@@ -15,19 +15,19 @@ SWEEP = int(os.environ.get("REFEREE_SWEEP", "1"))
 
 # Final digests. They change with any rule or field: if that is intended, paste in the new ones.
 GOLDEN = {
-    "skirmish": "732fa0476d2f2f71",
-    "board 0": "9416b7ab508407a1",
-    "board 1": "a9c6be065ec00ea2",
-    "board 2": "672120ff42ab992e",
-    "board 3": "1af6b43fa36bfd25",
-    "board 4": "0266a7a69f461fb4",
-    "board 5": "f62c0443d5e87a8a",
-    "board 6": "16f65f97c2f3168a",
-    "board 7": "f615269aa7d621d4",
-    "board 8": "b473b5d077cc2ec5",
-    "board 9": "1f8ee8bb03632cba",
-    "board 10": "33784a07715665df",
-    "board 11": "0f24a3a3a8e328ef",
+    "skirmish": "d62792bfe5e0828f",
+    "board 0": "758633577b8157ac",
+    "board 1": "bf2e4383f45c2116",
+    "board 2": "93578164ad9836d7",
+    "board 3": "ba70c09b4017f93c",
+    "board 4": "57484314c100de38",
+    "board 5": "eb80d974b1f13f88",
+    "board 6": "faac32411b57c913",
+    "board 7": "445e1befe0f35c1c",
+    "board 8": "7d9a9771eede8d96",
+    "board 9": "12ed2b174fd602c7",
+    "board 10": "d334a28633f140d9",
+    "board 11": "63bb835aacc5ad9a",
 }
 
 
