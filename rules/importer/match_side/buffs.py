@@ -1,6 +1,6 @@
 """An official effect is a list of buffs, each a mechanic's name and its numbers. Our recipes go by that name.
 
-So an entry of a later season is exact if its mechanics are known. docs/season.md has the recipes' keys.
+So an entry of a later season is exact if its mechanics are known. docs/season-match.md has the keys.
 """
 
 import re

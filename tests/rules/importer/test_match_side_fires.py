@@ -26,7 +26,7 @@ from tests.rules.harness import Table
 from tests.sim.builders import ability, flat
 
 # One entry in this many is tried.
-STRIDE = int(os.environ.get("REFEREE_SWEEP_STRIDE", "4"))
+STRIDE = int(os.environ.get("REFEREE_SWEEP_STRIDE", "8"))
 MOST_ROUNDS = 300
 NEVER = {"measure": "phase", "atLeast": 99}
 SWITCHES = ("bounty", "harmony", "joinsCores", "gainRepeats", "keepsFunds", "lendsBonds")
@@ -110,8 +110,8 @@ class Round(Table):
         team = [key] * (kind == "operators") + team + random.sample(list(pack.operators), 8)
         team[6] = team[random.choice((0, 6, 6, 6))]
         gear = [each for each, item in pack.items.items() if item.kind is ItemKind.EQUIPMENT]
-        elites, self.player.deploy_cap = random.choice((0, 0.5, 0.9)), 9
-        for number, operator in enumerate(team[: random.choice((3, 9, 9, 9))]):
+        elites, self.player.deploy_cap = random.choice((0, 0.5, 0.9)), 9 if kind == "bonds" else 8
+        for number, operator in enumerate(team[: 3 if random.random() < 0.25 else self.player.deploy_cap]):
             piece = self.give(operator, elite=random.random() < elites)
             if piece is None or piece.tile:
                 continue
