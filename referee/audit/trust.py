@@ -51,7 +51,7 @@ def read_saved_checkpoint(path: Path) -> Checkpoint:
     try:
         text = data.decode(json.detect_encoding(data)).strip()
         note = json.loads(text)["checkpoint"] if text.startswith("{") else text
-        return read_checkpoint("\n".join(note.splitlines()) + "\n")
+        return read_checkpoint("".join(line.strip() + "\n" for line in note.splitlines()))
     except (ValueError, KeyError, AttributeError, RecursionError) as error:
         raise UnreadableError(f"{path} is not a saved checkpoint: {error}") from None
 

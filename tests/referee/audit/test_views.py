@@ -13,6 +13,7 @@ from rules.match import intents
 from rules.match.captions import caption
 from rules.match.inputs import Act
 from rules.state.phases import Phase
+from storage.erasure import ERASED_NAME
 from tools.recording import Recording
 
 
@@ -52,4 +53,4 @@ def test_a_kept_timeline_follows_new_records_and_erasure(studio, kernel):
         connection.execute(text("DELETE FROM texts WHERE text = 'Ada'"))
     view = json.loads(jobs.timeline(context, played.id))
     for seats in (view["header"]["seats"], view["result"]["players"]):
-        assert [seat["name"] for seat in seats] == ["(erased)", "Bo"]
+        assert [seat["name"] for seat in seats] == [ERASED_NAME, "Bo"]

@@ -23,6 +23,7 @@ from storage import players, pruning
 from storage.clock import now_ms
 from storage.matches import all_match_ids
 from storage.public_log import queue_entries
+from tests.referee.audit.operator import published
 from tests.referee.record.helpers import answer, bundle_of, command
 from tools.alterations import disputed_match
 from tools.recording import Recording, player_id
@@ -98,6 +99,9 @@ def test_files_and_ids_are_read_as_people_save_and_type_them(studio, tmp_path, e
     saved = {receipt: read_entry(bundle_of(studio, match).log[-1]), keys: answer("keys", home=studio.home)}
     for path, value in saved.items():
         path.write_bytes((msgspec.json.encode(value).decode() + "\r\n").encode(encoding))
+    checkpoint = tmp_path / "checkpoint"
+    checkpoint.write_bytes(published(studio).note.replace("\n", " \r\n").encode(encoding))
+    assert answer("audit", match, "--checkpoint", checkpoint, home=studio.home)[0]["checkpointChecked"]
     (report,) = answer("audit", f" {match.upper()}", "--receipt", receipt, "--key", keys, home=studio.home)
     assert (report["match"], report["receiptChecked"], report["pinned"]) == (match, True, True)
     assert answer("disputes", "show", f"{match.upper()}-0", home=studio.home)["id"] == f"{match}-0"
