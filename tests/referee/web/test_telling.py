@@ -98,6 +98,19 @@ async def test_a_defeat_on_an_upright_phone_explains_every_life_point(visitors, 
         await fits()
 
 
+async def test_a_turn_that_runs_out_is_announced(visitors, kernel):
+    async with local_server(kernel, time_scale=25) as server, connect(server.url, "Ada") as ada:
+        await ada.request(RoomCreate())
+        bo = await Person.arrive(await visitors.page(), f"{server.url}/#room={ada.room.code}", "Bo")
+        await bo.press("Ready")
+        await ada.until(lambda: ada.room.seats[1] and ada.room.seats[1].ready)
+        await ada.request(RoomStart())
+        await bo.press("Menu", "What has happened")
+        await expect(bo.page.get_by_role("dialog")).to_contain_text(
+            "Time ran out, so a band was taken for you."
+        )
+
+
 async def test_what_happens_in_a_room_is_announced_and_kept_for_one_who_is_away(visitors, workshop):
     page = await visitors.page()
     line, news = await Line.of(page), page.get_by_role("log")

@@ -3,7 +3,7 @@ import { ApiError, Client, ServedKernels, WorkerReporter } from "../client/index
 import { addressOf, api, json } from "../shared/api.js";
 import { sentence } from "../shared/format.js";
 import { Loadouts } from "./loadouts.js";
-import { DEPARTURES, matchNews, roomNews, seatIn } from "./news.js";
+import { DEPARTURES, rerollNews, roomNews, seatIn, timeoutNews } from "./news.js";
 import { changesFrom, initialState } from "./state.js";
 import { store } from "./store.js";
 
@@ -12,6 +12,7 @@ import { store } from "./store.js";
 const NOTICE_MS = 4500;
 const MOST_NOTICES = 12;
 const MOST_NEWS = 50;
+const CLOCK_SLACK_MS = 200; // our clock lags the server's by the time that a frame takes
 const PACK_RETRY_MS = 2000;
 
 export class Game {
@@ -174,8 +175,14 @@ export class Game {
         return this.#entered(frame, before.room);
       case "room.closed":
         return this.#departed(frame);
-      case "m.public":
-        return before.match && matchNews(before.match, frame, this.playerId).forEach((line) => this.announce(line));
+      case "m.public": {
+        if (before.match?.matchId !== frame.matchId) return;
+        const lines = [
+          timeoutNews(before.match, frame, this.playerId, this.now + CLOCK_SLACK_MS * this.state.clock.rate),
+          rerollNews(before.match, frame, this.playerId),
+        ];
+        return lines.forEach((line) => line && this.announce(line));
+      }
       case "m.ticker":
         return this.notify({ kind: "ticker", tone: "", text: frame.text });
       case "m.emote": {

@@ -42,9 +42,25 @@ export function roomNews(before, room, own) {
   return lines;
 }
 
+/** What happens to one who has not acted when the clock runs out. @type {Partial<Record<Wire.Phase, string>>} */
+const TIMEOUTS = {
+  BAND_DRAFT: "Time ran out, so a band was taken for you.",
+  SP_DRAFT: "Time ran out, so a card was taken for you.",
+  PREP: "Time ran out, and your squad fights as it stood.",
+};
+
+/** @param {Wire.PublicView} before @param {Wire.PublicView} match @param {string | undefined} own @param {number} now match time */
+export function timeoutNews(before, match, own, now) {
+  const isAwaited = (/** @type {Wire.PublicView} */ { players, phase }) =>
+    players.some(({ playerId, status }) => playerId === own && status === (phase === "PREP" ? "acting" : "deciding"));
+  const isLate = before.deadline > 0 && now >= before.deadline;
+  const hasPassed = match.phase !== before.phase || match.round !== before.round || !isAwaited(match);
+  return isLate && isAwaited(before) && hasPassed ? TIMEOUTS[before.phase] : undefined;
+}
+
 /** @param {Wire.PublicView} before @param {Wire.PublicView} match @param {string | undefined} own */
-export function matchNews(before, match, own) {
-  if (match.matchId !== before.matchId || match.revision === before.revision) return [];
+export function rerollNews(before, match, own) {
+  if (match.revision === before.revision) return undefined;
   const wasReady = before.players.some(({ playerId, status }) => playerId === own && status === "ready");
-  return [`Another opening was drawn${wasReady ? ", which takes back your Ready" : ""}.`];
+  return `Another opening was drawn${wasReady ? ", which takes back your Ready" : ""}.`;
 }

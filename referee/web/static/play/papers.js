@@ -8,6 +8,15 @@ import { DisputeDialog, Disputes, ownVerdicts } from "./dispute.js";
 
 /** @import { Game } from "./game.js" */
 
+/** @type {Partial<Record<Wire.VerdictKind, string>>} */
+const MEANINGS = {
+  unreported:
+    "Unreported: this device was away or silent, so the referee ran the battle alone. It counts the same, and is no accusation.",
+  mismatch: "Mismatch: a report differed from the referee's own run, which counted instead. You can dispute it.",
+  out_of_bounds:
+    "Out of bounds: a report was impossible, and the referee's own run counted instead. You can dispute it.",
+};
+
 /** What the referee holds on a finished match of this player's.
  * @param {{ game: Game, matchId: string, seed?: string }} props */
 export function Papers({ game, matchId, seed }) {
@@ -34,6 +43,7 @@ export function Papers({ game, matchId, seed }) {
         <button onClick=${exportMatch}><${Icon} name="download" />Match file</button>
         <button onClick=${() => setDisputing(true)}>Dispute</button>
       </div>
+      ${kinds.map((kind) => MEANINGS[kind] && html`<p class="small muted">${MEANINGS[kind]}</p>`)}
       <${Checks} game=${game} matchId=${matchId} seal=${receipt} />
       <details class="small muted"><summary>The seal of this match's ${receipt.statement.records} records</summary>
         ${[
