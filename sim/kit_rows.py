@@ -70,6 +70,7 @@ class PackedReadings(Struct, frozen=True, cache_hash=True):
     rows: tuple[tuple[bytes, Reading], ...]  # each without its code
 
 
+Attacks = tuple[tuple[RangePicture, PackedReadings], ...]  # a kit's own and its skill's
 NO_READINGS = PackedReadings(words(0, 0, 0, 0), ())
 
 
@@ -91,7 +92,7 @@ class PackedKit(Struct, frozen=True):
     tail: bytes  # the fields from `triggered` on
     abilities: list[PackedAbility]
     passive: int
-    attacks: tuple[tuple[RangePicture, PackedReadings], ...]  # its own and its skill's
+    attacks: Attacks
 
 
 def _reading_row(reading: Reading) -> bytes:

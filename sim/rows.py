@@ -1,15 +1,16 @@
 """Maps, routes, rules and ranges as rows of the kernel's tables. Rows that no spec can change are cached."""
 
 import struct
+from collections.abc import Callable
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import groupby
 from typing import Any
 
 from sim.grid import COLUMNS, LEGEND, ROWS, Device, Facing, RangePicture, Tile, TileMap, range_offsets
 from sim.kernel import codes, fixed
 from sim.kernel.limits import LARGEST, MILLI, SECOND, TILE
-from sim.kernel.records import Field, Note, fields_of
+from sim.kernel.records import Note, fields_of
 from sim.spec import BattleRules, Route, RouteStep, StepKind
 
 _SCALES = {Note.TICKS: SECOND, Note.LENGTH: TILE, Note.MILLIS: MILLI, None: 1}
@@ -20,7 +21,12 @@ class SpecError(ValueError):
 
 
 def words(*values: int) -> bytes:
-    return struct.pack(f"<{len(values)}q", *values)
+    return _packer(len(values))(*values)
+
+
+@cache
+def _packer(count: int) -> Callable[..., bytes]:
+    return struct.Struct(f"<{count}q").pack
 
 
 def scaled(value: float, scale: int) -> int:
@@ -28,21 +34,26 @@ def scaled(value: float, scale: int) -> int:
     return max(-LARGEST, min(round(value * scale), LARGEST)) or int(value > 0)
 
 
-def _word(field: Field, value: Any) -> int:
-    if issubclass(field.item, IntEnum):
-        return 0 if value is None else field.item[value.name]
-    return scaled(value, _SCALES[field.note])
-
-
 def row(record: type, source: object, leave_out: int = 0, **given: Any) -> bytes:
     """A flat record from the attributes of the same names, less its last `leave_out` fields."""
+    values = []
+    for name, codes_by_word, scale in _conversions(record, leave_out):
+        value = given[name] if name in given else getattr(source, name)
+        values.append(0 if not value else codes_by_word[value] if codes_by_word else scaled(value, scale))
+    return words(*values)
+
+
+@cache
+def _conversions(record: type, leave_out: int) -> list[tuple[str, dict[str, int], int]]:
     fields = fields_of(record)
-    return words(
-        *(
-            _word(field, given[field.name] if field.name in given else getattr(source, field.name))
-            for field in fields[: len(fields) - leave_out]
+    return [
+        (
+            field.name,
+            {code.name.lower(): code for code in field.item} if issubclass(field.item, IntEnum) else {},
+            _SCALES[field.note],
         )
-    )
+        for field in fields[: len(fields) - leave_out]
+    ]
 
 
 def tile_index(tile: Tile) -> int:

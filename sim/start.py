@@ -12,7 +12,15 @@ from sim.kernel import codes, limits
 from sim.kernel.fixed import Fixed
 from sim.kernel.limits import NONE
 from sim.kernel.records import fields_of
-from sim.kit_rows import BOND_MEASURES, MARK_MEASURES, PackedAbility, PackedReadings, packed_kit, word_code
+from sim.kit_rows import (
+    BOND_MEASURES,
+    MARK_MEASURES,
+    Attacks,
+    PackedAbility,
+    PackedReadings,
+    packed_kit,
+    word_code,
+)
 from sim.kits import Attack, Kit, Stats
 from sim.rows import (
     SpecError,
@@ -32,6 +40,8 @@ LARGEST_EXPANSION = 4 << 20  # bytes; above any starting record or live state
 
 Key = TypeVar("Key", bound=Hashable)
 
+_WORD = struct.Struct("<q")
+_PAIR = struct.Struct("<2q")
 _SPAWN = struct.Struct("<6q")
 _NAMES = struct.Struct("<6q")
 _TABLES = [field for field in fields_of(Fixed) if field.sequence]
@@ -91,6 +101,7 @@ class _Tables:
         self.tags: dict[str, int] = {}
         self.names: dict[str | None, int] = {None: 0}  # of marks, timers and groups
         self.reaches: dict[RangePicture | None, bytes] = {None: words(0, 0)}
+        self.aims: dict[Attacks, bytes] = {}
         self.readings: dict[PackedReadings, bytes] = {}
         self.rows: dict[str, list[bytes]] = {field.name: [] for field in _TABLES}
 
@@ -161,26 +172,29 @@ class _Tables:
         """Kits share the rows of equal abilities, such as a bond's."""
         kits = [packed_kit(kit) for kit in self.kits]
         numbers: dict[PackedAbility, bytes] = {}
-        holdings = self.rows["holdings"]
-        heads = []
+        holdings, abilities = self.rows["holdings"], self.rows["abilities"]
+        starts = []
         for packed in kits:
             _check(packed.passive, limits.MAX_PASSIVES, "passive abilities on one unit")
-            (reach, aim), (skill_reach, skill_aim) = packed.attacks
-            aims = (
-                self._reach(reach)
-                + self._reach(skill_reach)
-                + self._readings(aim)
-                + self._readings(skill_aim)
-            )
-            heads.append((len(holdings), aims))
+            starts.append(len(holdings))
             for ability in packed.abilities:
-                if ability not in numbers:
-                    numbers[ability] = words(len(numbers))
-                    self.rows["abilities"].append(ability.whole or self._ability(ability))
-                holdings.append(numbers[ability])
-        for kit, packed, (start, aims) in zip(self.kits, kits, heads, strict=True):
-            tags = sum(1 << self.tags[tag] for tag in self.tags.keys() & kit.tags)
-            self.rows["kits"].append(words(start, tags) + aims + packed.tail)
+                number = numbers.get(ability)
+                if number is None:
+                    number = numbers[ability] = _WORD.pack(len(numbers))
+                    abilities.append(ability.whole or self._ability(ability))
+                holdings.append(number)
+        aims = [self._aims(packed.attacks) for packed in kits]
+        for kit, packed, start, aim in zip(self.kits, kits, starts, aims, strict=True):
+            tags = sum([1 << self.tags[tag] for tag in self.tags.keys() & kit.tags])
+            self.rows["kits"].append(_PAIR.pack(start, tags) + aim + packed.tail)
+
+    def _aims(self, attacks: Attacks) -> bytes:
+        found = self.aims.get(attacks)
+        if found is None:
+            (reach, aim), (skill_reach, skill_aim) = attacks
+            reaches = self._reach(reach) + self._reach(skill_reach)
+            found = self.aims[attacks] = reaches + self._readings(aim) + self._readings(skill_aim)
+        return found
 
     def _ability(self, ability: PackedAbility) -> bytes:
         name, timer, group = ability.names
@@ -192,9 +206,9 @@ class _Tables:
                 0 if ability.tag is None else self._tag(ability.tag),
                 self.bonds.get(ability.bond or "", NONE),
                 0 if ability.kit is None else self._named_kit(ability.kit),
-                _numbered(self.names, name),
-                _numbered(self.names, timer),
-                _numbered(self.names, group),
+                0 if name is None else _numbered(self.names, name),
+                0 if timer is None else _numbered(self.names, timer),
+                0 if group is None else _numbered(self.names, group),
             )
         )
 
