@@ -6,10 +6,12 @@ from collections.abc import Callable
 import wasmtime
 
 from sim.engine import FUEL, Call
-from sim.kernel.limits import CHECKPOINT_TICKS
 from sim.layout import LARGEST_MEMORY, WORD, KernelError, Layout, parse_layout
 
 LARGEST_MODULE = 4 << 20  # bytes
+# An untrusted battle is refuelled this often. It must fall on a checkpoint of every kernel that was stored.
+STRIDE_TICKS = 240
+STRIDE_CHECKPOINTS = 4
 
 _FAULTS = (wasmtime.WasmtimeError, wasmtime.Trap, TypeError)
 
@@ -95,9 +97,9 @@ class WasmMachine:
         return answer if isinstance(answer, int) else -1
 
     def _refuel(self, name: Call, argument: int) -> int:
-        """Each checkpoint gets its own fuel, so a long battle has as much as its length calls for."""
-        self._store.set_fuel(FUEL)
+        """Each stride gets its own fuel, so a long battle has as much as its length calls for."""
+        self._store.set_fuel(FUEL * (STRIDE_CHECKPOINTS if name == "play" else 1))
         if name != "play":
             return argument
         tick = int.from_bytes(self.memory[self._tick_offset : self._tick_offset + WORD], "little")
-        return min(argument, (tick // CHECKPOINT_TICKS + 1) * CHECKPOINT_TICKS)
+        return min(argument, (tick // STRIDE_TICKS + 1) * STRIDE_TICKS)
