@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import httpx
 import msgspec
 
 from referee.bench.server_process import server_process
@@ -30,6 +31,7 @@ MOST_SOCKETS = 20_000
 NO_CAPS = [f"--max-{name}={MOST_SOCKETS}" for name in ("per-address", "connections", "rooms")]
 RETURNS_PER_SECOND = 50  # of teams
 SETTLING_SECONDS = 15
+LONGEST_RECOVERY = 600
 RESUMES, LONGEST_RESUME = 100, 30
 SOAK_TEAMS, SOAK_SCALE, SOAK_SAMPLES = 24, 1000, 10
 
@@ -41,6 +43,9 @@ async def live(home, tokens, options):
             "restartSeconds": round(time.monotonic() - began, 1),
             "restartCpuSeconds": round(server.cpu_seconds(), 1),
         }
+        await all_running(server, len(tokens))
+        figures["allRunningSeconds"] = round(time.monotonic() - began, 1)
+        figures["allRunningCpuSeconds"] = round(server.cpu_seconds(), 1)
         print(figures, file=sys.stderr)
         context = await prepare_load(server.url, Difficulty.NORMAL, options.encoding)
         run = LoadRun(context, len(tokens) + options.newcomers, tokens)
@@ -49,10 +54,16 @@ async def live(home, tokens, options):
             await asyncio.sleep(ramp + SETTLING_SECONDS)
             cpu = server.cpu_seconds()
             report = await run.measure(options.seconds)
-            figures["serverCores"] = round((server.cpu_seconds() - cpu) / options.seconds, 2)
+            figures["serverCores"] = round((server.cpu_seconds() - cpu) / options.seconds, 3)
             figures["serverMb"] = server.megabytes()
             figures["resumeMs"] = await time_resumes(run)
     return figures | {"load": report}
+
+
+async def all_running(server, matches):
+    async with httpx.AsyncClient(trust_env=False, timeout=None) as http, asyncio.timeout(LONGEST_RECOVERY):
+        while (await http.get(f"{server.url}/healthz")).json()["matches"] < matches:  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
 
 
 async def time_resumes(run):

@@ -48,6 +48,7 @@ class SimulatedPlayer:
         self._context = context
         self._pace = 1.0  # the server's time scale
         self._welcomed = False
+        self._counted: set[object] = set()
 
     async def enter(self, stack: AsyncExitStack, token: str | None) -> None:
         context = self._context
@@ -99,8 +100,10 @@ class SimulatedPlayer:
 
     def _hear(self, frame: ServerMessage) -> None:
         if isinstance(frame, Verdict):
-            # Everyone is told, so it is counted by its subject, or by the first seat if it has none.
-            if hasattr(self, "client") and (frame.seat or 0) == self.client.seat:
+            # Everyone is told, and again on resuming. Its subject counts it, or else the first seat.
+            own = hasattr(self, "client") and (frame.seat or 0) == self.client.seat
+            if own and (key := (frame.battle_id, frame.seat, frame.verdict)) not in self._counted:
+                self._counted.add(key)
                 self._context.counts.verdicts[frame.verdict] += 1
         elif isinstance(frame, ClockState):
             self._pace = frame.rate or self._pace

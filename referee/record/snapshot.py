@@ -35,8 +35,12 @@ def take_snapshot(logged: LoggedMatch, release: Release, verdicts: list[Verdict]
         verdicts=verdicts,
         state=logged.match.saved_state(),
     )
+    return snapshot_row(snapshot)
+
+
+def snapshot_row(snapshot: Snapshot) -> SaveSnapshot:
     data = msgspec.msgpack.encode(snapshot)
-    return SaveSnapshot(chain.match, _checksum(data) + data)
+    return SaveSnapshot(snapshot.match, _checksum(data) + data)
 
 
 def read_snapshot(stored: bytes) -> Snapshot:

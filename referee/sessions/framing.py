@@ -62,6 +62,10 @@ class FrameReader:
         self._start, self._end = start, start + size
         return whole if len(unread) >= self._end else None
 
+    @property
+    def next_is_heartbeat(self) -> bool:
+        return self.unread[0] in (FINAL | PING, FINAL | PONG)
+
     def read(self) -> tuple[int, bytes | str]:
         """After `next_size`: an opcode, which is CONTINUATION until a message is whole, and its payload."""
         unread, start, end = self.unread, self._start, self._end

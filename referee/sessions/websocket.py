@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from time import perf_counter, thread_time
+from time import perf_counter
 from typing import Any, Protocol, cast
 
 from referee.protocol.codec import Encoding, Frame
@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 MAX_QUEUED_BYTES = 2 << 20  # several times the largest resume
 SMALL_FRAME_BYTES = 1024  # a larger one is deferred, as it may be slow to decode
 SECONDS_PER_MESSAGE = 0.0002  # of CPU; a socket that takes more at its allowed rate is deferred
+MOST_CHARGED_SECONDS = 0.005  # for one frame, since the machine may have paused meanwhile
 LINGER_SECONDS = 5
 NORMAL_CLOSE = 1000
 
@@ -52,7 +53,7 @@ class SocketLink(asyncio.Protocol):
         self._in_debt_until = 0.0
         self._conversation: Conversation | None = None
         self._task: asyncio.Future[None] | None = None  # of a frame that the session is still handling
-        self._waiting = False  # for that task, or for a turn among the deferred work
+        self._waiting = False  # for a turn among the deferred work
         self._paused = False
         self._heard = True
         self._output: list[bytes] = []
@@ -105,26 +106,28 @@ class SocketLink(asyncio.Protocol):
                 if (size := reader.next_size()) is None:
                     break
                 now = perf_counter()
+                if self._task is not None and not reader.next_is_heartbeat:
+                    break
                 if not deferred and (size > SMALL_FRAME_BYTES or now < self._in_debt_until):
                     self._waiting = True
                     debt = max(0, self._in_debt_until - now) * self._share
                     self._connections.deferred.add(self._address, self._take_turn, size, debt)
                     break
-                deferred, began = False, thread_time()
+                deferred = False
                 self._handle(*reader.read())
-                self._in_debt_until = now + self._allowance.owe(now, thread_time() - began)
+                took = min(perf_counter() - now, MOST_CHARGED_SECONDS)
+                self._in_debt_until = now + self._allowance.owe(now, took)
         except FramingError as error:
             self.close(error.code, str(error))
         except Exception:
             self._fail()
-        if self._waiting or self._paused:
-            self._pause(self._waiting and bool(reader.unread) and not self.closed)
+        if reader.unread or self._paused:
+            self._pause(bool(reader.unread) and (self._waiting or self._task is not None))
 
     def _handle(self, opcode: int, payload: Frame) -> None:
         if opcode in (TEXT, BINARY):
             assert self._conversation is not None
             if (rest := self._conversation.receive(payload)) is not None:
-                self._waiting = True
                 self._task = asyncio.ensure_future(rest)
                 self._task.add_done_callback(self._handled)
         elif opcode == PING:
@@ -137,7 +140,7 @@ class SocketLink(asyncio.Protocol):
         self._read(deferred=True)
 
     def _handled(self, task: asyncio.Future[None]) -> None:
-        self._task, self._waiting = None, False
+        self._task = None
         if not task.cancelled() and (error := task.exception()):
             self._fail(error)
         self._read()

@@ -1,3 +1,4 @@
+import asyncio
 import gc
 
 import cbor2
@@ -79,6 +80,18 @@ async def test_a_silent_client_is_dropped_and_one_that_answers_pings_is_kept(sit
     await eventually(dropped)
     await alive.ping()
     silent.socket.transport.abort()
+
+
+async def test_heartbeats_are_answered_while_a_hello_waits_for_storage(site, monkeypatch):
+    await site.start()
+    stored = asyncio.Event()
+    monkeypatch.setattr(site.server.node.commits, "settled", stored.wait)
+    peer = await site.connect()
+    await peer.send("hello", name="Ada")
+    await asyncio.wait_for(await peer.socket.ping(), 30)
+    assert not peer.frames
+    stored.set()
+    await peer.got("welcome")
 
 
 async def test_connections_are_freed_without_a_collection(site):
