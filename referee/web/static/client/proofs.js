@@ -276,9 +276,9 @@ export class Proofs {
       return this.#fail(id, "The seed is not made of what was committed to.");
     if (match.shownCommitment && match.shownCommitment !== seedCommitment(match.seed))
       return this.#fail(id, "The match was not played on the seed that was drawn for it.");
+    this.kept.markChecked(id);
     if (!match.nonce || nonces[match.seat] !== match.nonce)
       this.#notice(id, "This device had no part in drawing the seed.");
-    this.kept.markChecked(id);
   }
 
   /** @param {string} matchId empty if it is about none @param {string} text */

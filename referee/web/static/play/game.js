@@ -140,7 +140,7 @@ export class Game {
   #found(finding) {
     const others = this.failures.filter(({ matchId, text }) => matchId !== finding.matchId || text !== finding.text);
     if (finding.kind === "failure") store.set("failures", [...others, finding]);
-    else if (this.state.room?.matchId) this.announce(finding.text);
+    else if (!this.client.proofs.kept.of(finding.matchId).isChecked) this.announce(finding.text);
     this.#changed();
   }
 

@@ -25,7 +25,8 @@ export function teamLossText({ life, leaks, toEnemies, toOvertime, toAbilities }
 
 /** @param {Wire.Pack | null} pack @param {Wire.LifeLoss} loss */
 function cause(pack, loss) {
-  if (loss.team) return teamLossText(loss.team);
+  if (loss.team)
+    return teamLossText(loss.team) + (loss.team.life > loss.lost + loss.life ? " Each player bears a share." : "");
   const [count, cap] = [leakCount(loss), pack?.match.limits.lifeLossPerRound ?? Infinity];
   const billed = loss.afterUnite ?? count;
   const what = `${enemies(count)} got through${loss.timedOut ? " or still stood at 0:00" : ""}`;

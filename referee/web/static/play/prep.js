@@ -4,7 +4,7 @@ import { html, useEffect } from "../vendor/preact.js";
 import { Board, letteredGates } from "./board.js";
 import { detailsOf, itemText } from "./details.js";
 import { CardButton, CardDraft } from "./drafts.js";
-import { equip, heldPiece, inspectable, letGo, ownPiece, scoutedId, shownFocus } from "./handling.js";
+import { equip, heldPiece, inspectable, letGo, ownPiece, scoutedId, select, shownFocus } from "./handling.js";
 import { ownLook } from "./pieces.js";
 import { Hand, Shop, Ware } from "./shop.js";
 
@@ -38,6 +38,7 @@ function Wave({ game, brief }) {
   const groups = near.map(({ letter, entries }) => ({ name: `Gate ${letter}`, entries }));
   if (far.length) groups.push({ name: "On the far side", entries: far });
   return html`<h2>Next wave <span class="muted small">${brief.nextEnemies?.total} enemies</span></h2>
+    <button class="quiet info enlarge" onClick=${() => select(game, { wave: true })}>Show all</button>
     ${groups.map(
       ({ name, entries }) => html`<h3>${name}</h3>
       <ul>${entries.map(
@@ -98,6 +99,8 @@ export function Prep({ game, match }) {
   const other = scoutedId(game, match);
   useLookups(game, other);
   const details = detailsOf(game);
+  const kind = shownFocus(game)?.slot === undefined ? "piece" : "ware";
+  const shown = selected?.wave ? "wave" : details && selected && !dragging ? kind : undefined;
   const board = other
     ? scouted?.fieldId === `n:${other}` &&
       html`<${Board} game=${game} terrain=${scouted.terrain} pieces=${scouted.units} fighters=${scouted.fighters} />`
@@ -108,8 +111,8 @@ export function Prep({ game, match }) {
     </section>
     ${me && !other && match.phase === "PREP" && !heldPiece(game) && html`<${Offers} game=${game} me=${me} />`}
     ${match.sp && html`<${CardDraft} game=${game} match=${match} draft=${match.sp} />`}
-    <aside class="details panel stack tight" aria-label="Details" data-of=${details && selected && !dragging ? (shownFocus(game)?.slot === undefined ? "piece" : "ware") : undefined}>
-      ${details && selected && html`<button class="quiet corner" aria-label="Close details" onClick=${() => letGo(game)}><${Icon} name="close" /></button>`}
+    <aside class="details panel stack tight" aria-label="Details" data-of=${shown}>
+      ${shown && html`<button class="quiet corner" aria-label="Close details" onClick=${() => letGo(game)}><${Icon} name="close" /></button>`}
       ${details && html`<div class="stack tight explained">${details}</div>`}
       ${
         brief?.nextEnemies && !other

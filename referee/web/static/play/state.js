@@ -1,6 +1,6 @@
 // All that the page knows, and how each frame from the server changes it.
 
-/** What is pointed at. @typedef {{ uid?: number, slot?: number, offer?: number, bond?: string, enemy?: string, unit?: number }} Focus */
+/** What is pointed at. @typedef {{ uid?: number, slot?: number, offer?: number, bond?: string, enemy?: string, unit?: number, wave?: true }} Focus */
 /** @typedef {{ start: Wire.Start, arrived: number, end: number }} ShownBattle */
 /** @typedef {{ id: number, text: string, tone: string, playerId?: string, kind: "toast" | "ticker" | "emote" }} Notice */
 /** @typedef {{ title: string, text: string, label: string, isOfPhase?: boolean, answer: (yes: boolean) => void }} Question */
