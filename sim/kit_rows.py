@@ -164,7 +164,7 @@ def _packed_ability(ability: Ability, in_skill: bool, is_followed: bool) -> Pack
     requirements = ability.requirements
     ends_one = ability.effect is Effect.CLEANSE and ability.name is not None
     head = row(
-        fixed.Ability,
+        fixed.AbilityRow,
         ability,
         _NUMBERED_BY_SPEC,
         in_skill=in_skill,
@@ -204,9 +204,11 @@ def packed_kit(kit: Kit) -> PackedKit:
             words(len(triggered), len(passive), *_passive_bits([ability for ability, _ in passive])),
             _summary([ability for ability, _ in ordered]),
             _base_stats(kit.stats, cost, ammunition),
-            _cached_row(fixed.Attack, kit.attack),
-            _cached_row(fixed.Attack, skill_attack),
-            _cached_row(fixed.Skill, kit.skill) if kit.skill else bytes(8 * len(fields_of(fixed.Skill))),
+            _cached_row(fixed.AttackRow, kit.attack),
+            _cached_row(fixed.AttackRow, skill_attack),
+            _cached_row(fixed.SkillRow, kit.skill)
+            if kit.skill
+            else bytes(8 * len(fields_of(fixed.SkillRow))),
             words(_bits(codes.Status, kit.immune), kit.flying, codes.Rank[kit.rank.name], kit.huge),
             words(kit.hits_to_kill, kit.passes_damage * MILLI, kit.life_cost, kit.counted, kit.least_block),
         )

@@ -73,9 +73,9 @@ def map_tables(tiles: TileMap, devices: tuple[Device, ...]) -> tuple[list[bytes]
     if [len(line) for line in tiles] != [COLUMNS] * ROWS or not set("".join(tiles)) <= set(marks):
         raise SpecError(f"a map is {ROWS} rows of {COLUMNS} known tiles")
     return (
-        [row(fixed.Ground, kind) for kind in LEGEND.values()],
+        [row(fixed.GroundRow, kind) for kind in LEGEND.values()],
         [marks[mark] for line in reversed(tiles) for mark in line],
-        [row(fixed.Device, device, tile=tile_index(device.tile)) for device in devices],
+        [row(fixed.DeviceRow, device, tile=tile_index(device.tile)) for device in devices],
     )
 
 
@@ -97,7 +97,7 @@ def step_rows(route: Route) -> list[bytes]:
 def _step_row(step: RouteStep, back: int, on_foot: bool) -> bytes:
     tile, (up, across) = tile_index(step.tile or (0, 0)), step.offset
     return row(
-        fixed.Step, step, tile=tile, wait=step.seconds, back=back, across=across, up=up, on_foot=on_foot
+        fixed.StepRow, step, tile=tile, wait=step.seconds, back=back, across=across, up=up, on_foot=on_foot
     )
 
 

@@ -29,7 +29,7 @@ class Figure(Block, frozen=True):
     stats: tuple[int, ...]
 
 
-class Missile(Block, frozen=True):
+class ShotFigure(Block, frozen=True):
     source: int
     target: int
     damage: int
@@ -37,7 +37,7 @@ class Missile(Block, frozen=True):
     y: int
 
 
-class Box(Block, frozen=True):
+class CrateFigure(Block, frozen=True):
     row: int
     column: int
     health: int  # share
@@ -47,8 +47,8 @@ class Scene(Block, frozen=True):
     tick: int
     points: tuple[int, ...]  # by player
     units: tuple[Figure, ...]
-    shots: tuple[Missile, ...]
-    crates: tuple[Box, ...]
+    shots: tuple[ShotFigure, ...]
+    crates: tuple[CrateFigure, ...]
 
 
 class Event(Block, frozen=True):

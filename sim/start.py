@@ -144,20 +144,20 @@ class _Tables:
     def _add_players(self) -> None:
         players = self.spec.players
         _check(len(players), limits.MAX_PLAYERS, "players")
-        stakes: dict[str, list[int]] = {}
+        layers_by_bond: dict[str, list[int]] = {}
         for index, player in enumerate(players):
             _check(len(player.units), limits.MAX_PLACED, "units of one player")
             self.rows["players"].append(
                 words(player.seat, self._new_kit(_holder(player.abilities)), len(player.layers))
             )
             for place, (bond, layers) in enumerate(player.layers.items()):
-                row = stakes.setdefault(bond, [0, NONE] * limits.MAX_PLAYERS)
+                row = layers_by_bond.setdefault(bond, [0, NONE] * limits.MAX_PLAYERS)
                 row[2 * index : 2 * index + 2] = max(0, min(layers, self.spec.rules.layer_cap)), place
             first = len(self.rows["placements"])
             placements = {unit.uid: first + place for place, unit in enumerate(player.units)}
             self.rows["placements"] += [self._placement(index, unit, placements) for unit in player.units]
-        self.bonds = {bond: index for index, bond in enumerate(stakes)}
-        self.rows["bonds"] = [words(*row) for row in stakes.values()]
+        self.bonds = {bond: index for index, bond in enumerate(layers_by_bond)}
+        self.rows["bonds"] = [words(*row) for row in layers_by_bond.values()]
 
     def _placement(self, player: int, unit: UnitSpec, placements: dict[int, int]) -> bytes:
         carried = unit.carried or Carried(health=0, charge=0)

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from sim.kernel import codes
-from sim.kernel.records import Field as Declared
-from sim.kernel.records import Note, Record, Table, fields_of
+from sim.kernel.records import Declaration, Note, Record, Table, fields_of
 from sim.kernel.state import State
 from sim.layout import INTEGER, WORD, Field, Layout, Shape
 
@@ -25,7 +24,7 @@ def dtype_of(item: type) -> np.dtype[Any]:
     return np.dtype(fields or "<i8")
 
 
-def _field_dtype(field: Declared) -> np.dtype[Any]:
+def _field_dtype(field: Declaration) -> np.dtype[Any]:
     if field.sequence is None:
         return dtype_of(field.item)
     rows = np.dtype((dtype_of(field.item), (field.capacity,)))
@@ -50,7 +49,7 @@ def _shapes(record: type) -> Iterator[tuple[str, Shape]]:
             yield from _shapes(field.item)
 
 
-def _describe_field(record: type, field: Declared) -> Field:
+def _describe_field(record: type, field: Declaration) -> Field:
     return Field(
         name=_camel(field.name),
         offset=offset_of(record, field.name),

@@ -23,7 +23,7 @@ from numba.core.typing.templates import AbstractTemplate, ConcreteTemplate, infe
 
 import sim.kernel
 from sim.build.pointers import FAILED, I64, fail_if, type_of
-from sim.kernel.records import Field
+from sim.kernel.records import Declaration
 
 
 def kernel_ir(on_progress: Callable[[float], None]) -> list[str]:
@@ -63,8 +63,10 @@ def _symbol(function: FunctionType) -> str:
 def _signature(function: FunctionType) -> Any:
     hints = get_type_hints(function, include_extras=True)
     result = hints.pop("return")
-    parameters = [type_of(Field.parse(*entry)) for entry in hints.items()]
-    return signature(types.none if result is type(None) else type_of(Field.parse("", result)), *parameters)
+    parameters = [type_of(Declaration.parse(*entry)) for entry in hints.items()]
+    return signature(
+        types.none if result is type(None) else type_of(Declaration.parse("", result)), *parameters
+    )
 
 
 def _declare(function: FunctionType) -> None:

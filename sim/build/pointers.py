@@ -27,7 +27,7 @@ from numba.core.typing.templates import (
 from numba.extending import register_model
 
 from sim.build.describe import dtype_of, offset_of
-from sim.kernel.records import Field, Record, Table, fields_of
+from sim.kernel.records import Declaration, Record, Table, fields_of
 from sim.layout import WORD
 
 I64 = ir.IntType(64)
@@ -42,8 +42,8 @@ class RecordType(types.Type):
 
 
 class SequenceType(types.IterableType):
-    def __init__(self, field: Field) -> None:
-        self.item = type_of(Field("", field.item))
+    def __init__(self, field: Declaration) -> None:
+        self.item = type_of(Declaration("", field.item))
         self.stride = dtype_of(field.item).itemsize
         self.capacity = field.capacity
         self.is_table = field.sequence is Table
@@ -71,7 +71,7 @@ class CursorModel(models.StructModel):
         super().__init__(manager, cursor, members)
 
 
-def type_of(field: Field) -> Any:
+def type_of(field: Declaration) -> Any:
     if field.sequence:
         return SequenceType(field)
     if issubclass(field.item, Record):

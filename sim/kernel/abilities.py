@@ -2,9 +2,9 @@
 
 from sim.kernel.casualties import fall
 from sim.kernel.codes import Actor, Effect, Follows, Presence, Scaled, Trigger
-from sim.kernel.conditions import added, describe, is_enabled, passes_gates
+from sim.kernel.conditions import added, is_enabled, own_cause, passes_gates
 from sim.kernel.effects import take_effect
-from sim.kernel.fixed import Ability
+from sim.kernel.fixed import AbilityRow
 from sim.kernel.limits import NEVER, NONE
 from sim.kernel.live import Unit
 from sim.kernel.numbers import has_bit, roll
@@ -39,7 +39,8 @@ def _drain(state: State) -> None:
             # A last stand uses up a place in the queue too, or two could revive each other for ever.
             if not scratch.signals.full:
                 _answer(
-                    state, describe(scratch.signals.add(), Trigger.FATAL, unit, unit.attacker, unit.last_blow)
+                    state,
+                    own_cause(scratch.signals.add(), Trigger.FATAL, unit, unit.attacker, unit.last_blow),
                 )
                 answered += 1
             if unit.presence == Presence.FALLING and not _is_listed(state, slot):
@@ -78,7 +79,7 @@ def _answer(state: State, cause: Signal) -> None:
     state.scratch.muted = 0
 
 
-def _is_for(state: State, holder: Unit, ability: Ability, cause: Signal) -> bool:
+def _is_for(state: State, holder: Unit, ability: AbilityRow, cause: Signal) -> bool:
     if ability.on == Trigger.TIMER and ability.timer != cause.detail:
         return False
     if cause.actor == holder.slot:
@@ -140,7 +141,7 @@ def run_intervals(state: State, unit: Unit) -> None:
         if tally.interval_at <= now(state):
             tally.interval_at = now(state) + max(1, ability.period)
             if is_active(unit):
-                _attempt(state, unit, place, describe(state.scratch.cue, Trigger.INTERVAL, unit, NONE, 0))
+                _attempt(state, unit, place, own_cause(state.scratch.cue, Trigger.INTERVAL, unit, NONE, 0))
         unit.interval_at = min(unit.interval_at, tally.interval_at)
 
 
@@ -153,7 +154,7 @@ def poll_passives(state: State, unit: Unit) -> None:
         refresh(state, unit)
     if kit.auras == 0:
         return
-    cue = describe(state.scratch.cue, Trigger.PASSIVE, unit, NONE, 0)
+    cue = own_cause(state.scratch.cue, Trigger.PASSIVE, unit, NONE, 0)
     for place in range(kit.triggered, kit.triggered + kit.passive):
         if not has_bit(kit.auras, place - kit.triggered):
             continue

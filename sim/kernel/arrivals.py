@@ -2,7 +2,7 @@
 
 from sim.kernel.casualties import withdraw
 from sim.kernel.codes import Footing, Role
-from sim.kernel.fixed import Ability
+from sim.kernel.fixed import AbilityRow
 from sim.kernel.ground import shifted
 from sim.kernel.limits import NEVER, NONE
 from sim.kernel.live import Unit
@@ -54,7 +54,7 @@ def expect_enemy(state: State, kit: int, source: int) -> None:
         state.live.unsettled += 1
 
 
-def summon(state: State, holder: Unit, place: Unit, ability: Ability, ticks: int) -> None:
+def summon(state: State, holder: Unit, place: Unit, ability: AbilityRow, ticks: int) -> None:
     """One unit of the holder's side, at or near `place`. Without room, nothing comes."""
     slot = (
         _breed(state, holder, place, ability.kit)
@@ -89,7 +89,7 @@ def _breed(state: State, parent: Unit, place: Unit, kit: int) -> int:
     return slot
 
 
-def _call(state: State, holder: Unit, place: Unit, ability: Ability) -> int:
+def _call(state: State, holder: Unit, place: Unit, ability: AbilityRow) -> int:
     tile = free_tile(state, holder, ability, place.tile, ability.kit)
     slot = NONE if tile == NONE else create_unit(state, Role.SUMMON, ability.kit)
     if slot == NONE:
@@ -105,7 +105,7 @@ def _call(state: State, holder: Unit, place: Unit, ability: Ability) -> int:
     return slot
 
 
-def free_tile(state: State, holder: Unit, ability: Ability, around: int, kit: int) -> int:
+def free_tile(state: State, holder: Unit, ability: AbilityRow, around: int, kit: int) -> int:
     """The nearest that suits. Among equals: on the road for melee and off it for ranged, then top left."""
     ranged = state.fixed.kits[kit].attack.ranged
     reach = state.fixed.rules.summon_reach

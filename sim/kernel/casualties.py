@@ -8,7 +8,7 @@ from sim.kernel.limits import MILLI, NEVER, NONE, SECOND
 from sim.kernel.live import Slots, Unit
 from sim.kernel.numbers import portion
 from sim.kernel.queries import allies_of, foes_of, is_enemy, kit_of, now
-from sim.kernel.ranges import toggle_marks
+from sim.kernel.ranges import toggle_coverage
 from sim.kernel.signals import announce, poll_soon, signal, tell
 from sim.kernel.skills import switch_skill
 from sim.kernel.state import State
@@ -83,7 +83,7 @@ def withdraw(state: State, unit: Unit) -> None:
     drop_buffs(state, unit, NEVER, True)
     stop_timers(unit)
     if unit.bit != 0:
-        toggle_marks(state, unit)
+        toggle_coverage(state, unit)
     if unit.role == Role.PLACED:
         go_home(state, unit)
         set_change(state, unit, comeback_ticks(unit))

@@ -1,7 +1,7 @@
 """Skill charge. Time's share is worked out when asked for, not added tick by tick."""
 
 from sim.kernel.codes import Casting, Charging, SkillKind, Stat
-from sim.kernel.fixed import Skill
+from sim.kernel.fixed import SkillRow
 from sim.kernel.limits import MILLI, NEVER, SKILL_POINT
 from sim.kernel.live import Unit
 from sim.kernel.numbers import clamp
@@ -13,7 +13,7 @@ def cast_cost(unit: Unit) -> int:
     return unit.stats[Stat.SKILL_COST] * (SKILL_POINT // MILLI)
 
 
-def _rate(unit: Unit, skill: Skill) -> int:
+def _rate(unit: Unit, skill: SkillRow) -> int:
     """Charge a tick."""
     if skill.charging != Charging.TIME or unit.skill_running:
         return 0

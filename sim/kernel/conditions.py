@@ -1,7 +1,7 @@
 """Whether an ability's requirements hold, and what its scales add."""
 
 from sim.kernel.codes import Basis, Role, Scaled, Stat, Status, Subject, Trigger
-from sim.kernel.fixed import Ability, ReadingRow, Readings
+from sim.kernel.fixed import AbilityRow, ReadingRow, Readings
 from sim.kernel.limits import LARGEST, MILLI, NONE
 from sim.kernel.live import Unit
 from sim.kernel.measures import measure_of
@@ -12,7 +12,7 @@ from sim.kernel.state import Signal, State
 ABSENT = -(1 << 62)  # the measure of a unit that is not there: below every bound
 
 
-def describe(cause: Signal, trigger: Trigger, holder: Unit, other: int, amount: int) -> Signal:
+def own_cause(cause: Signal, trigger: Trigger, holder: Unit, other: int, amount: int) -> Signal:
     """Fills in a cause that is the holder's own."""
     cause.trigger = trigger
     cause.holder = cause.actor = holder.slot
@@ -26,10 +26,10 @@ def describe(cause: Signal, trigger: Trigger, holder: Unit, other: int, amount: 
 
 def asking(state: State, holder: Unit, other: int) -> Signal:
     """The cause of a passive or an attack. Valid until the next call."""
-    return describe(state.scratch.asking, Trigger.PASSIVE, holder, other, 0)
+    return own_cause(state.scratch.asking, Trigger.PASSIVE, holder, other, 0)
 
 
-def is_enabled(holder: Unit, ability: Ability, skilled: bool) -> bool:
+def is_enabled(holder: Unit, ability: AbilityRow, skilled: bool) -> bool:
     if ability.in_skill and not skilled:
         return False
     return not (ability.silenceable and has_status(holder, Status.SILENCE))
@@ -78,12 +78,12 @@ def all_hold(state: State, holder: Unit, first: int, count: int, cause: Signal, 
     return holds
 
 
-def sifts_targets(ability: Ability, cause: Signal) -> bool:
+def sifts_targets(ability: AbilityRow, cause: Signal) -> bool:
     """Where the trigger has no other unit, requirements about it are asked of each target."""
     return cause.other == NONE and ability.about_other
 
 
-def passes_gates(state: State, holder: Unit, ability: Ability, cause: Signal) -> bool:
+def passes_gates(state: State, holder: Unit, ability: AbilityRow, cause: Signal) -> bool:
     readings = ability.readings
     if readings.gates == 0 or sifts_targets(ability, cause):
         return True
@@ -95,7 +95,7 @@ def meets_all(state: State, holder: Unit, readings: Readings, cause: Signal, tar
     return count == 0 or all_hold(state, holder, readings.first, count, cause, target)
 
 
-def added(state: State, holder: Unit, ability: Ability, scaled: Scaled, cause: Signal, target: int) -> int:
+def added(state: State, holder: Unit, ability: AbilityRow, scaled: Scaled, cause: Signal, target: int) -> int:
     """What its scales add to one of its numbers."""
     readings = ability.readings
     first = readings.first + readings.gates + readings.sieves
@@ -111,7 +111,7 @@ def added(state: State, holder: Unit, ability: Ability, scaled: Scaled, cause: S
     return total
 
 
-def amount_of(state: State, holder: Unit, ability: Ability, cause: Signal, target: int) -> int:
+def amount_of(state: State, holder: Unit, ability: AbilityRow, cause: Signal, target: int) -> int:
     """With its live layers and its scales, in thousandths."""
     if ability.per_layer == 0 and ability.readings.scales == 0:
         return ability.amount
@@ -120,7 +120,7 @@ def amount_of(state: State, holder: Unit, ability: Ability, cause: Signal, targe
     return clamp(ability.amount + ability.per_layer * layers + scaled, -LARGEST, LARGEST)
 
 
-def share_of(holder: Unit, ability: Ability, cause: Signal, target: Unit, attack: int, amount: int) -> int:
+def share_of(holder: Unit, ability: AbilityRow, cause: Signal, target: Unit, attack: int, amount: int) -> int:
     """That percentage of the ability's basis, with its sign. `attack` is the holder's."""
     size = abs(amount)
     if ability.basis == Basis.FLAT:

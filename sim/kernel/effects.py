@@ -22,7 +22,7 @@ from sim.kernel.conditions import added, amount_of, share_of
 from sim.kernel.damage import deal, heal, set_health_share, wind_up, wound
 from sim.kernel.elements import fill_gauge, soothe
 from sim.kernel.field_effects import change_field
-from sim.kernel.fixed import Ability
+from sim.kernel.fixed import AbilityRow
 from sim.kernel.forces import dash, fetch, leap, shove
 from sim.kernel.limits import (
     LONGEST_BATTLE,
@@ -47,7 +47,7 @@ from sim.kernel.queries import (
     kit_of,
     now,
 )
-from sim.kernel.ranges import toggle_marks
+from sim.kernel.ranges import toggle_coverage
 from sim.kernel.shots import swing
 from sim.kernel.skills import end_skill, recast, switch_skill
 from sim.kernel.state import Origin, Signal, State
@@ -98,7 +98,7 @@ def _origin(state: State, holder: Unit, key: int) -> Origin:
     return origin
 
 
-def _ticks(state: State, holder: Unit, ability: Ability, cause: Signal, target: Unit) -> int:
+def _ticks(state: State, holder: Unit, ability: AbilityRow, cause: Signal, target: Unit) -> int:
     if ability.on == Trigger.PASSIVE:
         # An aura's buff just outlasts the wait for its renewal.
         return state.fixed.rules.aura_period + 1
@@ -106,7 +106,7 @@ def _ticks(state: State, holder: Unit, ability: Ability, cause: Signal, target: 
     return ability.seconds if extra == 0 else max(1, ability.seconds + extra)
 
 
-def _power(state: State, holder: Unit, ability: Ability, cause: Signal, target: Unit) -> int:
+def _power(state: State, holder: Unit, ability: AbilityRow, cause: Signal, target: Unit) -> int:
     """With its sign."""
     attack = stat_against(state, holder, Stat.ATTACK, target.slot) if ability.basis == Basis.ATTACK else 0
     return share_of(
@@ -114,7 +114,7 @@ def _power(state: State, holder: Unit, ability: Ability, cause: Signal, target: 
     )
 
 
-def _times(state: State, holder: Unit, ability: Ability, cause: Signal, target: Unit) -> int:
+def _times(state: State, holder: Unit, ability: AbilityRow, cause: Signal, target: Unit) -> int:
     return min(ability.times + added(state, holder, ability, Scaled.TIMES, cause, target.slot), MAX_REPEATS)
 
 
@@ -160,7 +160,7 @@ def _buff(state: State, holder: Unit, key: int, cause: Signal, target: Unit) -> 
         set_mark(state, target, origin, ability.name, amount if effect == Effect.MARK else 0, ticks)
 
 
-def _change_health(state: State, holder: Unit, ability: Ability, cause: Signal, target: Unit) -> None:
+def _change_health(state: State, holder: Unit, ability: AbilityRow, cause: Signal, target: Unit) -> None:
     effect = ability.effect
     power = max(0, _power(state, holder, ability, cause, target))
     if ability.basis == Basis.EVENT_SPLIT:
@@ -187,7 +187,7 @@ def _change_health(state: State, holder: Unit, ability: Ability, cause: Signal, 
             wound(state, holder.slot, target, power, cause.skilled)
 
 
-def _command(state: State, holder: Unit, ability: Ability, cause: Signal, target: Unit) -> None:
+def _command(state: State, holder: Unit, ability: AbilityRow, cause: Signal, target: Unit) -> None:
     """The effects that move a unit, or bring it or take it away, or work its skill."""
     effect = ability.effect
     amount = amount_of(state, holder, ability, cause, target.slot)
@@ -214,7 +214,7 @@ def _command(state: State, holder: Unit, ability: Ability, cause: Signal, target
 
 
 def _command_standing(
-    state: State, holder: Unit, ability: Ability, cause: Signal, target: Unit, amount: int
+    state: State, holder: Unit, ability: AbilityRow, cause: Signal, target: Unit, amount: int
 ) -> None:
     effect = ability.effect
     if effect == Effect.EXECUTE:
@@ -254,12 +254,14 @@ def _deploy_afresh(state: State, unit: Unit) -> None:
     if unit.skill_running:
         switch_skill(state, unit, False)
     if unit.bit != 0:
-        toggle_marks(state, unit)
+        toggle_coverage(state, unit)
     deploy(state, unit)
     set_charge(state, unit, charge)
 
 
-def _set_timer(state: State, holder: Unit, ability: Ability, cause: Signal, target: Unit, ticks: int) -> None:
+def _set_timer(
+    state: State, holder: Unit, ability: AbilityRow, cause: Signal, target: Unit, ticks: int
+) -> None:
     """Past its `stacks` on one target, the one nearest its end runs again, and keeps its beat."""
     timers = state.live.timers
     running = 0

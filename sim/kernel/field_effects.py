@@ -4,7 +4,7 @@ from sim.kernel.codes import Effect, EventKind, FieldKind, Stat, Trigger
 from sim.kernel.conditions import amount_of
 from sim.kernel.damage import set_health_share
 from sim.kernel.events import show
-from sim.kernel.fixed import Ability
+from sim.kernel.fixed import AbilityRow
 from sim.kernel.limits import LARGEST, MILLI, NONE, WHOLE
 from sim.kernel.live import Unit
 from sim.kernel.numbers import clamp
@@ -14,7 +14,7 @@ from sim.kernel.state import Signal, State
 from sim.kernel.stats import refresh
 
 
-def change_field(state: State, holder: Unit, ability: Ability, cause: Signal) -> None:
+def change_field(state: State, holder: Unit, ability: AbilityRow, cause: Signal) -> None:
     amount = amount_of(state, holder, ability, cause, cause.other)
     whole = max(0, amount // MILLI)
     # An enemy's gift or theft falls to the player whose unit it dealt with.
@@ -45,7 +45,7 @@ def change_field(state: State, holder: Unit, ability: Ability, cause: Signal) ->
 def _gain_layers(state: State, holder: Unit, player: int, bond: int, layers: int) -> None:
     if state.fixed.kind != FieldKind.NORMAL or bond == NONE:
         return
-    place = state.fixed.bonds[bond].stakes[player].place
+    place = state.fixed.bonds[bond].players[player].place
     layers = min(layers, state.fixed.rules.layer_cap - layers_of(state, player, bond))
     if place == NONE or layers <= 0:
         return

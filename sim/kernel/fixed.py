@@ -86,7 +86,7 @@ class Rules(Record):
     summons_count_apart: bool
 
 
-class Ground(Record):
+class GroundRow(Record):
     """A kind of tile."""
 
     walkable: bool
@@ -94,13 +94,13 @@ class Ground(Record):
     terrain: Terrain
 
 
-class Device(Record):
+class DeviceRow(Record):
     kind: DeviceKind
     tile: int
     facing: Facing
 
 
-class Strip(Record):
+class StripRow(Record):
     """A run of tiles in a range that faces right."""
 
     row: int
@@ -137,7 +137,7 @@ class Readings(Record):
     first: int
 
 
-class Ability(Record):
+class AbilityRow(Record):
     effect: Effect
     on: Trigger
     by: Actor
@@ -182,7 +182,7 @@ class Ability(Record):
     group: int
 
 
-class Attack(Record):
+class AttackRow(Record):
     damage: DamageType
     ranged: bool
     radius: Length
@@ -193,7 +193,7 @@ class Attack(Record):
     chain: int
 
 
-class Skill(Record):
+class SkillRow(Record):
     kind: SkillKind
     charging: Charging
     casting: Casting
@@ -202,7 +202,7 @@ class Skill(Record):
     charges: int
 
 
-class Kit(Record):
+class KitRow(Record):
     first_holding: int  # its triggered abilities, then its passive ones
     tags: int  # bits
     reach: Reach
@@ -222,9 +222,9 @@ class Kit(Record):
     converts: bool
     lends: bool  # an ability gives something until its skill ends
     base: Annotated[Array[int], Stat]
-    attack: Attack
-    skill_attack: Attack
-    skill: Skill
+    attack: AttackRow
+    skill_attack: AttackRow
+    skill: SkillRow
     immune: int  # bits
     flying: bool
     rank: Rank
@@ -236,7 +236,7 @@ class Kit(Record):
     least_block: int
 
 
-class Step(Record):
+class StepRow(Record):
     kind: StepKind
     tile: int
     wait: Ticks
@@ -246,14 +246,14 @@ class Step(Record):
     on_foot: bool
 
 
-class Route(Record):
+class RouteRow(Record):
     start: int
     first_step: int
     diagonal: bool
     scatter: Length
 
 
-class Spawn(Record):
+class SpawnRow(Record):
     delay: Ticks  # after the spawn before it
     skip: int  # its index in the spec, less its index here
     kit: int
@@ -262,7 +262,7 @@ class Spawn(Record):
     coins: int
 
 
-class Placement(Record):
+class PlacementRow(Record):
     player: int
     kit: int
     tile: int
@@ -275,18 +275,18 @@ class Placement(Record):
     skill_running: bool
 
 
-class Stake(Record):
+class PlayerLayers(Record):
     """One player's layers of one bond."""
 
     layers: int
     place: int  # in the player's layer gains; NONE if it is not among the player's bonds
 
 
-class Bond(Record):
-    stakes: Annotated[Array[Stake], limits.MAX_PLAYERS]
+class BondRow(Record):
+    players: Annotated[Array[PlayerLayers], limits.MAX_PLAYERS]
 
 
-class Player(Record):
+class PlayerRow(Record):
     seat: int
     kit: int
     bonds: int
@@ -298,17 +298,17 @@ class Fixed(Record):
     time_limit: Ticks
     pool: int
     rules: Rules
-    grounds: Annotated[Table[Ground], 32]
+    grounds: Annotated[Table[GroundRow], 32]
     tiles: Annotated[Table[int], limits.TILES]  # grounds, bottom row first
-    devices: Annotated[Table[Device], limits.MAX_DEVICES]
-    routes: Annotated[Table[Route], limits.MAX_ROUTES]
-    steps: Annotated[Table[Step], limits.MAX_STEPS]
-    spawns: Annotated[Table[Spawn], limits.MAX_SPAWNS]  # in order of time
-    players: Annotated[Table[Player], limits.MAX_PLAYERS]
-    bonds: Annotated[Table[Bond], limits.MAX_BONDS]
-    placements: Annotated[Table[Placement], limits.MAX_PLAYERS * limits.MAX_PLACED]
-    strips: Annotated[Table[Strip], limits.MAX_STRIPS]
-    kits: Annotated[Table[Kit], limits.MAX_KITS]  # the spec's kits first, in their order
+    devices: Annotated[Table[DeviceRow], limits.MAX_DEVICES]
+    routes: Annotated[Table[RouteRow], limits.MAX_ROUTES]
+    steps: Annotated[Table[StepRow], limits.MAX_STEPS]
+    spawns: Annotated[Table[SpawnRow], limits.MAX_SPAWNS]  # in order of time
+    players: Annotated[Table[PlayerRow], limits.MAX_PLAYERS]
+    bonds: Annotated[Table[BondRow], limits.MAX_BONDS]
+    placements: Annotated[Table[PlacementRow], limits.MAX_PLAYERS * limits.MAX_PLACED]
+    strips: Annotated[Table[StripRow], limits.MAX_STRIPS]
+    kits: Annotated[Table[KitRow], limits.MAX_KITS]  # the spec's kits first, in their order
     holdings: Annotated[Table[int], limits.MAX_HOLDINGS]  # abilities
-    abilities: Annotated[Table[Ability], limits.MAX_ABILITIES]
+    abilities: Annotated[Table[AbilityRow], limits.MAX_ABILITIES]
     readings: Annotated[Table[ReadingRow], limits.MAX_READINGS]

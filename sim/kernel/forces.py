@@ -4,7 +4,7 @@ from sim.kernel.arrivals import free_tile
 from sim.kernel.blocking import release
 from sim.kernel.codes import Centre, Effect, EventKind, Role, Stat, Status, Trigger
 from sim.kernel.events import show
-from sim.kernel.fixed import Ability
+from sim.kernel.fixed import AbilityRow
 from sim.kernel.ground import facing_x, facing_y, tile_under
 from sim.kernel.limits import COLUMNS, MILLI, NONE, ROWS, TILE
 from sim.kernel.live import Unit
@@ -12,7 +12,7 @@ from sim.kernel.movement import advance, halt
 from sim.kernel.numbers import clamp, hypotenuse
 from sim.kernel.pathing import is_open
 from sim.kernel.queries import has_status, is_boss, is_enemy, is_standing
-from sim.kernel.ranges import swap_range, toggle_marks
+from sim.kernel.ranges import swap_range, toggle_coverage
 from sim.kernel.signals import poll_soon, signal
 from sim.kernel.state import State
 from sim.kernel.stats import refresh, stat_against
@@ -27,7 +27,7 @@ def _is_movable(state: State, unit: Unit) -> bool:
     return is_enemy(unit) and is_standing(unit) and not is_fixed
 
 
-def shove(state: State, holder: Unit, ability: Ability, target: Unit, force: int) -> None:
+def shove(state: State, holder: Unit, ability: AbilityRow, target: Unit, force: int) -> None:
     """Away from the holder or the timer's place, or towards it. From off the map, against its heading."""
     if not _is_movable(state, target):
         return
@@ -123,7 +123,7 @@ def _put_enemy(state: State, enemy: Unit, place: Unit) -> None:
         _start_over(state, enemy)
 
 
-def leap(state: State, holder: Unit, ability: Ability, target: Unit) -> None:
+def leap(state: State, holder: Unit, ability: AbilityRow, target: Unit) -> None:
     """A placed unit takes the free tile nearest to the target, or goes home. An enemy takes the target's."""
     if is_enemy(holder) and is_standing(holder):
         _put_enemy(state, holder, target)
@@ -135,18 +135,18 @@ def leap(state: State, holder: Unit, ability: Ability, target: Unit) -> None:
     for slot in state.live.enemies:
         if state.live.units[slot].blocker == holder.slot:
             release(state, state.live.units[slot])
-    _toggle_all_marks(state, holder)
+    _toggle_all_coverage(state, holder)
     go_home(state, holder)
     if tile != NONE:
         state.scratch.cells[tile].occupied = True
         put_on(holder, tile)
-    _toggle_all_marks(state, holder)
+    _toggle_all_coverage(state, holder)
     feel_ground(state, holder)
     refresh(state, holder)
     poll_soon(state, holder)
 
 
-def _toggle_all_marks(state: State, unit: Unit) -> None:
-    toggle_marks(state, unit)
+def _toggle_all_coverage(state: State, unit: Unit) -> None:
+    toggle_coverage(state, unit)
     if unit.skill_running:
         swap_range(state, unit)

@@ -1,7 +1,7 @@
 """Tiles, directions, and the map as its devices leave it."""
 
 from sim.kernel.codes import DeviceKind, Facing, Footing, Terrain
-from sim.kernel.fixed import Device
+from sim.kernel.fixed import DeviceRow
 from sim.kernel.limits import COLUMNS, NONE, ROWS, TILE, TILES
 from sim.kernel.state import State
 
@@ -59,7 +59,7 @@ def lay_out(state: State) -> None:
         _install(state, device)
 
 
-def _install(state: State, device: Device) -> None:
+def _install(state: State, device: DeviceRow) -> None:
     cell = state.scratch.cells[device.tile]
     if device.kind == DeviceKind.CRATE:
         cell.crate = True

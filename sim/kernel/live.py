@@ -99,8 +99,8 @@ class Unit(Record):
     pace: Length  # a tick
     blocker: int
     holding: int  # enemies that it blocks
-    bit: int  # its mark in a cell's masks; 0 for enemies and players
-    attacks_unsighted: bool  # its targets are not found by those marks
+    bit: int  # in the cells' masks; 0 for enemies and players
+    attacks_unsighted: bool  # its targets are not found by those masks
     casts_unsighted: bool
     flying: bool
     huge: bool

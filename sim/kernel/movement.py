@@ -4,7 +4,7 @@ from sim.kernel.blocking import check_blocks
 from sim.kernel.casualties import leak
 from sim.kernel.codes import EventKind, Presence, Stat, StepKind
 from sim.kernel.events import show
-from sim.kernel.fixed import Step
+from sim.kernel.fixed import StepRow
 from sim.kernel.ground import centre_x, centre_y, column_of, row_of, tile_under
 from sim.kernel.limits import HEADING_BITS, MILLI, NONE, TILE
 from sim.kernel.live import Unit
@@ -61,7 +61,7 @@ def _hurries(state: State, unit: Unit) -> bool:
     return unit.offspring and not is_boss(state, unit)
 
 
-def _pass(state: State, unit: Unit, step: Step) -> None:
+def _pass(state: State, unit: Unit, step: StepRow) -> None:
     unit.walk.step += 1 if _hurries(state, unit) else 1 - step.back
     halt(state, unit)
 
@@ -121,7 +121,7 @@ def _without_clipping(state: State, unit: Unit, waypoint: int) -> int:
     return unit.tile if unit.walk.waypoint == NONE else unit.walk.waypoint
 
 
-def _head_for(unit: Unit, waypoint: int, step: Step) -> None:
+def _head_for(unit: Unit, waypoint: int, step: StepRow) -> None:
     walk = unit.walk
     across = centre_x(waypoint) + (step.across if waypoint == step.tile else 0) - unit.x
     up = centre_y(waypoint) + (step.up if waypoint == step.tile else 0) - unit.y

@@ -5,7 +5,7 @@ from sim.kernel.arrivals import expect_enemy, schedule_spawn
 from sim.kernel.casualties import withdraw
 from sim.kernel.charge import set_charge
 from sim.kernel.codes import Role, SkillKind, Stat, Trigger
-from sim.kernel.fixed import Placement
+from sim.kernel.fixed import PlacementRow
 from sim.kernel.ground import column_of, lay_out, row_of
 from sim.kernel.limits import MAX_UNITS, MILLI, NEVER, NONE, SKILL_POINT, TILES
 from sim.kernel.live import Unit
@@ -54,7 +54,7 @@ def _seat(state: State, index: int) -> None:
         result.layer_gains.append(0)
 
 
-def _place(state: State, placement: Placement) -> None:
+def _place(state: State, placement: PlacementRow) -> None:
     live = state.live
     unit = live.units[create_unit(state, Role.PLACED, placement.kit)]
     results = live.report.players[placement.player].units
@@ -91,7 +91,7 @@ def _review_all(state: State) -> None:
         review(state, state.live.units[slot])
 
 
-def _carry_over(state: State, unit: Unit, placement: Placement) -> None:
+def _carry_over(state: State, unit: Unit, placement: PlacementRow) -> None:
     if not is_standing(unit):
         return
     if placement.health <= 0:

@@ -1,7 +1,7 @@
 """Questions about units. Nothing here changes the state."""
 
 from sim.kernel.codes import BuffKind, Presence, Rank, Role, Stat, Status
-from sim.kernel.fixed import Ability, Attack, Kit
+from sim.kernel.fixed import AbilityRow, AttackRow, KitRow
 from sim.kernel.limits import NONE, TILE, WHOLE
 from sim.kernel.live import Slots, Unit
 from sim.kernel.numbers import has_bit
@@ -28,20 +28,20 @@ def now(state: State) -> int:
     return state.live.report.tick
 
 
-def kit_of(state: State, unit: Unit) -> Kit:
+def kit_of(state: State, unit: Unit) -> KitRow:
     return state.fixed.kits[unit.kit]
 
 
-def attack_of(state: State, unit: Unit) -> Attack:
+def attack_of(state: State, unit: Unit) -> AttackRow:
     kit = kit_of(state, unit)
     return kit.skill_attack if unit.skill_running else kit.attack
 
 
-def ability_index(state: State, kit: Kit, place: int) -> int:
+def ability_index(state: State, kit: KitRow, place: int) -> int:
     return state.fixed.holdings[kit.first_holding + place]
 
 
-def ability_of(state: State, kit: Kit, place: int) -> Ability:
+def ability_of(state: State, kit: KitRow, place: int) -> AbilityRow:
     return state.fixed.abilities[ability_index(state, kit, place)]
 
 
@@ -151,7 +151,7 @@ def is_within(unit: Unit, other: Unit, radius: int) -> bool:
 def layers_of(state: State, player: int, bond: int) -> int:
     if bond == NONE:
         return 0
-    stake = state.fixed.bonds[bond].stakes[player]
-    if stake.place == NONE:
+    held = state.fixed.bonds[bond].players[player]
+    if held.place == NONE:
         return 0
-    return stake.layers + state.live.report.players[player].layer_gains[stake.place]
+    return held.layers + state.live.report.players[player].layer_gains[held.place]

@@ -1,4 +1,4 @@
-"""Ranges. A defender marks the cells that it covers, so one look-up tells who has an enemy in range."""
+"""Ranges. A defender sets its bit in the cells that it covers, so one look-up tells who has an enemy."""
 
 from sim.kernel.fixed import Reach
 from sim.kernel.ground import column_of, facing_x, facing_y, row_of, seen_from, shifted
@@ -8,8 +8,8 @@ from sim.kernel.queries import BODY_COLUMNS, BODY_ROWS, are_engaged, attack_of, 
 from sim.kernel.state import State
 
 
-def toggle_marks(state: State, unit: Unit) -> None:
-    """Puts a defender's marks on the map, or takes them off. Its skill must not be running."""
+def toggle_coverage(state: State, unit: Unit) -> None:
+    """Sets a defender's bit in the cells, or clears it. Its skill must not be running."""
     kit = kit_of(state, unit)
     _toggle(state, unit, kit.reach, False)
     _toggle(state, unit, kit.skill_reach, True)
@@ -77,7 +77,7 @@ def in_range(state: State, unit: Unit, other: Unit, of_skill: bool) -> bool:
 
 
 def covers(state: State, unit: Unit, reach: Reach, other: Unit) -> bool:
-    """Whether a range that marks no cells, laid out from `unit`, has any of `other` in it."""
+    """Whether a range that sets no bits, laid out from `unit`, has any of `other` in it."""
     size = int(other.huge)
     for rows in range(-BODY_ROWS * size, BODY_ROWS * size + 1):
         for columns in range(-BODY_COLUMNS * size, BODY_COLUMNS * size + 1):

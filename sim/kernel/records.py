@@ -89,7 +89,7 @@ class Table(Array[Item]):
         del self._items[length:]
 
 
-class Field(NamedTuple):
+class Declaration(NamedTuple):
     name: str
     item: type  # int, bool, an IntEnum or a Record
     sequence: type[Array[Any]] | None = None
@@ -110,13 +110,13 @@ class Field(NamedTuple):
         return cls(name, item, get_origin(inner), len(extra), extra)
 
 
-def fields_of(record: type) -> tuple[Field, ...]:
+def fields_of(record: type) -> tuple[Declaration, ...]:
     return _parsed(record)
 
 
 @cache
-def _parsed(record: type) -> tuple[Field, ...]:
-    return tuple(Field.parse(*entry) for entry in get_type_hints(record, include_extras=True).items())
+def _parsed(record: type) -> tuple[Declaration, ...]:
+    return tuple(Declaration.parse(*entry) for entry in get_type_hints(record, include_extras=True).items())
 
 
 def _blank(item: type) -> Any:

@@ -8,7 +8,7 @@ from sim.kernel.limits import MILLI, NEVER, NONE, TILE
 from sim.kernel.live import Shot, Unit
 from sim.kernel.numbers import clamp, portion
 from sim.kernel.queries import buff_total, health_share, kit_of, now, shares_pool
-from sim.kernel.state import Figure, Missile, State
+from sim.kernel.state import Figure, ShotFigure, State
 
 
 def draw(state: State) -> int:
@@ -27,10 +27,10 @@ def draw(state: State) -> int:
         _draw_shot(state, shot, scene.shots.add())
     for crate in state.live.crates:
         if crate.health > 0:
-            box = scene.crates.add()
-            box.row = row_of(crate.tile)
-            box.column = column_of(crate.tile)
-            box.health = _share(crate.health, state.fixed.rules.crate_health)
+            figure = scene.crates.add()
+            figure.row = row_of(crate.tile)
+            figure.column = column_of(crate.tile)
+            figure.health = _share(crate.health, state.fixed.rules.crate_health)
     return 0
 
 
@@ -82,12 +82,12 @@ def _skill_share(state: State, unit: Unit) -> int:
     return MILLI if unit.skill_end_at == NEVER else _share(unit.skill_end_at - now(state), skill.seconds)
 
 
-def _draw_shot(state: State, shot: Shot, missile: Missile) -> None:
+def _draw_shot(state: State, shot: Shot, figure: ShotFigure) -> None:
     source = state.live.units[shot.blow.source]
     target = state.live.units[shot.target]
     flown = _share(now(state) - shot.fired_tick, shot.land_at - shot.fired_tick)
-    missile.source = source.id
-    missile.target = target.id
-    missile.damage = shot.blow.damage
-    missile.x = _coordinate(source.x + (target.x - source.x) * flown // MILLI)
-    missile.y = _coordinate(source.y + (target.y - source.y) * flown // MILLI)
+    figure.source = source.id
+    figure.target = target.id
+    figure.damage = shot.blow.damage
+    figure.x = _coordinate(source.x + (target.x - source.x) * flown // MILLI)
+    figure.y = _coordinate(source.y + (target.y - source.y) * flown // MILLI)

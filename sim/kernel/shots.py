@@ -4,7 +4,7 @@ from sim.kernel.charge import charge_by
 from sim.kernel.codes import Charging, DamageType, EventKind, Stat, Status, Trigger
 from sim.kernel.damage import deal, heal, wind_up
 from sim.kernel.events import show
-from sim.kernel.fixed import Attack
+from sim.kernel.fixed import AttackRow
 from sim.kernel.limits import MAX_REPEATS, MILLI, NONE, SECOND, TILE, WHOLE
 from sim.kernel.live import Shot, Unit
 from sim.kernel.numbers import clamp, hypotenuse, portion, roll
@@ -15,7 +15,7 @@ from sim.kernel.stats import stat_against
 from sim.kernel.targeting import can_aim_at, is_hurt
 
 
-def swing(state: State, unit: Unit, attack: Attack, target: Unit) -> None:
+def swing(state: State, unit: Unit, attack: AttackRow, target: Unit) -> None:
     """One attack on one target."""
     shot = state.scratch.swing
     shot.target = target.slot

@@ -143,7 +143,7 @@ class Figure(Record):
     stats: Annotated[Array[int], Stat]
 
 
-class Missile(Record):
+class ShotFigure(Record):
     source: int
     target: int
     damage: DamageType
@@ -151,7 +151,7 @@ class Missile(Record):
     y: int
 
 
-class Box(Record):
+class CrateFigure(Record):
     """A crate that still stands."""
 
     row: int
@@ -163,8 +163,8 @@ class Scene(Record):
     tick: int
     points: Annotated[Table[int], limits.MAX_PLAYERS]
     units: Annotated[Table[Figure], limits.MAX_UNITS]
-    shots: Annotated[Table[Missile], limits.MAX_SHOTS]
-    crates: Annotated[Table[Box], limits.MAX_DEVICES]
+    shots: Annotated[Table[ShotFigure], limits.MAX_SHOTS]
+    crates: Annotated[Table[CrateFigure], limits.MAX_DEVICES]
 
 
 class View(Record):

@@ -4,7 +4,7 @@ from sim.kernel.blocking import check_blocks
 from sim.kernel.charge import charge_of, set_charge
 from sim.kernel.codes import BuffKind, DamageType, Effect, Mode, Stat, Status
 from sim.kernel.conditions import amount_of, asking, is_enabled, meets_all, share_of
-from sim.kernel.fixed import Ability, Attack
+from sim.kernel.fixed import AbilityRow, AttackRow
 from sim.kernel.limits import LARGEST, MILLI, NONE, SECOND, TILE, WHOLE
 from sim.kernel.live import Buff, Unit
 from sim.kernel.numbers import clamp, has_bit
@@ -49,12 +49,12 @@ def scaled_checksum(state: State, unit: Unit) -> int:
     return checksum
 
 
-def follows_measure(ability: Ability) -> bool:
+def follows_measure(ability: AbilityRow) -> bool:
     return ability.readings.scales > 0 or ability.mode == Mode.SHARE
 
 
 def modifier_of(
-    state: State, holder: Unit, ability: Ability, cause: Signal, target: Unit, measured: int
+    state: State, holder: Unit, ability: AbilityRow, cause: Signal, target: Unit, measured: int
 ) -> int:
     """The amount of a modifier or a mark, in thousandths."""
     amount = amount_of(state, holder, ability, cause, measured)
@@ -103,7 +103,7 @@ def refresh(state: State, unit: Unit) -> None:
     check_blocks(state, unit)
 
 
-def is_unsighted(unit: Unit, attack: Attack) -> bool:
+def is_unsighted(unit: Unit, attack: AttackRow) -> bool:
     """A healer's and a ranged enemy's targets have to be searched for."""
     return attack.damage == DamageType.HEAL or (is_enemy(unit) and attack.radius > 0)
 
@@ -188,7 +188,7 @@ def _add_buff(state: State, unit: Unit, buff: Buff) -> None:
         unit.statuses |= 1 << Status.GUARDED
 
 
-def _add_passive(state: State, unit: Unit, ability: Ability, other: int) -> None:
+def _add_passive(state: State, unit: Unit, ability: AbilityRow, other: int) -> None:
     if not is_enabled(unit, ability, unit.skill_running):
         return
     amount = ability.amount

@@ -2,7 +2,7 @@
 
 from sim.kernel.codes import DamageType, Preference, Stat, Status
 from sim.kernel.conditions import asking, meets_all, read
-from sim.kernel.fixed import Attack, Readings
+from sim.kernel.fixed import AttackRow, Readings
 from sim.kernel.limits import LARGEST, NONE, WHOLE
 from sim.kernel.live import Slots, Unit
 from sim.kernel.movement import way_left
@@ -100,7 +100,7 @@ def is_hurt(unit: Unit) -> bool:
     )
 
 
-def aim(state: State, unit: Unit, attack: Attack, of_skill: bool, count: int) -> None:
+def aim(state: State, unit: Unit, attack: AttackRow, of_skill: bool, count: int) -> None:
     """Puts the attack's best targets in `aimed`. A medic's are the hurt allies with the least health."""
     kit = kit_of(state, unit)
     readings = kit.skill_aim if of_skill or unit.skill_running else kit.aim

@@ -2,7 +2,7 @@
 
 from sim.kernel.codes import Centre, DamageType, Effect, Presence, Scaled, Stat, Status, Target
 from sim.kernel.conditions import added, all_hold, meets_all, sifts_targets
-from sim.kernel.fixed import Ability
+from sim.kernel.fixed import AbilityRow
 from sim.kernel.ground import seen_from
 from sim.kernel.limits import NONE, TILE
 from sim.kernel.live import Unit
@@ -26,7 +26,7 @@ from sim.kernel.state import Signal, State
 from sim.kernel.targeting import can_aim_at, choose, offer, offer_ally, offer_foe, rank_anew
 
 
-def gather(state: State, holder: Unit, ability: Ability, cause: Signal) -> None:
+def gather(state: State, holder: Unit, ability: AbilityRow, cause: Signal) -> None:
     """Puts the ability's targets in `chosen`."""
     target = ability.target
     if target <= Target.OWNER:
@@ -65,7 +65,7 @@ def gather(state: State, holder: Unit, ability: Ability, cause: Signal) -> None:
     _choose(state, count)
 
 
-def _pick_one(state: State, holder: Unit, ability: Ability, cause: Signal) -> None:
+def _pick_one(state: State, holder: Unit, ability: AbilityRow, cause: Signal) -> None:
     target = ability.target
     slot = holder.slot if target == Target.SELF else cause.other if target == Target.OTHER else cause.actor
     slot = holder.owner if target == Target.OWNER else slot
@@ -74,14 +74,14 @@ def _pick_one(state: State, holder: Unit, ability: Ability, cause: Signal) -> No
         state.scratch.chosen.append(slot)
 
 
-def _is_there(state: State, holder: Unit, ability: Ability, cause: Signal, unit: Unit) -> bool:
+def _is_there(state: State, holder: Unit, ability: AbilityRow, cause: Signal, unit: Unit) -> bool:
     """A player, who is off the map, can still keep marks."""
     keeps_marks = unit.presence == Presence.OFF_MAP and Effect.MARK <= ability.effect <= Effect.UNMARK
     is_there = is_on_map(unit) or keeps_marks or ability.effect >= Effect.SUMMON
     return is_there and _qualifies(state, holder, ability, cause, unit)
 
 
-def _offer_if_there(state: State, holder: Unit, ability: Ability, cause: Signal, unit: Unit) -> None:
+def _offer_if_there(state: State, holder: Unit, ability: AbilityRow, cause: Signal, unit: Unit) -> None:
     if _is_there(state, holder, ability, cause, unit):
         offer(state.scratch, unit, len(state.scratch.candidates), 0)
 
@@ -98,7 +98,7 @@ def _choose(state: State, count: int) -> None:
     scratch.candidates.truncate(0)
 
 
-def _qualifies(state: State, holder: Unit, ability: Ability, cause: Signal, unit: Unit) -> bool:
+def _qualifies(state: State, holder: Unit, ability: AbilityRow, cause: Signal, unit: Unit) -> bool:
     readings = ability.readings
     if ability.tag != 0 and kit_of(state, unit).tags & ability.tag == 0:
         return False
@@ -108,7 +108,7 @@ def _qualifies(state: State, holder: Unit, ability: Ability, cause: Signal, unit
     return readings.sieves == 0 or all_hold(state, holder, first, readings.sieves, cause, unit.slot)
 
 
-def _offer_around(state: State, holder: Unit, ability: Ability, cause: Signal, radius: int) -> None:
+def _offer_around(state: State, holder: Unit, ability: AbilityRow, cause: Signal, radius: int) -> None:
     centre = state.live.units[cause.other]
     for slot in allies_of(state, centre):
         unit = state.live.units[slot]
@@ -117,7 +117,9 @@ def _offer_around(state: State, holder: Unit, ability: Ability, cause: Signal, r
             offer(state.scratch, unit, gap_squared(centre, unit), int(slot != centre.slot))
 
 
-def _is_in_area(state: State, holder: Unit, ability: Ability, cause: Signal, unit: Unit, radius: int) -> bool:
+def _is_in_area(
+    state: State, holder: Unit, ability: AbilityRow, cause: Signal, unit: Unit, radius: int
+) -> bool:
     """Within the radius or the range of the ability's centre."""
     if ability.around != Centre.SELF or ability.reach.strips > 0:
         return _is_in_other_area(state, holder, ability, cause, unit, radius)
@@ -127,7 +129,7 @@ def _is_in_area(state: State, holder: Unit, ability: Ability, cause: Signal, uni
 
 
 def _is_in_other_area(
-    state: State, holder: Unit, ability: Ability, cause: Signal, unit: Unit, radius: int
+    state: State, holder: Unit, ability: AbilityRow, cause: Signal, unit: Unit, radius: int
 ) -> bool:
     around = ability.around
     if around == Centre.SELF:
@@ -148,7 +150,7 @@ def _is_in_other_area(
     return False
 
 
-def _is_near(state: State, centre: Unit, ability: Ability, unit: Unit, radius: int) -> bool:
+def _is_near(state: State, centre: Unit, ability: AbilityRow, unit: Unit, radius: int) -> bool:
     if ability.target == Target.FOES_NEAR or ability.target == Target.ALLIES_NEAR:
         return is_within(centre, unit, radius)
     if ability.reach.strips > 0:
@@ -157,7 +159,7 @@ def _is_near(state: State, centre: Unit, ability: Ability, unit: Unit, radius: i
 
 
 def _is_reached_ally(
-    state: State, holder: Unit, ability: Ability, cause: Signal, ally: Unit, radius: int
+    state: State, holder: Unit, ability: AbilityRow, cause: Signal, ally: Unit, radius: int
 ) -> bool:
     if ability.target == Target.ALL_ALLIES:
         return concerns(holder, ally)
@@ -169,7 +171,7 @@ def _is_reached_ally(
 
 
 def _is_reached_foe(
-    state: State, holder: Unit, ability: Ability, cause: Signal, foe: Unit, radius: int
+    state: State, holder: Unit, ability: AbilityRow, cause: Signal, foe: Unit, radius: int
 ) -> bool:
     """Areas reach everyone in them. Targets that are picked out must be ones that the holder can aim at."""
     target = ability.target
@@ -186,7 +188,7 @@ def _is_reached_foe(
     return can_aim_at(holder, foe, ranged or target != Target.FOES_IN_RANGE)
 
 
-def _offer_foe(state: State, holder: Unit, ability: Ability, foe: Unit) -> None:
+def _offer_foe(state: State, holder: Unit, ability: AbilityRow, foe: Unit) -> None:
     target = ability.target
     if target == Target.ALL_FOES or target == Target.FOES_IN_RANGE:
         offer_foe(state, holder, foe, attack_of(state, holder).prefer)

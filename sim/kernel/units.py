@@ -9,7 +9,7 @@ from sim.kernel.limits import MAX_DEFENDERS, MAX_TALLIES, NEVER, NONE, SKILL_POI
 from sim.kernel.live import Live, Unit
 from sim.kernel.numbers import has_bit
 from sim.kernel.queries import allies_of, is_enemy, kit_of, now
-from sim.kernel.ranges import toggle_marks
+from sim.kernel.ranges import toggle_coverage
 from sim.kernel.signals import poll_soon, tell
 from sim.kernel.skills import restart_intervals, start_skill
 from sim.kernel.state import State
@@ -116,7 +116,7 @@ def home_of(state: State, unit: Unit) -> int:
 
 
 def go_home(state: State, unit: Unit) -> None:
-    """Its marks must be off the map."""
+    """Its bit must be in no cell."""
     if unit.tile != home_of(state, unit):
         state.scratch.cells[unit.tile].occupied = False
         put_on(unit, home_of(state, unit))
@@ -142,7 +142,7 @@ def deploy(state: State, unit: Unit) -> None:
         if kit.attack.damage != DamageType.NONE or kit.skill_attack.damage != DamageType.NONE:
             unit.attack_at = now(state)
     if unit.bit != 0:
-        toggle_marks(state, unit)
+        toggle_coverage(state, unit)
     # Conditions must see it unhurt.
     unit.health = unit.stats[Stat.HEALTH] = 1
     refresh(state, unit)

@@ -141,7 +141,7 @@ export function posed(playback) {
   return actors.sort((one, other) => layer(one) - layer(other) || one.y - other.y);
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Playback} playback @param {Wire.Missile} shot */
+/** @param {CanvasRenderingContext2D} context @param {Playback} playback @param {Wire.ShotFigure} shot */
 function paintShot(context, playback, shot) {
   const [x, y] = [shot.x / MILLI, -shot.y / MILLI];
   const source = playback.actor(shot.source) ?? { x, y };
