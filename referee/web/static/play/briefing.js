@@ -8,6 +8,7 @@ import { EnemyCard } from "./details.js";
 import { ReadyButton } from "./controls.js";
 import { BondTags, switchedOff } from "./pieces.js";
 import { namesOf } from "./team.js";
+import { Caveats } from "./texts.js";
 
 /** @typedef {{ game: import("./game.js").Game, match: Wire.PublicView }} Props */
 
@@ -19,7 +20,8 @@ export function Opening({ game: { pack }, match }) {
     () => framed({ rows: stage.tiles, origin: [0, 0], devices }, pack.match.geometry.board),
     [stage],
   );
-  const leader = (/** @type {string} */ id) => html`<${EnemyCard} enemy=${pack.enemies[pack.leaders[id].enemy]} />`;
+  const leader = (/** @type {string} */ id) =>
+    html`<${EnemyCard} enemy=${pack.enemies[pack.leaders[id].enemy]} /><${Caveats} entry=${pack.leaders[id]} />`;
   const bonds = (/** @type {string} */ title, /** @type {string[]} */ ids) =>
     ids.length > 0 && html`<h3>${title}</h3><${BondTags} pack=${pack} ids=${ids} />`;
   return html`<div class="opening scrolls">

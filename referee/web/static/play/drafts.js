@@ -60,6 +60,7 @@ export function CardButton({ game: { pack }, view: { card }, taker, disabled, on
     <span class="small"><${Emphasis} text=${card.text} /></span>
     <${Caveats} entry=${card} />
     ${item && item.text !== card.text && html`<span class="small muted"><${Emphasis} text=${item.text} /></span>`}
+    ${item && html`<${Caveats} entry=${item} />`}
     ${enemy && html`<span class="small muted"><${EnemyIcon} enemy=${enemy} /> ${enemy.name}: <${Emphasis} text=${enemy.text} /></span>`}
     ${taker && html`<bdi class="badge gold">${taker}</bdi>`}
   </button>`;

@@ -1,6 +1,6 @@
 // Skills, modules, growth, stand-ins and custom slots, and their files.
 import { save } from "../shared/api.js";
-import { plural, sentence, words } from "../shared/format.js";
+import { plural, sentence } from "../shared/format.js";
 import { Dialog, Emphasis, Icon } from "../shared/ui.js";
 import { html, useEffect, useState } from "../vendor/preact.js";
 import { Heading, SheetFacts } from "./details.js";
@@ -134,7 +134,7 @@ export function LoadoutDialog({ game, onClose }) {
   const edit = async (/** @type {import("./loadouts.js").Change} */ change) =>
     setOutcome({ error: (await game.loadouts.edit(change))?.msg });
   const found = roster.filter(({ look }) =>
-    [look.name, look.role, ...look.bonds.map(words)].some((text) =>
+    [look.name, look.role, ...look.bonds.map((bond) => pack.bonds[bond].name)].some((text) =>
       text.toLowerCase().includes(search.trim().toLowerCase()),
     ),
   );

@@ -20,8 +20,10 @@ export function EnemyIcon({ enemy }) {
 }
 
 /** A pack's text, in which **this** stands out. @param {{ text?: string }} props */
-export const Emphasis = ({ text = "" }) =>
-  text.split(/\*\*(.+?)\*\*/s).map((part, index) => (index % 2 ? html`<strong>${part}</strong>` : part));
+export function Emphasis({ text = "" }) {
+  const parts = text.split(/\*\*(.+?)\*\*/s).map((part, index) => (index % 2 ? html`<strong>${part}</strong>` : part));
+  return html`<span class="described">${parts}</span>`;
+}
 
 /** @param {{ share: number, tone?: string }} props */
 export const Meter = ({ share, tone = "good" }) =>
