@@ -120,9 +120,9 @@ class Views:
         return public
 
     def _show_private(self, viewer: Viewer) -> None:
-        if viewer.seat is None:
+        if (seat := viewer.seat) is None:
             return
-        brief, private = brief_view(self._match, viewer.seat), private_view(self._match, viewer.seat)
+        brief, private = brief_view(self._match, seat), private_view(self._match, seat, self._bonds.get(seat))
         if brief is not viewer.brief and brief != viewer.brief:
             self._output.send((viewer.player,), brief)
         if private != viewer.private:

@@ -151,7 +151,10 @@ def _choice_view(game: Game, player: Player) -> views.ChoiceView | None:
     return views.ChoiceView(id=player.choice.id, cards=tuple(cards))
 
 
-def private_view(match: Match, seat: int) -> views.PrivateView:
+def private_view(
+    match: Match, seat: int, known_bonds: tuple[views.BondView, ...] | None = None
+) -> views.PrivateView:
+    """`known_bonds` are the player's current ones, if the caller has them at hand."""
     game, player = match.game, match.player(seat)
     draft = game.state.band_draft
     shown = _own_piece_views(match, player)
@@ -172,7 +175,7 @@ def private_view(match: Match, seat: int) -> views.PrivateView:
         board=tuple(map(shown.__getitem__, player.board)),
         deploy_cap=player.deploy_cap,
         arts_left=equipment.arts_left(game, player),
-        bonds=current_bond_views(match, player),
+        bonds=known_bonds or current_bond_views(match, player),
         effects=_effect_views(game, player),
         personal_choice=_choice_view(game, player),
     )
