@@ -189,8 +189,8 @@ async def test_the_console_can_rerun_a_battle_on_its_own_kernel(site_with_worker
 
 async def test_a_live_match_can_be_disputed_but_keeps_its_seed(site):
     judge = await site.auditor()
-    office = site.server.node.admin
-    live = await asyncio.to_thread(lambda: Recording(Borrowed(site.studio, office), seed=2).rounds(1))
+    admin = site.server.node.admin
+    live = await asyncio.to_thread(lambda: Recording(Borrowed(site.studio, admin), seed=2).rounds(1))
     await site.dispute(ADA, "battle", 1, matchId=live.id)
     await site.dispute(ADA, "shop", 3, status=400, matchId=live.id)
     shown = json.dumps([await site.ask(f"audit/matches/{live.id}{part}", judge) for part in ("", "/audit")])
@@ -203,12 +203,12 @@ async def test_a_live_match_can_be_disputed_but_keeps_its_seed(site):
 class Borrowed:
     """A studio that stores through a running server's writer."""
 
-    def __init__(self, studio, office):
-        self.kernel, self.content, self._office = studio.kernel, studio.content, office
+    def __init__(self, studio, admin):
+        self.kernel, self.content, self._admin = studio.kernel, studio.content, admin
         self.keyring = studio.keyring
 
     def store(self, writes):
-        self._office._writer.run(lambda connection: write_now(connection, writes)).result()
+        self._admin._writer.run(lambda connection: write_now(connection, writes)).result()
 
 
 async def test_prune_gives_space_back_while_the_server_runs(studio):

@@ -6,6 +6,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec.structs import replace
 from sqlalchemy import delete, update
 
+from referee.audit.audit import audit
 from referee.client import connect
 from referee.client.proofs import Proofs
 from referee.client.testing import boosted, doctoring, local_server, lying, only, start_match
@@ -17,6 +18,7 @@ from referee.protocol.receipts import RoundReceipt
 from referee.protocol.session import Hello
 from referee.protocol.signatures import Purpose, public_hex, sign
 from referee.record.battles import VerifyMode
+from referee.record.disputes import REDACTED, DisputeChain, Redacted, Signed
 from referee.record.entries import Kind, read_entry, read_header
 from referee.record.logged import UnopenedMatch
 from referee.record.seats import LoggedKey
@@ -309,6 +311,28 @@ def test_a_replaced_key_proves_nothing(studio, audited):
     report = audited(played.id, receipts=played.proofs[0].receipts)
     assert "the header is not the one that the player was shown" in cause(report, "receipt")
     assert [each["proven"] for each in report["accusations"]] == [False]
+
+
+def test_a_new_key_is_the_players_once_an_earlier_one_endorsed_it(studio, audited):
+    played, private = Recording(studio).rounds(1).seal(), Ed25519PrivateKey.generate()
+    log, key = relinked(without_signatures(bundle_of(studio, played.id).log, 0)), public_hex(private)
+    log = framed(log, 0, studio.keyring, forged_signature(framed(log, 0, studio.keyring), 0, private))
+    for endorser, proven in ((played.proofs[0], True), (played.proofs[1], False)):
+        entry = LoggedKey(seat=0, key=key, endorsement=endorser.endorse(player_id(0), key))
+        rewrite(studio, relinked(with_record(log, 3, Kind.KEY, entry), studio.keyring))
+        assert [each["proven"] for each in audited(played.id, status=0)["accusations"]] == [proven]
+
+
+def test_a_ruling_cannot_be_reversed_under_cover_of_a_redaction(studio, resources):
+    bundle = bundle_of(studio, disputed_match(studio, rounds=1))
+    chain = DisputeChain(bundle.match, bundle.disputes)
+    (_, before), (_, head) = chain.ruling_heads()
+    last, ruling = bundle.disputes[-1], replace(chain.cases[0].rulings[-1].ruling, decision="upheld")
+    entry = canonical.encode(Redacted(head=head.hex(), ruling=ruling))
+    signature = studio.keyring.sign(Purpose.DISPUTE, [bundle.match, before, last.at, REDACTED, entry])
+    last = replace(last, kind=REDACTED, body=canonical.encode(Signed(entry=entry, signature=signature)))
+    report = audit(replace(bundle, disputes=[*bundle.disputes[:-1], last]), resources)
+    assert "replaced by a redacted one" in report.findings[0].message
 
 
 def begin_another(studio, played, hello):

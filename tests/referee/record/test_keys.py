@@ -55,8 +55,8 @@ def test_an_export_without_its_latest_ruling_fails_a_pin_and_a_receipt(studio, t
 def test_successors_of_a_pinned_key_may_rule_and_export_but_not_seal(studio, tmp_path):
     match, old, file = disputed_match(studio), studio.keyring.public, tmp_path / "out.match"
     assert old != rotate(studio) != rotate(studio) == studio.keyring.public
-    office = AdminContext(studio.home, studio.database, studio.keyring)
-    asyncio.run(rule(office, "third", f"{match}-0", Judgement(Decision.UPHELD, "after all")))
+    admin = AdminContext(studio.home, studio.database, studio.keyring)
+    asyncio.run(rule(admin, "third", f"{match}-0", Judgement(Decision.UPHELD, "after all")))
     command("export", match, "-o", file, home=studio.home)
     assert checks(match, file, "--key", old, home=studio.home) == []
     later = Recording(studio).rounds(0).seal().id
