@@ -19,6 +19,7 @@ class Settings:
     seed: int | None = None  # for demos and tests only: it makes every match predictable
     recover: bool = True  # the demo leaves stored rooms alone, as its fast clock would ruin their matches
     replay_process: bool = False  # for disputes and audits; it imports the program's main module again
+    background_audits: bool = False  # of every sealed match, in a process of its own
 
     advertise: str | None = None  # the URL by which other nodes reach this one
     lease_seconds: float = 10  # of silence, after which they take its rooms

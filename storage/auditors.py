@@ -1,4 +1,4 @@
-"""Named, revocable tokens for the people who rule on disputes."""
+"""Named, revocable tokens for auditors, moderators and admins."""
 
 from sqlalchemy import Connection, update
 
@@ -11,12 +11,13 @@ class Auditor(Row, frozen=True):
     name: str
     created: int
     revoked: int | None
+    role: str
 
 
-def add_auditor(connection: Connection, name: str, now: int) -> str | None:
+def add_auditor(connection: Connection, name: str, now: int, role: str = "auditor") -> str | None:
     """A new token, or None if the name has one in force. A revoked name may be given a new token."""
     token = new_token()
-    fresh = {"token_hash": token_hash(token), "created": now, "revoked": None}
+    fresh = {"token_hash": token_hash(token), "created": now, "revoked": None, "role": role}
     connection.execute(insert_once(auditors, connection.dialect.name).values(name=name, **fresh))
     connection.execute(
         update(auditors).where(auditors.c.name == name, auditors.c.revoked.is_not(None)).values(**fresh)
@@ -29,11 +30,15 @@ def revoke_auditor(connection: Connection, name: str, now: int) -> bool:
     return connection.execute(revoke).rowcount > 0
 
 
-def auditor_by_token(connection: Connection, token: str) -> str | None:
-    """The name of the auditor whose token this is, unless it was revoked."""
+def set_role(connection: Connection, name: str, role: str) -> bool:
+    change = update(auditors).where(auditors.c.name == name, auditors.c.revoked.is_(None)).values(role=role)
+    return connection.execute(change).rowcount > 0
+
+
+def auditor_by_token(connection: Connection, token: str) -> Auditor | None:
+    """Unless it was revoked."""
     held = auditors.c.token_hash == token_hash(token)
-    found = fetch_one(connection, Auditor, select_as(Auditor, auditors, held, auditors.c.revoked.is_(None)))
-    return None if found is None else found.name
+    return fetch_one(connection, Auditor, select_as(Auditor, auditors, held, auditors.c.revoked.is_(None)))
 
 
 def list_auditors(connection: Connection) -> list[Auditor]:

@@ -1,13 +1,14 @@
 """The chain of disputes and rulings of each match, and the index that queues them."""
 
 from msgspec.structs import asdict
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Table, exists, insert, select, update
 
 from storage.logs import Record, read_rows
 from storage.rows import Row, fetch, select_as
 from storage.tables import dispute_records, disputes, matches
 
 OPEN = "open"
+UPHELD = "upheld"
 
 
 class DisputeRow(Row, frozen=True):
@@ -16,6 +17,7 @@ class DisputeRow(Row, frozen=True):
     player: str
     filed: int
     status: str = OPEN
+    battle: str | None = None
 
 
 def lock_match(connection: Connection, match: str) -> bool:
@@ -27,15 +29,23 @@ def read_disputes(connection: Connection, match: str) -> list[Record]:
     return read_rows(connection, dispute_records, match)
 
 
-def add_dispute(connection: Connection, record: Record, player: str) -> None:
+def add_dispute(connection: Connection, record: Record, player: str, battle: str | None = None) -> None:
     connection.execute(insert(dispute_records), asdict(record))
-    connection.execute(insert(disputes), asdict(DisputeRow(record.match, record.seq, player, record.at)))
+    connection.execute(
+        insert(disputes), asdict(DisputeRow(record.match, record.seq, player, record.at, OPEN, battle))
+    )
 
 
 def add_ruling(connection: Connection, record: Record, dispute: int, status: str) -> None:
     connection.execute(insert(dispute_records), asdict(record))
     ruled = disputes.c.match == record.match, disputes.c.seq == dispute
     connection.execute(update(disputes).where(*ruled).values(status=status))
+
+
+def upheld_on(table: Table) -> ColumnElement[bool]:
+    """A condition on verdicts or faults: the player disputed that battle, and the dispute stands upheld."""
+    same = (disputes.c[name] == table.c[name] for name in ("match", "player", "battle"))
+    return exists().where(*same, disputes.c.status.concat("") == UPHELD)  # so that the match's index is used
 
 
 def list_disputes(

@@ -7,12 +7,13 @@ from sqlalchemy import Connection, delete, select, update
 
 from storage.errors import StorageError
 from storage.logs import Record
+from storage.moderation import MODERATION_TABLES, forget_player
 from storage.rooms import StoredRoom
 from storage.schema import ZEROES_FREED_PAGES
 from storage.tables import archives, dispute_records, names, players, records, rooms, seats, texts
 
 ERASED_NAME = "Erased player"
-PERSONAL_TABLES = (players, names, seats, texts, rooms, dispute_records)
+PERSONAL_TABLES = (players, names, seats, texts, rooms, dispute_records, *MODERATION_TABLES)
 READER_SECONDS = 20  # for which an SQLite reader may keep the old pages alive
 
 
@@ -33,6 +34,7 @@ def erase_player(connection: Connection, player: str) -> None:
     connection.execute(update(seats).where(seats.c.player == player).values(name=""))
     for table in (names, texts):
         connection.execute(delete(table).where(table.c.player == player))
+    forget_player(connection, player)
 
 
 def matches_of(connection: Connection, player: str) -> list[str]:

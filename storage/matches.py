@@ -4,13 +4,16 @@ import re
 import secrets
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, LargeBinary, cast, func, select, tuple_, union
+from sqlalchemy import Connection, LargeBinary, case, cast, func, select, tuple_, union
 
+from storage.disputes import upheld_on
 from storage.public_log import unpruned_matches
 from storage.rows import Row, fetch, fetch_one, select_as
-from storage.tables import BY_MATCH, log_entries, matches, seats, verdicts
+from storage.tables import BY_MATCH, faults, log_entries, matches, seats, verdicts
 
 ID_DATE_DIGITS = 11
+SET_ASIDE = "set_aside"
+PENDING = "pending"  # sealed, and not yet audited
 FEW_VERDICTS = 5000  # up to so many, their matches are sorted; beyond, the newest are tried in turn
 
 
@@ -44,6 +47,8 @@ class VerdictRow(Row, frozen=True):
 
 
 class MatchFilter(Row, frozen=True, kw_only=True):
+    id: str | None = None
+    audit: str | None = None  # an outcome, or PENDING
     player: str | None = None
     verdict: str | None = None  # with `player`: one that this player got
     since: int | None = None  # started at or after
@@ -86,6 +91,12 @@ def search_matches(connection: Connection, wanted: MatchFilter) -> list[MatchRow
         query = query.where(tried if many else matches.c.id.in_(given))
     elif wanted.player is not None:
         query = query.where(matches.c.id.in_(select(seats.c.match).where(seats.c.player == wanted.player)))
+    if wanted.id is not None:
+        query = query.where(matches.c.id == wanted.id)
+    if wanted.audit == PENDING:
+        query = query.where(matches.c.audit.is_(None), matches.c.ended.is_not(None))
+    elif wanted.audit is not None:
+        query = query.where(matches.c.audit == wanted.audit)
     if wanted.since is not None:
         query = query.where(matches.c.id >= id_floor(wanted.since))
     if wanted.until is not None:
@@ -150,15 +161,18 @@ def verdict_history(
 
 
 def player_verdict_counts(connection: Connection, player: str) -> dict[str, int]:
-    query = select(verdicts.c.verdict, func.count()).where(verdicts.c.player == player)
-    return dict(connection.execute(query.group_by(verdicts.c.verdict)).all())
+    """An accusation that was set aside counts under that name."""
+    same = faults.c.match == verdicts.c.match, faults.c.seq == verdicts.c.seq
+    excused = select(faults.c.seq).where(*same, faults.c.excused).exists()
+    kind = case((verdicts.c.fault & (upheld_on(verdicts) | excused), SET_ASIDE), else_=verdicts.c.verdict)
+    kinds = select(kind.label("kind")).where(verdicts.c.player == player).subquery()
+    return dict(connection.execute(select(kinds.c.kind, func.count()).group_by(kinds.c.kind)).all())
 
 
-def fault_count(connection: Connection, player: str) -> int:
-    """Proven faults in the matches that the player began after their last ban."""
-    answered = select(seats.c.match).where(seats.c.player == player, seats.c.ban.is_not(None))
-    proven = verdicts.c.player == player, verdicts.c.fault, verdicts.c.match.not_in(answered)
-    return connection.scalar(select(func.count()).select_from(verdicts).where(*proven)) or 0
+def audits_of(connection: Connection, ids: Sequence[str]) -> dict[str, tuple[str | None, str | None]]:
+    """The outcome and the first finding, by match."""
+    query = select(*matches.c["id", "audit", "audit_finding"]).where(matches.c.id.in_(ids))
+    return {match: (outcome, finding) for match, outcome, finding in connection.execute(query)}
 
 
 def count_matches(connection: Connection) -> int:

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from sqlalchemy import ColumnElement, Connection, or_, select
+from sqlalchemy import ColumnElement, Connection, delete, insert, or_, select, update
 
 from storage.rows import Row
 from storage.tables import names, players
@@ -32,3 +32,19 @@ def has_name(name: str, *, whole: bool) -> ColumnElement[bool]:
 
 def played_names(connection: Connection, player: str) -> list[str]:
     return sorted(connection.scalars(select(names.c.name).where(names.c.player == player)))
+
+
+def replace_name(connection: Connection, player: str, old: str, new: str) -> None:
+    """For a moderator. The old name is barred to that player."""
+    own = names.c.player == player
+    connection.execute(delete(names).where(own, names.c.name == old))
+    connection.execute(insert(names).values(player=player, name=old, folded=fold(old), barred=True))
+    connection.execute(update(names).where(own, names.c.folded == fold(new)).values(barred=False))
+    connection.execute(update(players).where(players.c.id == player).values(name=new, folded=fold(new)))
+
+
+def is_barred(connection: Connection, player: str, name: str) -> bool:
+    barred = select(names.c.name).where(
+        names.c.player == player, names.c.folded == fold(name), names.c.barred
+    )
+    return connection.scalar(barred.limit(1)) is not None

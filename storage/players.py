@@ -2,7 +2,19 @@
 
 import secrets
 
-from sqlalchemy import ColumnElement, Connection, Table, and_, delete, func, insert, or_, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    Table,
+    and_,
+    delete,
+    func,
+    insert,
+    or_,
+    select,
+    update,
+)
 
 from storage.ids import plain_id
 from storage.names import has_name
@@ -21,6 +33,8 @@ class PlayerRow(Row, frozen=True):
     node: str | None = None
     refused_rid: int | None = None
     refusal: bytes | None = None
+    build: str = ""
+    invite: str | None = None
 
 
 class Ban(Row, frozen=True):
@@ -29,6 +43,9 @@ class Ban(Row, frozen=True):
     created: int
     expires: int | None
     lifted: int | None
+    id: int
+    needs: int | None  # of the faults on which it rests, so many must stand
+    automatic: bool
 
 
 class Invite(Row, frozen=True):
@@ -73,16 +90,26 @@ def ban_in_force(now: int) -> ColumnElement[bool]:
     return and_(bans.c.lifted.is_(None), _unexpired(bans, now))
 
 
-def ban(connection: Connection, player: str, reason: str, now: int, expires: int | None = None) -> Ban:
+def ban(
+    connection: Connection,
+    player: str,
+    reason: str,
+    now: int,
+    expires: int | None = None,
+    needs: int | None = None,
+    automatic: bool = False,
+) -> Ban:
     """Replaces any ban in force. Faults in the player's matches so far count toward no later one."""
     unban(connection, player, now)
     connection.execute(delete(invites).where(invites.c.note == friend_invite_note(player)))  # no way back in
-    row = insert(bans).values(player=player, reason=reason, created=now, expires=expires)
-    number = connection.scalar(row.returning(bans.c.id))
+    row = insert(bans).values(
+        player=player, reason=reason, created=now, expires=expires, needs=needs, automatic=automatic
+    )
+    number = connection.execute(row.returning(bans.c.id)).scalar_one()
     connection.execute(
         update(seats).where(seats.c.player == player, seats.c.ban.is_(None)).values(ban=number)
     )
-    return Ban(player, reason, now, expires, None)
+    return Ban(player, reason, now, expires, None, number, needs, automatic)
 
 
 def unban(connection: Connection, player: str, now: int) -> bool:
@@ -92,6 +119,14 @@ def unban(connection: Connection, player: str, now: int) -> bool:
 
 def active_ban(connection: Connection, player: str, now: int) -> Ban | None:
     return fetch_one(connection, Ban, select_as(Ban, bans, bans.c.player == player, ban_in_force(now)))
+
+
+def active_bans(connection: Connection, ids: list[str], now: int) -> list[Ban]:
+    return fetch(connection, Ban, select_as(Ban, bans, bans.c.player.in_(ids), ban_in_force(now)))
+
+
+def bans_by_id(connection: Connection, ids: list[int]) -> list[Ban]:
+    return fetch(connection, Ban, select_as(Ban, bans, bans.c.id.in_(ids)))
 
 
 def ban_history(connection: Connection, player: str) -> list[Ban]:
@@ -119,15 +154,31 @@ def count_friend_invites(connection: Connection, player: str, now: int) -> int:
     return connection.scalar(select(func.count()).where(*made)) or 0
 
 
-def redeem_invite(connection: Connection, code: str, now: int) -> bool:
+def suspended_invites(now: int) -> Select[str]:
+    """Those by which a banned player came. They know the code, so it admits nobody while the ban lasts."""
+    banned = players.c.id.in_(select(bans.c.player).where(ban_in_force(now)))
+    return select(players.c.invite).where(banned, players.c.invite.concat("") != "")  # begins from the bans
+
+
+def redeem_invite(connection: Connection, code: str, now: int) -> str | None:
+    """Gives the invite's id, if it had a use left."""
     usable = and_(invites.c.code_hash == token_hash(code), invites.c.uses_left > 0, _unexpired(invites, now))
-    spend = update(invites).where(usable).values(uses_left=invites.c.uses_left - 1)
-    return connection.execute(spend).rowcount > 0
+    spend = update(invites).where(usable, invites.c.id.not_in(suspended_invites(now)))
+    used: str | None = connection.scalar(
+        spend.values(uses_left=invites.c.uses_left - 1).returning(invites.c.id)
+    )
+    return used
+
+
+def find_invite(connection: Connection, invite: str) -> Invite | None:
+    return fetch_one(connection, Invite, select_as(Invite, invites, invites.c.id == invite))
 
 
 def revoke_invite(connection: Connection, invite: str) -> bool:
     return connection.execute(delete(invites).where(invites.c.id == invite)).rowcount > 0
 
 
-def list_invites(connection: Connection) -> list[Invite]:
-    return fetch(connection, Invite, select_as(Invite, invites).order_by(invites.c.number))
+def list_invites(connection: Connection, offset: int = 0, limit: int | None = None) -> list[Invite]:
+    """Newest first."""
+    query = select_as(Invite, invites).order_by(invites.c.number.desc())
+    return fetch(connection, Invite, query.offset(offset).limit(limit))

@@ -1,6 +1,6 @@
 """Rows as typed structs: a struct's field names are its table's column names."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 import msgspec
@@ -33,6 +33,13 @@ def insert_once(table: Table, dialect: str) -> Insert:
     return (
         sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
     ).on_conflict_do_nothing()
+
+
+def upsert(table: Table, dialect: str, row: Mapping[str, Any], changing: Sequence[str]) -> Insert:
+    """An insert that changes only the named columns of an existing row."""
+    insert = (sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)).values(dict(row))
+    changes = {name: insert.excluded[name] for name in changing}
+    return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
 
 
 def insert_rows(connection: Connection, table: Table, rows: Sequence[Row]) -> None:

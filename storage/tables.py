@@ -2,9 +2,21 @@
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text, text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    false,
+    text,
+)
 
-REVISION = "0006"  # the newest migration
+REVISION = "0007"  # the newest migration
 
 metadata = MetaData()
 
@@ -13,8 +25,8 @@ def key(name: str, kind: Any = Text) -> Column[Any]:
     return Column(name, kind, primary_key=True, autoincrement=False)
 
 
-def required(name: str, kind: Any = Text) -> Column[Any]:
-    return Column(name, kind, nullable=False)
+def required(name: str, kind: Any = Text, default: Any = None) -> Column[Any]:
+    return Column(name, kind, nullable=False, server_default=default)
 
 
 def numbered(table: str, *searched: str) -> tuple[Column[Any], Index]:
@@ -43,10 +55,16 @@ players = Table(
     Index("players_by_token", "token_hash", unique=True),
     Column("folded", Text, nullable=False, server_default=""),  # the name, as searches compare it
     *numbered("players", "folded", "id"),
+    required("build", default=""),  # the client that their last hello named
+    Column("invite", Text),  # that they came by
+    Index("players_by_build", "build", "number"),
+    Index("players_by_invite", "invite", "number"),
 )
 
-# Every name under which a player has played a match.
-names = Table("names", metadata, key("player"), key("name"), required("folded"))
+# Every name under which a player has played a match, and those that a moderator has barred.
+names = Table(
+    "names", metadata, key("player"), key("name"), required("folded"), required("barred", Boolean, false())
+)
 
 # Names and notes, of which the logs hold only salted hashes.
 texts = Table(
@@ -67,6 +85,8 @@ bans = Table(
     required("created", BigInteger),
     Column("expires", BigInteger),
     Column("lifted", BigInteger),
+    Column("needs", Integer),  # of the faults on which it rests, so many must stand
+    required("automatic", Boolean, false()),
     Index("bans_by_player", "player"),
 )
 
@@ -90,6 +110,7 @@ auditors = Table(
     required("token_hash", LargeBinary),
     required("created", BigInteger),
     Column("revoked", BigInteger),
+    required("role", default="auditor"),
     Index("auditors_by_token", "token_hash", unique=True),
 )
 
@@ -187,6 +208,11 @@ matches = Table(
     Column("receipt", LargeBinary),
     Index("matches_by_end", "ended"),
     *numbered("matches", "id"),
+    Column("audit", Text),  # the outcome of its background audit
+    Column("audit_finding", Text),
+    required("audit_due", BigInteger, "0"),
+    Index("matches_by_audit", "audit", "number"),
+    Index("matches_by_audit_due", "audit_due", "number"),
 )
 
 seats = Table(
@@ -197,6 +223,7 @@ seats = Table(
     Column("player", Text),
     required("name"),
     Column("ban", Integer),  # the first that the player got after this match began
+    Column("build", Text),  # the player's, as the match began
     Index("seats_by_player", "player", "match"),
 )
 
@@ -223,10 +250,113 @@ disputes = Table(
     required("player"),
     required("filed", BigInteger),
     required("status"),
+    Column("battle", Text),
     *numbered("disputes"),
     Index("disputes_by_status", "status", "number"),
     Index("disputes_by_player", "player", "number"),
 )
 
+# The tables below are the moderators'.
+
+moderation_log = Table(
+    "moderation_log",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("at", BigInteger),
+    *map(required, ("actor", "role", "act")),
+    Column("player", Text),
+    Column("subject", Text),
+    *map(required, ("reason", "detail")),
+    required("unread", Boolean),
+    *(Index(f"moderation_log_by_{each}", each, "id") for each in ("player", "actor", "act")),
+)
+
+appeals = Table(
+    "appeals",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("ban", Integer),
+    required("player"),
+    required("filed", BigInteger),
+    *map(required, ("text", "status")),
+    Column("ruled", BigInteger),
+    Column("moderator", Text),
+    Column("note", Text),
+    *(Index(f"appeals_by_{each}", each, "id") for each in ("player", "status")),
+)
+
+faults = Table(
+    "faults",
+    metadata,
+    key("match"),
+    key("seq", Integer),
+    *map(required, ("player", "battle")),
+    required("round", Integer),
+    *map(required, ("kind", "detail")),
+    Column("noticed", BigInteger),
+    required("build", default=""),
+    required("failure", default=""),
+    required("established", Boolean, false()),  # the player was, at the time
+    required("excused", Boolean, false()),  # a moderator blamed the client
+    Column("ban", Integer),
+    Index("faults_by_player", "player", "match"),
+    Index("faults_by_date", "noticed"),
+    Index("faults_by_failure", "build", "failure", "noticed"),
+)
+
+holds = Table(
+    "holds",
+    metadata,
+    key("player"),
+    required("created", BigInteger),
+    *map(required, ("build", "failure")),
+    Column("length", BigInteger),
+)
+
+sightings = Table(
+    "sightings",
+    metadata,
+    key("player"),
+    key("mark"),
+    *map(required, ("kind", "build")),
+    required("first", BigInteger),
+    required("last", BigInteger),
+    Index("sightings_by_mark", "mark", "player"),
+    Index("sightings_by_date", "last"),
+)
+
+_COUNTS = ("shared", "left", "timed", "inhuman", "rounds", "autoplayed")
+_PERCENTAGES = ("leaving", "timing", "autoplay")  # worked out from the counts, to sort by
+
+conduct = Table(
+    "conduct",
+    metadata,
+    key("player"),
+    *(required(each, Integer, "0") for each in _COUNTS + _PERCENTAGES),
+    *(Index(f"conduct_by_{each}", each, "player") for each in _PERCENTAGES),
+)
+
+webhooks = Table(
+    "webhooks",
+    metadata,
+    key("id"),
+    *map(required, ("url", "secret")),
+    Column("console", Text),
+    required("created", BigInteger),
+    Column("error", Text),
+)
+
+deliveries = Table(
+    "deliveries",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    *map(required, ("webhook", "message", "body")),
+    Column("player", Text),  # whose name is in the body
+    required("created", BigInteger),
+    required("attempts", Integer),
+    Column("due", BigInteger),  # none once it is given up
+    Index("deliveries_by_due", "webhook", "due"),
+)
+
 # A match's own rows, which pruning deletes.
-BY_MATCH = (records, archives, unfolded, dispute_records, texts, seats, verdicts, disputes)
+BY_MATCH = (records, archives, unfolded, dispute_records, texts, seats, verdicts, disputes, faults)

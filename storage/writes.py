@@ -28,12 +28,14 @@ from sqlalchemy import (
 
 from storage import tables
 from storage.bulk import Bulk, Parameters
+from storage.faults import NewFault
 from storage.logs import Record, build_archive, fold_log
 from storage.matches import MatchRow, SeatRow, VerdictRow
 from storage.names import PlayedName, fold
 from storage.public_log import QueuedEntry
 from storage.rooms import Lease
-from storage.rows import Row, insert_once
+from storage.rows import Row, insert_once, upsert
+from storage.sightings import Sighting
 from storage.texts import TextRow
 
 
@@ -45,6 +47,12 @@ class AddPlayer(Row, frozen=True):
     last_rid: int = -1
     room: str | None = None
     profile: bytes = b""
+    invite: str | None = None
+
+
+class SaveBuild(Row, frozen=True):
+    player: str
+    build: str
 
 
 class SavePlayer(Row, frozen=True):
@@ -121,6 +129,8 @@ class FinishMatch(Row, frozen=True):
 Write = (
     AddPlayer
     | SavePlayer
+    | SaveBuild
+    | Sighting
     | SaveRid
     | SaveRefusal
     | HoldPlayer
@@ -141,6 +151,10 @@ Write = (
 class _FoldedName(Row, frozen=True):
     player: str
     folded: str
+
+
+class _SeatBuilds(Row, frozen=True):
+    match: str
 
 
 class _Unfolded(Row, frozen=True):
@@ -194,6 +208,16 @@ def _drop_snapshot(rows: Rows) -> ClauseElement:
     return delete(tables.snapshots).where(tables.snapshots.c.match == rows[0]["match"])
 
 
+def _sight(dialect: Dialect, rows: Rows) -> ClauseElement:
+    return upsert(tables.sightings, dialect.name, rows[0], ("build", "last")).inline()
+
+
+def _note_builds(rows: Rows) -> ClauseElement:
+    seats, players = tables.seats, tables.players
+    build = select(players.c.build).where(players.c.id == seats.c.player).scalar_subquery()
+    return update(seats).where(seats.c.match == rows[0]["match"]).values(build=build)
+
+
 def _close_room(rows: Rows) -> ClauseElement:
     return delete(tables.rooms).where(tables.rooms.c.code == rows[0]["room"])
 
@@ -216,14 +240,18 @@ class Statements:
         self._in_order: dict[type[Row], Bulk] = {
             AddPlayer: inserting(AddPlayer, tables.players),
             SavePlayer: updating(SavePlayer, tables.players),
+            SaveBuild: updating(SaveBuild, tables.players),
+            Sighting: Bulk(Sighting, partial(_sight, dialect), dialect),
             SaveRid: Bulk(SaveRid, _raise_rids, dialect, ROWS_AT_ONCE),
             SaveRefusal: updating(SaveRefusal, tables.players),
             HoldPlayer: Bulk(HoldPlayer, _hold_player, dialect),
             SaveRoom: updating(SaveRoom, tables.rooms),
             MatchRow: inserting(MatchRow, tables.matches),
             SeatRow: inserting(SeatRow, tables.seats),
+            _SeatBuilds: Bulk(_SeatBuilds, _note_builds, dialect),
             Record: inserting(Record, tables.records, ROWS_AT_ONCE),
             VerdictRow: inserting(VerdictRow, tables.verdicts),
+            NewFault: inserting(NewFault, tables.faults),
             _DropSnapshot: Bulk(_DropSnapshot, _drop_snapshot, dialect),
             SaveSnapshot: inserting(SaveSnapshot, tables.snapshots),
             FinishMatch: updating(FinishMatch, tables.matches),
@@ -268,6 +296,12 @@ def _implied(by_kind: dict[type[Row], list[Any]]) -> list[Row]:
     return [
         *(_FoldedName(each.id, fold(each.name)) for each in by_kind[AddPlayer]),
         *(_FoldedName(each.player, fold(each.name)) for each in by_kind[SavePlayer]),
+        *(_SeatBuilds(each.id) for each in by_kind[MatchRow]),
+        *(
+            NewFault(each.match, each.seq, each.player, each.battle, each.round, each.verdict, each.detail)
+            for each in by_kind[VerdictRow]
+            if each.fault and each.player
+        ),
         *(PlayedName(each.player, each.name, fold(each.name)) for each in by_kind[SeatRow] if each.player),
         *(
             kind(each.match)

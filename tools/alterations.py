@@ -56,8 +56,8 @@ def dispute_and_rule(studio: Studio, match: str, round: int) -> None:
         context = AdminContext(studio.home, studio.database, studio.keyring)
         complaint = Dispute(match_id=match, subject=Subject.BATTLE, round=round, note="I won that one")
         filed = await file_dispute(context, player_id(1), complaint)
-        await rule(context, "first", filed.dispute_id, Judgement(Decision.UPHELD, "plausible"))
-        await rule(context, "second", filed.dispute_id, Judgement(Decision.REJECTED, "see the evidence"))
+        await rule(context, filed.dispute_id, Judgement(Decision.UPHELD, "plausible"))
+        await rule(context, filed.dispute_id, Judgement(Decision.REJECTED, "see the evidence"))
 
     asyncio.run(argue())
 

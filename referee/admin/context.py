@@ -1,13 +1,17 @@
 """What API routes and operator commands work with, whether or not a server is running."""
 
 import asyncio
+import copy
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from sqlalchemy import Connection
 
+from referee.admin.acts import Act, record_act
 from referee.admin.live import LiveServer
+from referee.admin.roles import OPERATOR, Actor
 from referee.audit.queue import JobContext, ReplayQueue
 from referee.record.keys import Keyring
 from referee.record.public_log.sequencer import Sequencer
@@ -34,6 +38,7 @@ class AdminContext:
         *,
         replay_process: bool = False,
     ) -> None:
+        self.actor = OPERATOR  # to whom the moderation log puts down what is done
         self.home = home
         self.database = database
         self.keyring = keyring
@@ -41,6 +46,15 @@ class AdminContext:
         self._writer = writer
         self._sequencer = Sequencer(keyring)
         self.replays = ReplayQueue(JobContext(home, database, kernel), apart=replay_process)
+
+    def acting_for(self, actor: Actor) -> Self:
+        acting = copy.copy(self)
+        acting.actor = actor
+        return acting
+
+    async def record(self, act: Act, **entry: Any) -> None:
+        """Logs an act that is not one transaction. It takes the keywords of `record_act`."""
+        await self.write(partial(record_act, actor=self.actor, act=act, **entry))
 
     async def read(self, query: Callable[[Connection], T]) -> T:
         def run() -> T:

@@ -1,15 +1,15 @@
 """Erases a player's names, notes and addresses. Their matches still audit, and their bans still hold."""
 
-import asyncio
 from contextlib import suppress
 from functools import partial
 
 import msgspec
 from sqlalchemy import Connection
 
+from referee.admin.acts import Act, written
 from referee.admin.context import AdminContext
 from referee.admin.operator import Operation
-from referee.admin.peers import ask, other_nodes
+from referee.admin.peers import run_everywhere
 from referee.admin.players import require_player
 from referee.admin.prune import prune
 from referee.record.disputes import DisputeChain
@@ -47,12 +47,15 @@ class ForgetPlayer(Operation[None], frozen=True):
 class ErasePlayer(Operation[Erased], frozen=True):
     player: str
     prune_kept: bool = False
+    reason: str = "by the operator"
 
     async def run(self, context: AdminContext) -> Erased:
+        reason = written(self.reason)
         player = (await context.read(partial(require_player, player=self.player))).id
-        await _forget_everywhere(context, player)
+        await run_everywhere(context, ForgetPlayer(player))
         await context.write(partial(_erase, player, context.keyring))
-        await _forget_everywhere(context, player)  # a stored room may have been loaded meanwhile
+        await run_everywhere(context, ForgetPlayer(player))  # a stored room may have been loaded meanwhile
+        await context.record(Act.ERASE, player=player, reason=reason)
         kept, pruned = await context.read(partial(_kept, player)), 0
         if self.prune_kept:
             for first in range(0, len(kept), MATCHES_AT_ONCE):
@@ -60,12 +63,6 @@ class ErasePlayer(Operation[Erased], frozen=True):
             kept = await context.read(partial(_kept, player))
         await context.write(partial(erasure.purge_freed_space, everywhere=self.prune_kept), long=True)
         return Erased(player=player, kept=kept, pruned=pruned)
-
-
-async def _forget_everywhere(context: AdminContext, player: str) -> None:
-    order = ForgetPlayer(player)
-    elsewhere = (ask(context.keyring, node, order) for node in await other_nodes(context))
-    await asyncio.gather(order.run(context), *elsewhere)
 
 
 def _erase(player: str, keyring: Keyring, db: Connection) -> None:

@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection
 
+from referee.admin.acts import Act, record_act
 from referee.admin.context import AdminContext
 from referee.admin.operator import Operation
 from referee.record.public_log.checkpoints import vkey
@@ -32,7 +33,9 @@ class RotateKey(Operation[str], frozen=True):
             current_key(connection)  # no node joins from here on
             if len(unexpired_nodes(connection)) > (context.live is not None):
                 raise RefusedError(Code.WRONG_PHASE, "other nodes sign with this key; stop them first")
-            return context.keyring.rotate(connection)
+            key = context.keyring.rotate(connection)
+            record_act(connection, context.actor, Act.KEY_ROTATE, subject=key)
+            return key
 
         key = await context.write(rotate)
         await context.write(context.keyring.open)

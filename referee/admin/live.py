@@ -26,6 +26,9 @@ class LiveServer(Protocol):
     @property
     def id(self) -> str: ...
 
+    @property
+    def draining(self) -> bool: ...
+
     def room_summaries(self) -> list[RoomSummary]: ...
 
     async def close_room(self, code: str) -> bool:
@@ -38,3 +41,6 @@ class LiveServer(Protocol):
 
     async def forget(self, player: str) -> None:
         """Afterwards this server stores the player's name no more."""
+
+    async def rename(self, player: str, name: str) -> None:
+        """Afterwards this server stores, and seats the player under, the new name."""

@@ -1,5 +1,6 @@
 """How nodes know each other: by the signing key that they share."""
 
+import asyncio
 import secrets
 import ssl
 from functools import cache
@@ -59,3 +60,8 @@ async def ask(keyring: Keyring, node: NodeRow, operation: Operation[R], seconds:
     except httpx.HTTPError as error:
         raise RefusedError(Code.BUSY, f"node {node.id} at {node.url} did not answer: {error!r}") from None
     return result_of(operation, answer)
+
+
+async def run_everywhere(context: AdminContext, operation: Operation[None]) -> None:
+    elsewhere = (ask(context.keyring, node, operation) for node in await other_nodes(context))
+    await asyncio.gather(operation.run(context), *elsewhere)

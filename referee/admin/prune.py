@@ -5,6 +5,7 @@ from functools import partial
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
+from referee.admin.acts import Act
 from referee.admin.context import AdminContext
 from referee.admin.operator import Operation
 from referee.record.public_entries import PruneEntry
@@ -37,6 +38,8 @@ async def prune(context: AdminContext, wanted: pruning.Selection, *, dry_run: bo
     ids, pruned = await context.read(partial(pruning.prunable_ids, wanted=wanted, now=now_ms())), 0
     for first in range(0, len(ids), MATCHES_AT_ONCE):
         pruned += await context.write(partial(_delete, ids[first : first + MATCHES_AT_ONCE]))
+    if pruned:
+        await context.record(Act.PRUNE, detail=f"matches: {pruned}")
     await context.write(pruning.reclaim)
     return replace(counts, matches=pruned)
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import chain
 
+from referee.admin.acts import Act, written
 from referee.admin.context import AdminContext
 from referee.admin.live import Drained, RoomSummary
 from referee.admin.operator import Operation
@@ -14,6 +15,7 @@ from referee.rooms.directory import plain_code
 from referee.rooms.lobby import Lobby
 from referee.rooms.state import StoredState
 from rules.refusal import Code, RefusedError, require
+from sim.model import Model
 from storage.ids import plain_id
 from storage.nodes import NodeRow
 from storage.rooms import find_room, list_rooms
@@ -44,36 +46,79 @@ class ListRooms(Operation[list[RoomSummary]], frozen=True):
         ]
 
 
-class CloseRoom(Operation[bool], frozen=True):
+class CloseOwnRoom(Operation[bool], frozen=True):
     code: str
 
     async def run(self, context: AdminContext) -> bool:
-        node = context.live
-        if node and await node.close_room(self.code):
+        return context.live is not None and await context.live.close_room(self.code)
+
+
+class CloseRoom(Operation[bool], frozen=True):
+    code: str
+    reason: str = "by the operator"
+
+    async def run(self, context: AdminContext) -> bool:
+        reason = written(self.reason)
+        if not await self._close(context):
+            raise RefusedError(Code.NOT_FOUND, f"the server has no room {self.code!r}")
+        await context.record(Act.ROOM_CLOSE, subject=plain_code(self.code), reason=reason)
+        return True
+
+    async def _close(self, context: AdminContext) -> bool:
+        order = CloseOwnRoom(self.code)
+        if await order.run(context):
             return True
-        stored, peers = (
-            await context.read(partial(find_room, code=plain_code(self.code))),
-            await other_nodes(context),
-        )
+        stored = await context.read(partial(find_room, code=plain_code(self.code)))
+        peers = await other_nodes(context)
         for peer in peers:
             if stored is not None and peer.id == stored.owner:
-                return await ask(context.keyring, peer, self)
-        require(
-            node or peers, Code.WRONG_PHASE, "no server is running on this home, and only it can close a room"
-        )
-        raise RefusedError(Code.NOT_FOUND, f"the server has no room {self.code!r}")
+                return await ask(context.keyring, peer, order)
+        running = context.live or peers
+        require(running, Code.WRONG_PHASE, "no server is running on this home, and only it can close a room")
+        return False
+
+
+class DrainOwn(Operation[tuple[Drained, bool]], frozen=True):
+    """Also tells whether the order is new to this server."""
+
+    on: bool
+
+    async def run(self, context: AdminContext) -> tuple[Drained, bool]:
+        assert context.live is not None
+        changed = context.live.draining != self.on
+        return await context.live.drain(self.on), changed
 
 
 class Drain(Operation[Drained], frozen=True):
     on: bool = True
     node: str | None = None
+    reason: str = "by the operator"
 
     async def run(self, context: AdminContext) -> Drained:
-        node, wanted = context.live, self.node and plain_id(self.node)
-        if node and wanted in (None, node.id):
-            return await node.drain(self.on)
-        require(self.node, Code.WRONG_PHASE, "no server is running on this home; --node names another")
-        for peer in await other_nodes(context):
-            if peer.id == wanted:
-                return await ask(context.keyring, peer, self)
-        raise RefusedError(Code.NOT_FOUND, f"no node has the id {self.node!r}; `referee nodes` lists them")
+        reason, own = written(self.reason), context.live.id if context.live else None
+        node = plain_id(self.node) if self.node else own
+        require(node, Code.WRONG_PHASE, "no server is running on this home; --node names another")
+        if node == own:
+            state, changed = await DrainOwn(self.on).run(context)
+        elif peer := next((each for each in await other_nodes(context) if each.id == node), None):
+            state, changed = await ask(context.keyring, peer, DrainOwn(self.on))
+        else:
+            raise RefusedError(
+                Code.NOT_FOUND, f"no node has the id {self.node!r}; `referee nodes` lists them"
+            )
+        if changed:
+            await context.record(Act.DRAIN if self.on else Act.UNDRAIN, subject=node, reason=reason)
+        return state
+
+
+class NodeLine(Model, frozen=True, kw_only=True):
+    id: str
+    url: str | None  # none for the server that answers
+    draining: bool
+
+
+async def node_lines(context: AdminContext) -> list[NodeLine]:
+    own = [NodeLine(id=live.id, url=None, draining=live.draining)] if (live := context.live) else []
+    return own + [
+        NodeLine(id=each.id, url=each.url, draining=not each.adopts) for each in await other_nodes(context)
+    ]

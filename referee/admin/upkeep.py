@@ -18,7 +18,7 @@ LAST_SECONDS = 3
 
 async def keep_up(context: AdminContext) -> None:
     """Runs until it is cancelled. A long fold delays no checkpoint."""
-    await asyncio.gather(_repeat(context.publish), _repeat(partial(_fold_logs, context)))
+    await asyncio.gather(repeat(context.publish), repeat(partial(_fold_logs, context)))
 
 
 async def finish_up(context: AdminContext) -> None:
@@ -36,10 +36,11 @@ async def _fold_logs(context: AdminContext) -> None:
             await context.write(partial(fold_log, match=match, archive=archive))
 
 
-async def _repeat(work: Callable[[], Awaitable[None]]) -> None:
+async def repeat(work: Callable[[], Awaitable[None]], pause: float = PAUSE_SECONDS) -> None:
+    """For ever. A failure is logged once for as long as it stays the same."""
     failure = None
     while True:
-        await asyncio.sleep(PAUSE_SECONDS)
+        await asyncio.sleep(pause)
         try:
             await work()
             failure = None

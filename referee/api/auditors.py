@@ -7,11 +7,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from referee.admin.auditors import require_auditor
+from referee.admin.auditors import require_staff
+from referee.admin.background import compare_with_stored
 from referee.admin.context import AdminContext
-from referee.admin.disputes import Judgement, rule
 from referee.admin.listing import DisputeQuery, MatchQuery, dispute_page, match_page
-from referee.api.http import HEADERS, bearer, body, download, query, route
+from referee.api.http import HEADERS, bearer, download, query, route
 from referee.api.players import export_download, match_in
 from referee.audit import jobs
 from referee.audit.turns import Requester
@@ -39,7 +39,6 @@ class AuditorRoutes:
 
     def routes(self) -> list[Route]:
         handlers: list[tuple[str, str, Handler]] = [
-            ("GET", "me", self.me),
             ("GET", "players", self.players),
             ("GET", "matches", self.matches),
             ("GET", "matches/{match}", self.timeline),
@@ -49,18 +48,14 @@ class AuditorRoutes:
             ("GET", "files/{hash}", self.file),
             ("GET", "disputes", self.disputes),
             ("GET", "disputes/{dispute}", self.dispute),
-            ("POST", "disputes/{dispute}/rulings", self.rule),
         ]
         return [route(method, f"/api/audit/{path}", self._guarded(each)) for method, path, each in handlers]
 
     def _guarded(self, handler: Handler) -> Callable[[Request], Awaitable[object]]:
         async def guarded(request: Request) -> object:
-            return await handler(request, await require_auditor(self._context, bearer(request)))
+            return await handler(request, (await require_staff(self._context, bearer(request))).name)
 
         return guarded
-
-    async def me(self, _: Request, auditor: str) -> object:
-        return {"name": auditor}
 
     async def players(self, request: Request, _: str) -> object:
         name = request.query_params.get("name")
@@ -83,6 +78,7 @@ class AuditorRoutes:
         report = await self._context.replays.run(_requester(auditor), jobs.audit, match)
         if report.unreadable:
             raise no_such_match(match)
+        await compare_with_stored(self._context, report)
         return report
 
     async def export(self, request: Request, auditor: str) -> object:
@@ -106,9 +102,4 @@ class AuditorRoutes:
     async def dispute(self, request: Request, _: str) -> object:
         return await self._context.read(
             lambda connection: find_case(connection, request.path_params["dispute"])
-        )
-
-    async def rule(self, request: Request, auditor: str) -> object:
-        return await rule(
-            self._context, auditor, request.path_params["dispute"], await body(request, Judgement)
         )

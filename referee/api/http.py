@@ -18,13 +18,19 @@ T = TypeVar("T")
 MAX_BODY_BYTES = 64 * 1024
 STATUS: dict[str, int] = {
     Code.BAD_TOKEN: 401,
+    Code.FORBIDDEN: 403,
     Code.NOT_FOUND: 404,
     Code.WRONG_PHASE: 409,
+    Code.STALE: 409,
     Code.DAMAGED: 409,
     Code.LIMIT: 429,
     Code.BUSY: 503,
 }
 HEADERS = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
+
+
+class Body(msgspec.Struct, frozen=True, rename="camel", forbid_unknown_fields=True):
+    pass
 
 
 def route(method: str, path: str, handler: Callable[[Request], Awaitable[object]]) -> Route:

@@ -8,6 +8,7 @@ from starlette.routing import Route
 from referee.admin.catalogue import OPERATIONS
 from referee.admin.context import AdminContext
 from referee.admin.keys import listed_keys
+from referee.api import admins, moderators, staff, standing
 from referee.api.auditors import AuditorRoutes
 from referee.api.http import bearer, body, route
 from referee.api.players import PlayerRoutes
@@ -33,6 +34,10 @@ def api_routes(context: AdminContext, operator_token: str) -> list[Route]:
     return [
         route("GET", "/api/keys", keys),
         route("POST", "/api/operator/{name}", operate),
+        *(
+            each.route(context)
+            for each in (*standing.ENDPOINTS, *staff.ENDPOINTS, *moderators.ENDPOINTS, *admins.ENDPOINTS)
+        ),
         *public_log_routes(context),
         *PlayerRoutes(context).routes(),
         *AuditorRoutes(context).routes(),

@@ -18,6 +18,7 @@ from referee.cli import (
     keys,
     load,
     matches,
+    moderation,
     monitor,
     pack,
     players,
@@ -25,6 +26,7 @@ from referee.cli import (
     rooms,
     serve,
     simulate,
+    webhooks,
 )
 
 app = typer.Typer(
@@ -48,6 +50,8 @@ app.command()(export.export)
 app.command()(monitor.monitor)
 app.add_typer(disputes.app, name="disputes")
 app.add_typer(auditors.app, name="auditors")
+app.add_typer(moderation.app, name="moderation")
+app.add_typer(webhooks.app, name="webhooks")
 app.add_typer(keys.app, name="keys")
 app.command()(backup.backup)
 app.command()(backup.restore)

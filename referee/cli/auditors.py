@@ -1,6 +1,6 @@
 """`referee auditors`: named tokens for the console and for rulings."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -9,15 +9,17 @@ from referee.cli.common import (
     DbOption,
     HomeOption,
     JsonOption,
+    ReasonOption,
     error_console,
     handed_down,
     print_json,
 )
 from referee.cli.text import print_table, say, show_date
 
-app = typer.Typer(help="Issue, list and revoke auditors' tokens.")
+app = typer.Typer(help="Issue, list and revoke the tokens of auditors, moderators and admins.")
 
-NameArgument = Annotated[str, typer.Argument(help="The name that their rulings bear.")]
+NameArgument = Annotated[str, typer.Argument(help="The name that their acts bear.")]
+RoleName = Literal["auditor", "moderator", "admin"]
 
 
 @app.callback(invoke_without_command=True)
@@ -36,35 +38,63 @@ def list_auditors(
     if json:
         print_json(found)
     elif found:
-        rows = ((each.name, show_date(each.created), show_date(each.revoked)) for each in found)
-        print_table(("auditor", "issued", "revoked"), rows)
+        rows = ((each.name, each.role, show_date(each.created), show_date(each.revoked)) for each in found)
+        print_table(("name", "role", "issued", "revoked"), rows)
     else:
         say("There is no auditor yet. Add one with: referee auditors add NAME")
 
 
 @app.command()
 def add(
-    name: NameArgument, home: HomeOption = DEFAULT_HOME, db: DbOption = None, json: JsonOption = False
+    name: NameArgument,
+    role: Annotated[RoleName, typer.Option("--role", help="What the token may do.")] = "auditor",
+    reason: ReasonOption = "",
+    home: HomeOption = DEFAULT_HOME,
+    db: DbOption = None,
+    json: JsonOption = False,
 ) -> None:
     """Issue a token and print it."""
     from referee.admin.auditors import AddAuditor
+    from referee.admin.roles import Role
     from referee.cli.operating import operate
 
-    token = operate(AddAuditor(name), home, db)
+    token = operate(AddAuditor(name, Role(role), reason), home, db)
     if json:
-        print_json({"name": name, "token": token})
+        print_json({"name": name, "role": role, "token": token})
     else:
         error_console.print("Only its hash is stored, so this token cannot be shown again.")
         say(token)
 
 
 @app.command()
+def role(
+    name: NameArgument,
+    role: Annotated[RoleName, typer.Argument(help="What the token may do from now on.")],
+    reason: ReasonOption = "",
+    home: HomeOption = DEFAULT_HOME,
+    db: DbOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Give a token another role."""
+    from referee.admin.auditors import SetRole
+    from referee.admin.roles import Role
+    from referee.cli.operating import operate
+
+    operate(SetRole(name, Role(role), reason), home, db)
+    print_json({"name": name, "role": role}) if json else say(f"{name} now has the role {role}.")
+
+
+@app.command()
 def revoke(
-    name: NameArgument, home: HomeOption = DEFAULT_HOME, db: DbOption = None, json: JsonOption = False
+    name: NameArgument,
+    reason: ReasonOption = "",
+    home: HomeOption = DEFAULT_HOME,
+    db: DbOption = None,
+    json: JsonOption = False,
 ) -> None:
     """End a token at once. Its rulings stand."""
     from referee.admin.auditors import RevokeAuditor
     from referee.cli.operating import operate
 
-    operate(RevokeAuditor(name), home, db)
+    operate(RevokeAuditor(name, reason), home, db)
     print_json({"name": name, "revoked": True}) if json else say(f"Revoked the token of {name}.")

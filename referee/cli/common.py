@@ -12,6 +12,7 @@ from storage.ids import plain_id
 
 FAULT_FOUND = 1
 BAD_INPUT = 2
+BY_OPERATOR = "by the operator"  # the reason of an act for which none is given
 DEFAULT_HOME = Path("referee-data")
 
 # Markup and emoji codes are off, so that what players and designers wrote is printed as it is.
@@ -34,6 +35,7 @@ HomeOption = Annotated[Path, option("--home", "Folder of the SQLite database and
 DbOption = Annotated[str | None, option("--db", "URL of another database.")]
 PackOption = Annotated[Path | None, option("--pack", "Folder of a content pack, instead of the bundled one.")]
 JsonOption = Annotated[bool, option("--json", "Print one JSON value.")]
+ReasonOption = Annotated[str, option("--reason", "Why, for the moderation log.")]
 # It reads no variable, which would confirm every later command too.
 YesOption = Annotated[bool, typer.Option("--yes", help="Confirm it, without being asked.")]
 

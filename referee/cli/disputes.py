@@ -59,13 +59,14 @@ def list_disputes(
                 case.id,
                 show_date(case.filed),
                 case.status,
-                each.player,
+                case.player,
                 each.subject,
                 each.round,
                 each.note[:60],
             )
+            if (each := case.filing)
+            else (case.id, show_date(case.filed), "damaged", case.player, None, None, case.damaged)
             for case in cases
-            for each in [case.filing]
         )
         print_table(("dispute", "filed", "status", "player", "about", "round", "note"), rows)
     else:

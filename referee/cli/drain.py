@@ -6,7 +6,17 @@ from typing import Annotated
 
 import msgspec
 
-from referee.cli.common import DEFAULT_HOME, DbOption, HomeOption, JsonOption, fail, option, print_json
+from referee.cli.common import (
+    BY_OPERATOR,
+    DEFAULT_HOME,
+    DbOption,
+    HomeOption,
+    JsonOption,
+    ReasonOption,
+    fail,
+    option,
+    print_json,
+)
 from referee.cli.text import print_table, say
 
 POLL_SECONDS = 1
@@ -16,6 +26,7 @@ def drain(
     node: Annotated[str | None, option("--node", "Id of a node; else the server of this home.")] = None,
     wait: Annotated[bool, option("--wait", "Return only when it runs no match.")] = False,
     cancel: Annotated[bool, option("--cancel", "Put it back into service.")] = False,
+    reason: ReasonOption = BY_OPERATOR,
     home: HomeOption = DEFAULT_HOME,
     db: DbOption = None,
     as_json: JsonOption = False,
@@ -26,7 +37,7 @@ def drain(
 
     if wait and cancel:
         fail("choose --wait or --cancel")
-    order = Drain(on=not cancel, node=node)
+    order = Drain(on=not cancel, node=node, reason=reason)
     state = operate(order, home, db)
     moved = state.moved
     while wait and state.matches:

@@ -1,6 +1,6 @@
 """`referee matches`: lists and filters stored matches."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from referee.cli.common import DEFAULT_HOME, DbOption, HomeOption, JsonOption, fail, option, print_json
 from referee.cli.text import date_option, print_table, say, show_counts, show_date
@@ -9,6 +9,10 @@ from referee.cli.text import date_option, print_table, say, show_counts, show_da
 def matches(
     player: Annotated[str | None, option("--player", "A player's id, or a name that one player has.")] = None,
     verdict: Annotated[str | None, option("--verdict", "With this verdict; with --player, theirs.")] = None,
+    audit: Annotated[
+        Literal["verified", "fault", "incomplete", "pending"] | None,
+        option("--audit", "With this outcome of the background audit."),
+    ] = None,
     since: Annotated[int | None, date_option("--since", "Started at or after this date.")] = None,
     until: Annotated[int | None, date_option("--until", "Started before this date.")] = None,
     limit: Annotated[int, option("--limit", "The most to list; 0 lists all.", min=0)] = 50,
@@ -29,6 +33,7 @@ def matches(
         query = MatchQuery(
             player=None if player is None else player_named(connection, player),
             verdict=None if verdict is None else VerdictKind(verdict),
+            audit=audit,
             since=since,
             until=until,
         )
@@ -46,11 +51,14 @@ def matches(
             line.mode,
             line.ending or "live",
             line.rounds,
+            line.audit,
             show_counts(line.verdicts),
-            ", ".join(seat.name or ERASED_NAME for seat in line.seats),
+            ", ".join(
+                (seat.name or ERASED_NAME) + " (lied)" * (seat.player in line.liars) for seat in line.seats
+            ),
         )
         for line in lines
     )
-    print_table(("match", "started", "mode", "ending", "round", "verdicts", "players"), rows)
+    print_table(("match", "started", "mode", "ending", "round", "audit", "verdicts", "players"), rows)
     if len(lines) == limit:
         say(f"These are the newest {limit}; --limit shows more.", "dim")

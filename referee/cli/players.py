@@ -1,15 +1,17 @@
 """`referee players`: history, bans and invites."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
 import typer
 
 from referee.cli.common import (
+    BY_OPERATOR,
     DEFAULT_HOME,
     DbOption,
     HomeOption,
     JsonOption,
+    ReasonOption,
     YesOption,
     confirmed,
     fail,
@@ -28,6 +30,8 @@ app = typer.Typer(help="List players and their verdicts, ban, unban and erase th
 
 PlayerArgument = Annotated[str, id_argument("A playerId, as `referee players` lists it.")]
 LimitOption = Annotated[int, option("--limit", "Most rows to show.", min=1, max=100_000)]
+ShownReasonOption = Annotated[str, option("--reason", "Shown to the player.")]
+SignalName = Literal["linked", "leaving", "timing", "autoplay"]
 
 
 def _ban_text(ban: "Ban | None") -> str:
@@ -42,6 +46,14 @@ def list_players(
     name: Annotated[
         str | None, option("--name", "Part of a name that they have, or have played with.")
     ] = None,
+    signal: Annotated[SignalName | None, option("--signal", "Only those who raise this signal.")] = None,
+    sort: Annotated[
+        SignalName | None, option("--sort", "Those first in whom this signal is strongest.")
+    ] = None,
+    banned: Annotated[bool, option("--banned", "Only those under a ban.")] = False,
+    invite: Annotated[
+        str | None, typer.Option("--invite", help="Only those who came by this invite.")
+    ] = None,
     limit: LimitOption = 50,
     home: HomeOption = DEFAULT_HOME,
     db: DbOption = None,
@@ -50,19 +62,40 @@ def list_players(
     """Without a command, lists players, newest first."""
     if handed_down(context):
         return
-    from referee.admin.players import summary_of
+    from referee.admin.profiles import PlayerQuery, player_page
     from referee.cli.operating import reading
-    from storage import players
+    from storage.conduct import Signal
+    from storage.matches import player_verdict_counts
 
+    query = PlayerQuery(
+        name=name,
+        signal=Signal(signal) if signal else None,
+        sort=Signal(sort) if sort else None,
+        banned=banned,
+        invite=invite,
+        limit=limit,
+    )
     with reading(home, db) as connection:
         found = [
-            summary_of(connection, each) for each in players.list_players(connection, name=name, limit=limit)
+            (each, player_verdict_counts(connection, each.id)) for each in player_page(connection, query)
         ]
-    rows = [
-        (each.player_id, each.name, show_date(each.created), show_counts(each.verdicts), _ban_text(each.ban))
-        for each in found
-    ]
-    print_json(found) if as_json else print_table(("Player", "Name", "First seen", "Verdicts", "Ban"), rows)
+    if as_json:
+        print_json(
+            [msgspec.to_builtins(each) | {"playerId": each.id, "verdicts": counts} for each, counts in found]
+        )
+        return
+    rows = (
+        (
+            each.id,
+            each.name,
+            show_date(each.created),
+            show_counts(counts),
+            ", ".join(each.signals),
+            _ban_text(each.ban),
+        )
+        for each, counts in found
+    )
+    print_table(("Player", "Name", "First seen", "Verdicts", "Signals", "Ban"), rows)
 
 
 @app.command()
@@ -74,35 +107,80 @@ def show(
     db: DbOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """One player's verdicts and bans."""
-    from referee.admin.players import require_player, summary_of
+    """One player's names, signals, notes, bans and verdicts."""
+    from referee.admin.profiles import player_file, player_history
     from referee.cli.operating import reading
+    from storage.faults import LIE
     from storage.matches import verdict_history
-    from storage.names import played_names
-    from storage.players import ban_history
 
     with reading(home, db) as connection:
-        summary = summary_of(connection, require_player(connection, player))
+        known, file = player_history(connection, player), player_file(connection, player)
         history = verdict_history(connection, player, faults_only=faults, limit=limit)
-        bans, names = ban_history(connection, player), played_names(connection, player)
     if as_json:
-        print_json(msgspec.to_builtins(summary) | {"history": history, "bans": bans, "names": names})
+        print_json(msgspec.to_builtins(known) | {"history": history, "file": file})
         return
-    say(f"{summary.name} ({summary.player_id}): {show_counts(summary.verdicts) or 'no verdicts'}")
-    if former := [name for name in names if name != summary.name]:
-        say(f"Has also played as: {', '.join(former)}")
-    for ban in bans:
+    say(f"{known.name} ({known.player_id}): {show_counts(known.verdicts) or 'no verdicts'}")
+    facts = {
+        "Has also played as": ", ".join(name for name in known.names if name != known.name),
+        "Client": file.player.build,
+        "Came by invite": file.player.invite,
+        "Signals": ", ".join(file.player.signals),
+        "Shares a device or address with": ", ".join({each.banned for each in file.links}),
+    }
+    for label, fact in facts.items():
+        if fact:
+            say(f"{label}: {fact}")
+    for note in file.notes:
+        say(f"Note by {note.actor}, {show_date(note.at)}: {note.reason}")
+    for ban in known.bans:
         lifted = "" if ban.lifted is None else f", lifted {show_date(ban.lifted)}"
         say(f"Banned {show_date(ban.created)}: {_ban_text(ban)}{lifted}")
-    rows = [(row.match, row.round, row.verdict, row.detail) for row in history]
+    rows = [(row.match, row.round, row.kind, row.detail) for row in known.faults if row.kind == LIE]
+    rows += [(row.match, row.round, row.verdict, row.detail) for row in history]
     print_table(("Match", "Round", "Verdict", "Detail"), rows)
+
+
+@app.command()
+def rename(
+    player: PlayerArgument,
+    name: Annotated[str, typer.Argument(help="Their new name.")],
+    reason: ShownReasonOption = BY_OPERATOR,
+    home: HomeOption = DEFAULT_HOME,
+    db: DbOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Rename a player, from their next room on. They cannot take the old name again."""
+    from referee.admin.player_edits import RenamePlayer
+    from referee.cli.operating import operate
+
+    name = operate(RenamePlayer(player, name, reason), home, db)
+    print_json({"playerId": player, "name": name}) if as_json else say(f"Renamed {player} to {name}.")
+
+
+@app.command()
+def note(
+    player: PlayerArgument,
+    text: Annotated[str, typer.Argument(help="Only moderators read it.")],
+    home: HomeOption = DEFAULT_HOME,
+    db: DbOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Keep a private note on a player."""
+    from referee.admin.player_edits import AddNote
+    from referee.cli.operating import operate
+
+    operate(AddNote(player, text), home, db)
+    print_json({"noted": player}) if as_json else say(f"Added a note on {player}.")
 
 
 @app.command()
 def ban(
     player: PlayerArgument,
-    reason: Annotated[str, option("--reason", "Shown to the player.")] = "by the operator",
+    reason: ShownReasonOption = BY_OPERATOR,
     length: Annotated[float | None, duration_option("--for", "Such as 12h or 7d; else for ever.")] = None,
+    for_faults: Annotated[
+        bool, option("--for-faults", "It is lifted if their faults are all set aside.")
+    ] = False,
     home: HomeOption = DEFAULT_HOME,
     db: DbOption = None,
     as_json: JsonOption = False,
@@ -111,19 +189,23 @@ def ban(
     from referee.admin.bans import BanPlayer
     from referee.cli.operating import operate
 
-    given = operate(BanPlayer(player, reason, length), home, db)
+    given = operate(BanPlayer(player, reason, length, for_faults), home, db)
     print_json(given) if as_json else say(f"Banned {player}: {_ban_text(given)}")
 
 
 @app.command()
 def unban(
-    player: PlayerArgument, home: HomeOption = DEFAULT_HOME, db: DbOption = None, as_json: JsonOption = False
+    player: PlayerArgument,
+    reason: ShownReasonOption = BY_OPERATOR,
+    home: HomeOption = DEFAULT_HOME,
+    db: DbOption = None,
+    as_json: JsonOption = False,
 ) -> None:
     """Lift a player's ban."""
     from referee.admin.bans import UnbanPlayer
     from referee.cli.operating import operate
 
-    lifted = operate(UnbanPlayer(player), home, db)
+    lifted = operate(UnbanPlayer(player, reason), home, db)
     words = f"Lifted the ban on {player}." if lifted else f"{player} was not banned."
     print_json({"lifted": lifted}) if as_json else say(words)
 
@@ -132,6 +214,7 @@ def unban(
 def erase(
     player: PlayerArgument,
     yes: YesOption = False,
+    reason: ReasonOption = BY_OPERATOR,
     prune: Annotated[bool, typer.Option("--prune", help="Also delete the matches that keep a name.")] = False,
     home: HomeOption = DEFAULT_HOME,
     db: DbOption = None,
@@ -146,7 +229,7 @@ def erase(
         name = require_player(connection, player).name
     if not confirmed(yes, f"Erase {name} ({player}) for good?"):
         fail("nothing was erased. It cannot be undone, so confirm it with --yes")
-    done = operate(ErasePlayer(player, prune), home, db)
+    done = operate(ErasePlayer(player, prune, reason), home, db)
     if as_json:
         print_json(done)
         return
@@ -188,18 +271,31 @@ def invite(
 @app.command()
 def invites(home: HomeOption = DEFAULT_HOME, db: DbOption = None, as_json: JsonOption = False) -> None:
     """List invites."""
+    from referee.admin.invites import invite_lines
     from referee.cli.operating import reading
-    from storage.players import list_invites
 
     with reading(home, db) as connection:
-        found = list_invites(connection)
-    rows = [(each.id, each.note, each.uses_left, show_date(each.expires) or "never") for each in found]
-    print_json(found) if as_json else print_table(("Invite", "Note", "Uses left", "Expires"), rows)
+        found = invite_lines(connection)[::-1]
+    rows = [
+        (
+            each.id,
+            each.note,
+            each.uses_left,
+            each.admitted,
+            show_date(each.expires) or "never",
+            "suspended" * each.suspended,
+        )
+        for each in found
+    ]
+    print_json(found) if as_json else print_table(
+        ("Invite", "Note", "Uses left", "Admitted", "Expires", "State"), rows
+    )
 
 
 @app.command()
 def revoke(
     invite: Annotated[str, id_argument("An invite's id, as `referee players invites` lists it.")],
+    reason: ReasonOption = BY_OPERATOR,
     home: HomeOption = DEFAULT_HOME,
     db: DbOption = None,
     as_json: JsonOption = False,
@@ -208,5 +304,5 @@ def revoke(
     from referee.admin.invites import RevokeInvite
     from referee.cli.operating import operate
 
-    operate(RevokeInvite(invite), home, db)
+    operate(RevokeInvite(invite, reason), home, db)
     print_json({"revoked": invite}) if as_json else say(f"Revoked invite {invite}.")

@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 import msgspec
 import typer
 
-from referee.cli.common import DEFAULT_HOME, DbOption, HomeOption, JsonOption, handed_down, print_json
+from referee.cli.common import (
+    BY_OPERATOR,
+    DEFAULT_HOME,
+    DbOption,
+    HomeOption,
+    JsonOption,
+    ReasonOption,
+    handed_down,
+    print_json,
+)
 from referee.cli.text import print_table, say
 
 if TYPE_CHECKING:
@@ -48,6 +57,7 @@ def _row(summary: "RoomSummary") -> tuple[object, ...]:
 @app.command()
 def close(
     code: Annotated[str, typer.Argument(help="The room's code.")],
+    reason: ReasonOption = BY_OPERATOR,
     home: HomeOption = DEFAULT_HOME,
     db: DbOption = None,
     as_json: JsonOption = False,
@@ -56,5 +66,5 @@ def close(
     from referee.admin.rooms import CloseRoom
     from referee.cli.operating import operate
 
-    operate(CloseRoom(code), home, db)
+    operate(CloseRoom(code, reason), home, db)
     print_json({"closed": code}) if as_json else say(f"Closed room {code}.")

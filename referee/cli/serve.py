@@ -67,6 +67,9 @@ def serve(
     lease: Annotated[
         float | None, duration_option("--lease", "Silence after which they take its rooms; else 10s.")
     ] = None,
+    no_background_audits: Annotated[
+        bool, option("--no-background-audits", "Leave the audit of sealed matches to other nodes.")
+    ] = False,
     no_bot_emotes: Annotated[bool, option("--no-bot-emotes", "Keep bots from reacting.")] = False,
     log_level: Annotated[LogLevel, option("--log-level", "Least severe to log.")] = LogLevel.INFO,
 ) -> None:
@@ -77,6 +80,7 @@ def serve(
         fail("--ban-for needs --ban-after")
     settings = Settings(
         replay_process=True,
+        background_audits=not no_background_audits,
         home=home,
         db=db,
         pack=pack,

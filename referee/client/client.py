@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from functools import cache
+from importlib.metadata import version
 from typing import TypeVar
 
 from referee.client.battles import Battles, ReporterFactory
@@ -26,6 +28,7 @@ M = TypeVar("M")
 T = TypeVar("T")
 Listener = Callable[[ServerMessage], None]
 
+SDK_NAME = "referee-python"
 RESUME_SECONDS = 10 * 60.0
 QUESTIONS = (UnitStats, Watch, RoomSheet, RoomExport, Dispute)
 
@@ -173,6 +176,11 @@ class Client:
         await self.link.close(reason)
 
 
+@cache
+def _sdk_version() -> str:
+    return version("stronghold-referee")
+
+
 @asynccontextmanager
 async def connect(
     url: str,
@@ -182,6 +190,8 @@ async def connect(
     invite: str | None = None,
     key: str | None = None,
     endorsement: Signature | None = None,
+    program: str = SDK_NAME,
+    build: str | None = None,
     sign: bool = True,
     simulate: bool = True,
     encoding: Encoding = Encoding.CBOR,
@@ -190,15 +200,14 @@ async def connect(
     reporter: ReporterFactory = Reporter,
     listener: Listener | None = None,
 ) -> AsyncIterator[Client]:
-    """A new player by `name`, or a known one by `token`. After `patience` seconds offline it gives up."""
+    """A new player by `name`, or a known one by `token`. After `patience` seconds offline it gives up.
+
+    `program` and `build` name your client to the moderators.
+    """
     proofs = Proofs(key, endorsement) if sign else None
-    client = Client(
-        url,
-        Hello(name=name, token=token, invite=invite, simulate=simulate, deltas=True),
-        encoding,
-        patience,
-        proofs,
-    )
+    build = build or (_sdk_version() if program == SDK_NAME else None)
+    hello = Hello(name=name, token=token, invite=invite, simulate=simulate, deltas=True, client=program, build=build)
+    client = Client(url, hello, encoding, patience, proofs)
     engines = engines or Engines()
     battles = Battles(client.link, engines, reporter, proofs)
     tasks: list[asyncio.Task[None]] = []

@@ -11,7 +11,8 @@ from referee.admin.context import AdminContext
 from referee.admin.erasure import ForgetPlayer
 from referee.admin.operator import Operation
 from referee.admin.peers import require_peer
-from referee.admin.rooms import CloseRoom, Drain, ListOwnRooms
+from referee.admin.player_edits import TakeName
+from referee.admin.rooms import CloseOwnRoom, DrainOwn, ListOwnRooms
 from referee.api.http import body, route
 from referee.cluster.cluster import Cluster
 from referee.cluster.gateway import Gateway
@@ -25,7 +26,7 @@ from storage.nodes import list_nodes
 
 NO_KERNEL = "No server here has that kernel."
 BETWEEN_NODES: dict[str, type[Operation[Any]]] = {
-    kind.__name__: kind for kind in (CloseRoom, Drain, ForgetPlayer, ListOwnRooms)
+    kind.__name__: kind for kind in (CloseOwnRoom, DrainOwn, ForgetPlayer, ListOwnRooms, TakeName)
 }
 
 

@@ -7,8 +7,10 @@ from msgspec import Meta
 
 from referee.protocol.base import Message
 
+MAX_NOTE_LENGTH = 2000
+
 Name = Annotated[str, Meta(pattern=r"^[^\x00]*$", max_length=96)]
-Note = Annotated[str, Meta(max_length=2000)]
+Note = Annotated[str, Meta(max_length=MAX_NOTE_LENGTH)]
 Value = Annotated[int, Meta(ge=-(2**53), le=2**53)] | Annotated[str, Meta(max_length=400)]
 
 

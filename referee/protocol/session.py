@@ -12,6 +12,7 @@ from rules.refusal import RefusedError
 MAX_NAME_LENGTH = 24
 
 Secret = Annotated[str, Meta(max_length=128)]
+Label = Annotated[str, Meta(pattern=r"^[^\x00-\x1f\x7f-\x9f]*$", max_length=64)]
 
 
 class Hello(Message, frozen=True, kw_only=True, tag="hello", omit_defaults=False):
@@ -23,6 +24,8 @@ class Hello(Message, frozen=True, kw_only=True, tag="hello", omit_defaults=False
     invite: Secret | None = None
     simulate: bool = True  # false asks for `b.snap` and `b.ev`, and for no authority
     deltas: bool = False  # true asks for `m.delta` in place of all but the first of each view
+    client: Label | None = None  # the program's name
+    build: Label | None = None  # and its version, by which moderators tell a broken client from a cheat
     public_key: Hex32 | None = None  # the device's
     nonce_commitment: Hex32 | None = None  # to its share of the next match's seed
     endorsement: Signature | None = None  # of `publicKey`, by an earlier key of this player

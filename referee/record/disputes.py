@@ -1,7 +1,6 @@
 """Disputes and rulings: a second chain beside a match's log, in which every record is signed."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from enum import StrEnum, auto
 
 import msgspec
@@ -21,7 +20,6 @@ from rules.refusal import Code, RefusedError
 from sim.model import Model
 from sim.spec import MAX_SEATS
 from storage.disputes import OPEN, DisputeRow, read_disputes
-from storage.errors import DamagedError
 from storage.ids import plain_id
 from storage.logs import Record
 from storage.players import players_by_id
@@ -116,7 +114,9 @@ class Case(msgspec.Struct, rename="camel"):
 
     @property
     def row(self) -> DisputeRow:
-        return DisputeRow(self.match, self.seq, self.filing.player, self.filed, self.status)
+        return DisputeRow(
+            self.match, self.seq, self.filing.player, self.filed, self.status, self.filing.battle_id
+        )
 
     @property
     def dispute(self) -> Dispute:
@@ -266,12 +266,3 @@ def named(connection: Connection, cases: list[Case]) -> list[Case]:
     players = players_by_id(connection, [case.filing.player for case in cases])
     names = {player.id: player.name for player in players}
     return [replace(case, name=names.get(case.filing.player)) for case in cases]
-
-
-def cases_of(connection: Connection, rows: list[DisputeRow]) -> list[Case]:
-    """A damaged chain is left out, so that it cannot hide the others; the audit of its match reports it."""
-    cases: dict[tuple[str, int], Case] = {}
-    for match in {row.match for row in rows}:
-        with suppress(DamagedError, RecordError):
-            cases |= {(match, seq): case for seq, case in read_dispute_chain(connection, match).cases.items()}
-    return named(connection, [cases[row.match, row.seq] for row in rows if (row.match, row.seq) in cases])

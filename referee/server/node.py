@@ -7,11 +7,13 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from referee.admin.bans import ban_for_faults
+from referee.admin.accusations import notice_faults
 from referee.admin.context import AdminContext
 from referee.admin.disputes import file_dispute
 from referee.admin.expulsion import expel
+from referee.admin.holds import BanPolicy
 from referee.admin.live import Drained, RoomSummary
+from referee.admin.moderating import moderate
 from referee.admin.upkeep import finish_up, keep_up
 from referee.cluster.cluster import Cluster
 from referee.host.config import HostConfig
@@ -86,6 +88,7 @@ class Node:
             kernel=kernel,
             replay_process=settings.replay_process,
         )
+        self._ban_policy = BanPolicy(settings.ban_after, settings.ban_seconds) if settings.ban_after else None
         self.admission = Admission(settings, self.directory, self.commits, keyring)
         self.sessions = SessionConfig(
             settings=settings,
@@ -111,6 +114,10 @@ class Node:
     def id(self) -> str:
         return self.directory.node_id
 
+    @property
+    def draining(self) -> bool:
+        return self.admission.draining
+
     async def start(self) -> None:
         """Stored rooms come back in the background, and at once for a player who returns."""
         if self.cluster:
@@ -119,6 +126,7 @@ class Node:
             await self._loader.claim_all()
         self._spawn(self._keep_up())
         self._spawn(keep_up(self.admin))
+        self._spawn(moderate(self.admin, self._ban_policy, audits=self.settings.background_audits))
         self._spawn(self.admission.watch_lag(self.metrics))
 
     async def stop_rooms(self) -> None:
@@ -173,6 +181,11 @@ class Node:
         self.directory.erase(player)
         await self.commits.settled()
 
+    async def rename(self, player: str, name: str) -> None:
+        if known := self.directory.known_player(player):
+            known.name = name
+        await self.commits.settled()
+
     async def _load(self, code: str) -> None:
         with suppress(ElsewhereError):
             await (self.cluster.locator.find_room(code) if self.cluster else self.placement.seek(code))
@@ -200,13 +213,10 @@ class Node:
         if player is not None and verdict.verdict.accuses:
             facts = {"player": player, "battle": verdict.battle_id, "verdict": verdict.verdict}
             log.warning("fault proven", extra=facts)
-            if self.settings.ban_after is not None:
-                self._spawn(self._count_faults(player, self.settings.ban_after))
+            self._spawn(self._notice_faults())
 
-    async def _count_faults(self, player: str, limit: int) -> None:
+    async def _notice_faults(self) -> None:
+        """At once, so that a cheat does not play on until the next poll."""
         await self.commits.settled()
-        with suppress(StorageError):  # their next fault counts them all again
-            if ban := await self.commits.write(
-                partial(ban_for_faults, player, limit, self.settings.ban_seconds)
-            ):
-                self.expel(ban)
+        with suppress(StorageError):
+            await notice_faults(self.admin, self._ban_policy)

@@ -24,10 +24,18 @@ from referee.settings import Settings
 from rules.refusal import Code, RefusedError, require
 from storage import players
 from storage.clock import now_ms
+from storage.names import is_barred
+from storage.sightings import ADDRESS, DEVICE, Sighting
 from storage.tokens import new_token, token_hash
-from storage.writes import AddPlayer
+from storage.writes import AddPlayer, SaveBuild, Write
 
 Hold = Callable[[LivePlayer], None]  # told as soon as the link holds their token
+
+
+class _BannedError(RefusedError):
+    def __init__(self, ban: players.Ban) -> None:
+        super().__init__(Code.BANNED, ban_notice(ban))
+        self.player = ban.player
 
 
 class Greeter:
@@ -63,33 +71,65 @@ class Greeter:
             "this server takes only clients that sign",
         )
         require(not (key and is_weak(key)), Code.BAD_MSG, "anyone could sign for that publicKey")
-        if hello.token and (stored := await self._commits.read(partial(_look_up, hello.token))):
-            name = clean_name(hello.name) if hello.name and hello.name != stored.name else stored.name
+        if hello.token and (stored := await self._known_player(hello, hello.token, address)):
+            name = await self._chosen_name(stored, hello.name)
             calm = self._resumes.take(stored.id, time.monotonic())
             require(calm, Code.RATE, "you are reconnecting too often; try again shortly")
             await placement.claim(stored)
             player = hold(stored.id, stored.name)
+            self._commits.submit(self._sightings(stored.id, hello, address))
             await self._resume(player, name if stored.room is None else player.name, hello.token, link)
             return self._welcome(player, hello.token, key, resumed=True)
 
         require(hello.name is not None or not hello.token, Code.BAD_TOKEN, "no player has this token")
         name, token = clean_name(hello.name), new_token()
         placement.admit_newcomer()
-        await self._admit(hello, address)
+        invite = await self._admit(hello, address)
         player = hold(f"p{secrets.token_hex(8)}", name)
-        await self._commits.store([AddPlayer(player.id, token_hash(token), name, now_ms())])
+        added = AddPlayer(player.id, token_hash(token), name, now_ms(), invite=invite)
+        await self._commits.store([added, *self._sightings(player.id, hello, address)])
         placement.registered(player.id)
         await self._commits.settled()
         return self._welcome(player, token, key, resumed=False)
 
-    async def _admit(self, hello: Hello, address: str) -> None:
+    async def _known_player(self, hello: Hello, token: str, address: str) -> players.PlayerRow | None:
+        """Where a banned player tries from is noted too, since their next identity will come from there."""
+        try:
+            return await self._commits.read(partial(_look_up, token))
+        except _BannedError as refusal:
+            if self._resumes.take(refusal.player, time.monotonic()):
+                self._commits.submit(self._sightings(refusal.player, hello, address))
+            raise
+
+    async def _chosen_name(self, stored: players.PlayerRow, given: str | None) -> str:
+        """A client may go on sending a name that a moderator has replaced."""
+        if not given or given == stored.name:
+            return stored.name
+        name = clean_name(given)
+        return (
+            stored.name if await self._commits.read(partial(is_barred, player=stored.id, name=name)) else name
+        )
+
+    def _sightings(self, player: str, hello: Hello, address: str) -> list[Write]:
+        build, now = " ".join(filter(None, (hello.client, hello.build))), now_ms()
+        places = ((ADDRESS, address), (DEVICE, hello.public_key))
+        marks = ((kind, self._keyring.pseudonym(place)) for kind, place in places if place)
+        return [
+            SaveBuild(player, build),
+            *(Sighting(player, mark, kind, build, now, now) for kind, mark in marks),
+        ]
+
+    async def _admit(self, hello: Hello, address: str) -> str | None:
+        """Gives the id of the invite that was used."""
         fresh = self._new_players.take(address, time.monotonic())
         require(fresh, Code.RATE, "too many new players from your address; try again shortly")
         if self._settings.invite_only:
             invite = hello.invite or ""
             require(invite, Code.INVITE_REQUIRED, "this server needs an invite")
             redeemed = await self._commits.write(lambda db: players.redeem_invite(db, invite, now_ms()))
-            require(redeemed, Code.INVITE_REQUIRED, "this invite is unknown, used up or expired")
+            require(redeemed, Code.INVITE_REQUIRED, "this invite is unknown, used up, expired or suspended")
+            return redeemed
+        return None
 
     async def _resume(self, player: LivePlayer, name: str, token: str, link: Link) -> None:
         if name != player.name and player.room_code is None:
@@ -120,5 +160,5 @@ class Greeter:
 def _look_up(token: str, db: Connection) -> players.PlayerRow | None:
     player = players.player_by_token(db, token)
     if player is not None and (ban := players.active_ban(db, player.id, now_ms())):
-        raise RefusedError(Code.BANNED, ban_notice(ban))
+        raise _BannedError(ban)
     return player

@@ -8,6 +8,7 @@ from sqlalchemy import text
 from storage import auditors, disputes, matches, players
 from storage.database import Database, database_url
 from storage.errors import InUseError, StorageError
+from storage.faults import counting_faults
 from storage.logs import Record
 from storage.matches import MatchFilter, MatchRow, SeatRow, VerdictRow, new_match_id
 from storage.schema import revision_of
@@ -88,7 +89,7 @@ def test_bans_expire_and_can_be_lifted(database):
 def test_an_invite_is_spent_and_expires(database):
     with database.write() as connection:
         _, code = players.create_invite(connection, "", now=1, uses=2, expires=10)
-        assert [players.redeem_invite(connection, code, now) for now in (10, 2, 3, 4)] == [
+        assert [bool(players.redeem_invite(connection, code, now)) for now in (10, 2, 3, 4)] == [
             False,
             True,
             True,
@@ -102,7 +103,8 @@ def test_a_revoked_auditor_can_be_given_a_new_token(database):
         assert auditors.add_auditor(connection, "Judge", 2) is None
         auditors.revoke_auditor(connection, "Judge", 3)
         second = auditors.add_auditor(connection, "Judge", 4)
-        assert [auditors.auditor_by_token(connection, each) for each in (first, second)] == [None, "Judge"]
+        assert auditors.auditor_by_token(connection, first) is None
+        assert auditors.auditor_by_token(connection, second).name == "Judge"
 
 
 @pytest.mark.parametrize("few", [1, 5000])
@@ -128,9 +130,9 @@ def test_faults_count_afresh_after_a_ban_whatever_the_clock_said(writing):
     first = cheat(9000)
     writing.run(lambda c: players.ban(c, "p", "cheating", now=5000))
     cheat(None, 2, first)  # a verdict that was still owed
-    assert writing.run(lambda c: matches.fault_count(c, "p")) == 0
+    assert writing.run(lambda c: len(counting_faults(c, "p"))) == 0
     cheat(1000)
-    assert writing.run(lambda c: matches.fault_count(c, "p")) == 1
+    assert writing.run(lambda c: len(counting_faults(c, "p"))) == 1
 
 
 def test_disputes_players_and_invites_keep_their_order_when_the_clock_steps_back(writing):

@@ -1,7 +1,8 @@
 from sqlalchemy import text
 
-from storage import keys, matches, players
+from storage import keys, players
 from storage.database import Database
+from storage.faults import counting_faults
 from storage.matches import id_floor
 
 
@@ -26,4 +27,4 @@ def test_rows_of_the_first_release_get_their_order_their_names_and_their_bans(ur
             1,
             0,
         ]
-        assert matches.fault_count(connection, "p") == 1
+        assert len(counting_faults(connection, "p")) == 1

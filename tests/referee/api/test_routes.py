@@ -136,7 +136,7 @@ async def test_each_token_opens_only_its_own_routes(site):
     judge = await site.auditor()
     address = site.studio.home / "server.json"
     assert stat.S_IMODE(address.stat().st_mode) == 0o600
-    assert await site.ask("audit/me", judge) == {"name": "Judge"}
+    assert await site.ask("audit/me", judge) == {"name": "Judge", "role": "auditor"}
     for token in (None, "wrong", ADA, json.loads(address.read_text())["token"]):
         await site.ask("audit/matches", token, status=401)
     for token in (None, judge):

@@ -56,7 +56,7 @@ def test_successors_of_a_pinned_key_may_rule_and_export_but_not_seal(studio, tmp
     match, old, file = disputed_match(studio), studio.keyring.public, tmp_path / "out.match"
     assert old != rotate(studio) != rotate(studio) == studio.keyring.public
     admin = AdminContext(studio.home, studio.database, studio.keyring)
-    asyncio.run(rule(admin, "third", f"{match}-0", Judgement(Decision.UPHELD, "after all")))
+    asyncio.run(rule(admin, f"{match}-0", Judgement(Decision.UPHELD, "after all")))
     command("export", match, "-o", file, home=studio.home)
     assert checks(match, file, "--key", old, home=studio.home) == []
     later = Recording(studio).rounds(0).seal().id
