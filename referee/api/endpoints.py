@@ -15,7 +15,11 @@ from referee.admin.context import AdminContext
 from referee.admin.roles import Role, player_actor
 from referee.api.http import bearer, body, query, route
 from rules.refusal import Code, RefusedError
+from storage.ids import plain_id
 from storage.players import player_by_token
+
+Handler = Callable[..., Awaitable[object]]
+TYPED_IDS = ("match", "player", "dispute")  # names in a path that people may type in either case
 
 
 class Caller(StrEnum):
@@ -36,7 +40,7 @@ class Endpoint:
     method: str
     path: str
     caller: Caller | Role
-    handler: Callable[..., Awaitable[object]]
+    handler: Handler
     gives: Any = None
 
     @cached_property
@@ -50,7 +54,9 @@ class Endpoint:
         given = await self._admit(context, request)
         for name, text in request.path_params.items():
             try:
-                given[name] = msgspec.convert(text, self.types[name], strict=False)
+                given[name] = msgspec.convert(
+                    plain_id(text) if name in TYPED_IDS else text, self.types[name], strict=False
+                )
             except msgspec.ValidationError:
                 raise RefusedError(Code.NOT_FOUND, f"there is no {name} {text!r}") from None
         if "query" in self.types:

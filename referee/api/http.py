@@ -15,6 +15,8 @@ from storage.errors import DamagedError, StorageError
 
 T = TypeVar("T")
 
+JSON = "application/json"
+BYTES = "application/octet-stream"
 MAX_BODY_BYTES = 64 * 1024
 STATUS: dict[str, int] = {
     Code.BAD_TOKEN: 401,
@@ -88,7 +90,7 @@ def query(request: Request, kind: type[T]) -> T:
 
 
 def _json(value: object, status: int = 200) -> Response:
-    return Response(msgspec.json.encode(value), status, HEADERS, "application/json")
+    return Response(msgspec.json.encode(value), status, HEADERS, JSON)
 
 
 def _refuse(code: Code, msg: str) -> Response:

@@ -3,16 +3,17 @@
 from functools import partial
 
 from sqlalchemy import Connection
-from starlette.requests import Request
-from starlette.routing import Route
 
+from referee.admin.acts import Act, record_act
 from referee.admin.bans import ban_notice
 from referee.admin.context import AdminContext
-from referee.api.http import bearer, route
+from referee.admin.roles import Actor
+from referee.api.endpoints import Caller, Endpoint
 from rules.refusal import Code, RefusedError, require
 from sim.model import Model
 from storage import players
 from storage.clock import expiry, now_ms
+from storage.players import PlayerRow
 
 USES = 3  # the other seats of a room
 SECONDS = 24 * 3600
@@ -27,18 +28,16 @@ class FriendInvite(Model, frozen=True, kw_only=True):
     expires: int | None = None
 
 
-def invite_route(context: AdminContext, invite_only: bool) -> Route:
-    async def invite(request: Request) -> FriendInvite:
-        token = bearer(request)
-        return await context.write(partial(_create, token)) if invite_only else FriendInvite()
+def invite_endpoint(invite_only: bool) -> Endpoint:
+    async def invite_friends(context: AdminContext, me: PlayerRow) -> FriendInvite:
+        """For a player in a room of an invite-only server, an invite for 3 friends and a day."""
+        return await context.write(partial(_create, context.actor, me)) if invite_only else FriendInvite()
 
-    return route("POST", "/api/me/invites", invite)
+    return Endpoint("POST", "/api/me/invites", Caller.PLAYER, invite_friends)
 
 
-def _create(token: str, db: Connection) -> FriendInvite:
-    player, now = players.player_by_token(db, token), now_ms()
-    if player is None:
-        raise RefusedError(Code.BAD_TOKEN, "this is no player's token")
+def _create(actor: Actor, player: PlayerRow, db: Connection) -> FriendInvite:
+    now = now_ms()
     if ban := players.active_ban(db, player.id, now):
         raise RefusedError(Code.BANNED, ban_notice(ban))
     require(player.room, Code.NOT_IN_ROOM, "you are not in a room")
@@ -49,4 +48,5 @@ def _create(token: str, db: Connection) -> FriendInvite:
     )
     note = players.friend_invite_note(player.id)
     invite, code = players.create_invite(db, note, now, uses=USES, expires=expiry(SECONDS))
+    record_act(db, actor, Act.INVITE, player=player.id, subject=invite.id, detail=f"uses: {USES}")
     return FriendInvite(code=code, uses=USES, expires=invite.expires)

@@ -12,8 +12,8 @@ from referee.admin.announcements import Message
 from referee.admin.operator import Problem
 from referee.admin.roles import Role
 from referee.api.endpoints import Caller, Endpoint
+from referee.api.http import JSON
 
-JSON = "application/json"
 REFERENCE = "#/components/schemas/{name}"
 TOKENS = {
     "player": "A player's token, from `welcome`. It works under a ban.",
@@ -25,6 +25,7 @@ def openapi_document(endpoints: Sequence[Endpoint]) -> dict[str, Any]:
     kinds = [Problem, Message, *(kind for each in endpoints for kind in _types_of(each).values())]
     found, components = msgspec.json.schema_components(kinds, ref_template=REFERENCE)
     problem, message, *rest = found
+    _untag_bodies(endpoints, components)
     schemas = iter(rest)
     paths: dict[str, dict[str, Any]] = {}
     for each in endpoints:
@@ -46,6 +47,13 @@ def openapi_document(endpoints: Sequence[Endpoint]) -> dict[str, Any]:
             },
         },
     }
+
+
+def _untag_bodies(endpoints: Sequence[Endpoint], components: dict[str, Any]) -> None:
+    """A message that is sent as a body needs no tag, since its route says what it is."""
+    for kind in (each.types["body"] for each in endpoints if "body" in each.types):
+        if tag := kind.__struct_config__.tag_field:
+            components[kind.__name__]["required"].remove(tag)
 
 
 def public_path(endpoint: Endpoint) -> str:

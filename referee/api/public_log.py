@@ -1,14 +1,14 @@
-"""The public log's checkpoint and tiles, which anyone may read."""
+"""The server's keys and the public log, which anyone may read."""
 
 from functools import partial
 
 from sqlalchemy import Connection
-from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route
 
 from referee.admin.context import AdminContext
-from referee.api.http import route
+from referee.admin.keys import ListedKey, listed_keys
+from referee.api.endpoints import Caller, Endpoint
+from referee.api.http import BYTES
 from referee.record.merkle import HASH_BYTES
 from referee.record.public_log.proofs import stored_checkpoint
 from referee.record.public_log.tiles import WIDTH, Tile, bundle
@@ -16,18 +16,23 @@ from rules.refusal import Code, RefusedError
 from storage.public_log import read_entries, read_head, read_tile
 
 
-def public_log_routes(context: AdminContext) -> list[Route]:
-    async def checkpoint(_: Request) -> Response:
-        head = await context.read(read_head)
-        if head is None or head.checkpoint is None:
-            raise RefusedError(Code.BUSY, "the log has no checkpoint yet; try again shortly")
-        return _answer(head.checkpoint.encode(), "text/plain", "no-cache")
+async def keys(context: AdminContext) -> list[ListedKey]:
+    """The server's signing keys, oldest first."""
+    return await context.read(listed_keys)
 
-    async def tile(request: Request) -> Response:
-        data = await context.read(partial(_content, Tile.at(request.path_params["path"])))
-        return _answer(data, "application/octet-stream", "public, max-age=31536000, immutable")
 
-    return [route("GET", "/log/checkpoint", checkpoint), route("GET", "/log/tile/{path:path}", tile)]
+async def checkpoint(context: AdminContext) -> Response:
+    """The public log's latest signed checkpoint."""
+    head = await context.read(read_head)
+    if head is None or head.checkpoint is None:
+        raise RefusedError(Code.BUSY, "the log has no checkpoint yet; try again shortly")
+    return _answer(head.checkpoint.encode(), "text/plain", "no-cache")
+
+
+async def tile(context: AdminContext, path: str) -> Response:
+    """A tile of the public log's hashes or entries. Its path has slashes in it."""
+    data = await context.read(partial(_content, Tile.at(path)))
+    return _answer(data, BYTES, "public, max-age=31536000, immutable")
 
 
 def _content(tile: Tile | None, connection: Connection) -> bytes:
@@ -46,3 +51,10 @@ def _answer(data: bytes, media_type: str, caching: str) -> Response:
         "x-content-type-options": "nosniff",
     }
     return Response(data, media_type=media_type, headers=headers)
+
+
+ENDPOINTS = (
+    Endpoint("GET", "/api/keys", Caller.ANYONE, keys),
+    Endpoint("GET", "/log/checkpoint", Caller.ANYONE, checkpoint, "text/plain"),
+    Endpoint("GET", "/log/tile/{path:path}", Caller.ANYONE, tile, BYTES),
+)

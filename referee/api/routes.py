@@ -1,23 +1,44 @@
 """Every route under /api and /log, for a server to mount."""
 
+import asyncio
 import secrets
+from functools import cache, partial
+from typing import Any
 
 from starlette.requests import Request
 from starlette.routing import Route
 
 from referee.admin.catalogue import OPERATIONS
 from referee.admin.context import AdminContext
-from referee.admin.keys import listed_keys
-from referee.api import admins, moderators, staff, standing
-from referee.api.auditors import AuditorRoutes
+from referee.api import admins, auditors, moderators, players, public_log, standing
+from referee.api.endpoints import Caller, Endpoint
 from referee.api.http import bearer, body, route
-from referee.api.players import PlayerRoutes
-from referee.api.public_log import public_log_routes
+from referee.api.invites import invite_endpoint
+from referee.api.openapi import openapi_document
+from referee.settings import Settings
 from rules.refusal import Code, RefusedError
 from storage.tokens import token_hash
 
+MODULES = (public_log, players, standing, auditors, moderators, admins)
 
-def api_routes(context: AdminContext, operator_token: str) -> list[Route]:
+
+def all_endpoints(settings: Settings) -> list[Endpoint]:
+    """The public interface."""
+
+    async def openapi() -> dict[str, Any]:
+        """This document."""
+        return await asyncio.to_thread(document)
+
+    endpoints = [
+        Endpoint("GET", "/api/openapi.json", Caller.ANYONE, openapi),
+        invite_endpoint(settings.invite_only),
+        *(each for module in MODULES for each in module.ENDPOINTS),
+    ]
+    document = cache(partial(openapi_document, endpoints))
+    return endpoints
+
+
+def api_routes(context: AdminContext, settings: Settings, operator_token: str) -> list[Route]:
     known = {kind.__name__: kind for kind in OPERATIONS}
 
     async def operate(request: Request) -> object:
@@ -28,17 +49,5 @@ def api_routes(context: AdminContext, operator_token: str) -> list[Route]:
             raise RefusedError(Code.NOT_FOUND, "the running server does not know this command")
         return await (await body(request, kind)).run(context)
 
-    async def keys(_: Request) -> object:
-        return await context.read(listed_keys)
-
-    return [
-        route("GET", "/api/keys", keys),
-        route("POST", "/api/operator/{name}", operate),
-        *(
-            each.route(context)
-            for each in (*standing.ENDPOINTS, *staff.ENDPOINTS, *moderators.ENDPOINTS, *admins.ENDPOINTS)
-        ),
-        *public_log_routes(context),
-        *PlayerRoutes(context).routes(),
-        *AuditorRoutes(context).routes(),
-    ]
+    public = (each.route(context) for each in all_endpoints(settings))
+    return [*public, route("POST", "/api/operator/{name}", operate)]

@@ -10,6 +10,7 @@ from referee.audit.resources import AuditResources
 from referee.audit.shown import Fact, Facts, ShownRound, Value
 from referee.audit.timeline import LoggedBattle, MatchTimeline
 from referee.audit.trust import Trust
+from referee.audit.views import battle_line
 from referee.authority.checkpoints import claimed_counters
 from referee.protocol.battle import Discrepancy, Result
 from referee.protocol.dispute import Dispute, Subject
@@ -18,7 +19,14 @@ from referee.record.disputes import Examination
 from referee.record.entries import Header, read_header
 from referee.record.errors import RecordError
 from rules.refusal import Code, RefusedError
+from sim.model import Model
 from sim.result import Counters
+
+
+class OwnBattle(Model, frozen=True, kw_only=True):
+    battle_id: str
+    round: int
+    kind: str | None
 
 
 class ReplayedSubject(NamedTuple):
@@ -84,6 +92,16 @@ def replay_subject(
     if not (facts or faults or timeline.parted):
         raise RefusedError(Code.BAD_TARGET, f"you have no {name}")
     return ReplayedSubject(name, facts, faults, bool(facts) and not any(each.unconfirmed for each in audits))
+
+
+def disputable_battles(bundle: MatchBundle, player: str, resources: AuditResources) -> list[OwnBattle]:
+    header = read_header(bundle.log)
+    seat = _seat_of(header, bundle.match, player)
+    return [
+        OwnBattle(battle_id=each.id, round=each.round, kind=battle_line(each).kind)
+        for each in MatchTimeline(bundle, header, resources).battles.values()
+        if each.outcome and _concerns(each, seat, player)
+    ]
 
 
 def _seat_of(header: Header, match: str, player: str) -> int:

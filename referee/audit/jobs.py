@@ -7,9 +7,10 @@ from xxhash import xxh3_128_digest
 
 from referee.audit import views
 from referee.audit.batch import audit_target
-from referee.audit.examination import replay_subject
+from referee.audit.examination import OwnBattle, disputable_battles, replay_subject
 from referee.audit.queue import JobContext
 from referee.audit.report import Report
+from referee.audit.salvage import readable_view
 from referee.audit.trust import Trust
 from referee.protocol.dispute import Dispute
 from referee.record.bundle import load_for_export
@@ -32,15 +33,19 @@ def timeline(context: JobContext, match: str, replay: bool = True) -> bytes:
     """As JSON, which costs the server's own process nothing to pass on."""
     bundle, kept = context.bundle(match), context.timelines
     if not replay:
-        return msgspec.json.encode(views.match_view(bundle, None))
+        return msgspec.json.encode(readable_view(bundle, None))
     # By all that it is made from, so that a new record, an erasure or an alteration shows at once.
     key = xxh3_128_digest(msgspec.msgpack.encode([bundle.log, bundle.texts]))
     if key not in kept:
-        kept[key] = msgspec.json.encode(views.match_view(bundle, context.resources))
+        kept[key] = msgspec.json.encode(readable_view(bundle, context.resources))
     view = kept[key]
     while sum(map(len, kept.values())) > KEPT_TIMELINE_BYTES:
         del kept[next(iter(kept))]
     return view
+
+
+def own_battles(context: JobContext, match: str, player: str) -> list[OwnBattle]:
+    return disputable_battles(context.bundle(match), player, context.resources)
 
 
 def battle(context: JobContext, match: str, battle_id: str) -> views.BattleView:

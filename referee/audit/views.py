@@ -126,7 +126,7 @@ def match_view(bundle: MatchBundle, resources: AuditResources | None) -> MatchVi
         result=named_result(bundle.log, texts),
         phases=phases,
         inputs=inputs,
-        battles=[_line(battle) for battle in timeline.battles.values()],
+        battles=[battle_line(battle) for battle in timeline.battles.values()],
     )
 
 
@@ -168,7 +168,7 @@ def battle_view(bundle: MatchBundle, battle_id: str, resources: AuditResources) 
     ]
     bad = [verdict.tick for _, verdict in battle.verdicts if verdict.tick is not None]
     return BattleView(
-        battle=_line(battle),
+        battle=battle_line(battle),
         sim_id=release.sim_id,
         module=release.module,
         layout=release.layout,
@@ -191,7 +191,7 @@ class _Seed(msgspec.Struct):
     seed: bytes
 
 
-def _line(battle: LoggedBattle) -> BattleLine:
+def battle_line(battle: LoggedBattle) -> BattleLine:
     verdicts = [verdict for _, verdict in battle.verdicts]
     kind: str | None
     if battle.field is not None:

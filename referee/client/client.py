@@ -206,7 +206,9 @@ async def connect(
     """
     proofs = Proofs(key, endorsement) if sign else None
     build = build or (_sdk_version() if program == SDK_NAME else None)
-    hello = Hello(name=name, token=token, invite=invite, simulate=simulate, deltas=True, client=program, build=build)
+    hello = Hello(
+        name=name, token=token, invite=invite, simulate=simulate, deltas=True, client=program, build=build
+    )
     client = Client(url, hello, encoding, patience, proofs)
     engines = engines or Engines()
     battles = Battles(client.link, engines, reporter, proofs)

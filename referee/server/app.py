@@ -11,7 +11,6 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from referee.api.invites import invite_route
 from referee.api.routes import api_routes
 from referee.cluster.routes import cluster_routes, cluster_sockets
 from referee.protocol.schema import protocol_schema
@@ -94,8 +93,7 @@ def build_app(node: Node, sockets: Sockets, operator_token: str) -> Starlette:
         ),
         Route("/protocol.schema.json", schema.serve),
         *(cluster_routes(node.cluster, node.admin) if node.cluster else ()),
-        *api_routes(node.admin, operator_token),
-        invite_route(node.admin, node.settings.invite_only),
+        *api_routes(node.admin, node.settings, operator_token),
         *page_routes(),
     ]
     gzip = Middleware(

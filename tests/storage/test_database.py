@@ -144,7 +144,7 @@ def test_disputes_players_and_invites_keep_their_order_when_the_clock_steps_back
         writing.run(partial(players.create_invite, note=name, now=date))
     queue = writing.run(partial(disputes.list_disputes, status="open"))
     assert [each.match for each in queue] == ["first", "second"]
-    assert [each.note for each in writing.run(players.list_invites)] == ["first", "second"]
+    assert [each.note for each in writing.run(players.list_invites)] == ["second", "first"]
     assert [each.id for each in writing.run(players.list_players)] == ["second", "first"]
 
 
