@@ -135,14 +135,19 @@ class SeatAudit:
     def _take_signature(self, seat: _Seat, entry: LoggedSignature) -> str | None:
         count = seat.counts.get(entry.up_to, 0)
         running = seat.after[count][1]
-        statement = proofs.intents_statement(self._match, entry.seat, entry.since, entry.up_to, running)
+        statement = proofs.intents_statement(
+            self._match, entry.seat, entry.since, entry.up_to, running, entry.since_hash
+        )
         if not seat.has_signed(entry.signature, Purpose.INTENTS, statement):
             return (
                 f"the seat's signature does not fit its logged intents up to rid {entry.up_to}: one was "
                 "changed, added or dropped, or the signature was made for another match"
             )
-        if seat.key in seat.own_keys:
-            seat.signed.append(range(seat.counts.get(entry.since, count), count))
+        first = seat.counts.get(entry.since, count)
+        # The server cannot check what a client says it took on trust, so a wrong hash is no fault.
+        starts_right = entry.since == proofs.NO_RID or entry.since_hash == seat.after[first][1].hex()
+        if seat.key in seat.own_keys and starts_right:
+            seat.signed.append(range(first, count))
         return None
 
     def _take_report(self, record: Record, seat: _Seat, entry: LoggedReport) -> str | None:

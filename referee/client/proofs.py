@@ -51,6 +51,7 @@ class _Match:
     running: bytes  # the hash of the seat's intents, up to `rid`
     rid: int = NO_RID
     since: int = NO_RID  # what came up to this rid was taken on trust
+    since_hash: str | None = None
     signed: int = NO_RID
     nonce: str | None = None
     heads: dict[int, str] = field(default_factory=dict)  # that the server has signed, by number of records
@@ -134,9 +135,17 @@ class Proofs:
         if match is None or match.over or match.rid <= max(match.signed, match.since):
             return None
         match.signed = match.rid
-        statement = proofs.intents_statement(match.id, match.seat, match.since, match.rid, match.running)
+        statement = proofs.intents_statement(
+            match.id, match.seat, match.since, match.rid, match.running, match.since_hash
+        )
         signature = sign(self._private, Purpose.INTENTS, statement).value
-        return SignIntents(match_id=match.id, since=match.since, up_to=match.rid, signature=signature)
+        return SignIntents(
+            match_id=match.id,
+            since=match.since,
+            up_to=match.rid,
+            signature=signature,
+            since_hash=match.since_hash,
+        )
 
     def _welcomed(self, welcome: Welcome) -> None:
         self._welcome, certificate = welcome, welcome.certificate
@@ -226,10 +235,10 @@ class Proofs:
         if rid > match.rid and running not in self._possible_hashes(match, rid):
             if rid > self._elsewhere_until:
                 self._fail(f"The log of match {match.id} holds a move that you did not make.")
-            match.since = rid
+            match.since, match.since_hash = rid, running.hex()
         elif rid <= match.rid:
             self._fail(f"The log of match {match.id} lacks or changes a move that the server accepted.")
-            match.since = rid
+            match.since, match.since_hash = rid, running.hex()
         match.rid, match.running = rid, running
 
     def _possible_hashes(self, match: _Match, up_to: int) -> Iterator[bytes]:

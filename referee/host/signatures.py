@@ -52,9 +52,15 @@ def note_signed_intents(journal: Journal, at: int, seat: int, signed: SignIntent
     running = standing.recent.get(signed.up_to)
     if running is None or signed.up_to <= max(standing.signed_up_to, signed.since):
         return
-    statement = proofs.intents_statement(match, seat, signed.since, signed.up_to, running)
+    statement = proofs.intents_statement(match, seat, signed.since, signed.up_to, running, signed.since_hash)
     if journal.has_room_for(seat) and signed_by(standing, signed.signature, Purpose.INTENTS, statement):
-        entry = LoggedSignature(seat=seat, since=signed.since, up_to=signed.up_to, signature=signed.signature)
+        entry = LoggedSignature(
+            seat=seat,
+            since=signed.since,
+            up_to=signed.up_to,
+            signature=signed.signature,
+            since_hash=signed.since_hash,
+        )
         journal.append(at, entry)
 
 

@@ -65,10 +65,11 @@ class RoundSigned(Message, frozen=True, kw_only=True, tag="m.round"):
     receipt: RoundReceipt
 
 
-class SignIntents(Message, frozen=True, kw_only=True, tag="g.sign"):
+class SignIntents(Message, frozen=True, kw_only=True, tag="g.sign", omit_defaults=True):
     """The sender's signature of their accepted intents with `since` < rid <= `upTo`."""
 
     match_id: Id
     since: int
     up_to: int
     signature: Hex64
+    since_hash: Hex32 | None = None  # the hash at `since`, if that was taken on trust

@@ -57,9 +57,14 @@ def intent_body(seat: int, intent: Intent, rid: int) -> bytes:
     return canonical.encode({"kind": "act", "seat": seat, "intent": intent, "rid": rid})
 
 
-def intents_statement(match: str, seat: int, since: int, up_to: int, running: bytes) -> list[object]:
-    """It vouches for the seat's intents with `since` < rid <= `up_to`."""
-    return [match, seat, since, up_to, running.hex()]
+def intents_statement(
+    match: str, seat: int, since: int, up_to: int, running: bytes, since_hash: str | None = None
+) -> list[object]:
+    """It vouches for the seat's intents with `since` < rid <= `up_to`, if `since_hash` is the log's.
+
+    Without that, a server could hide a forged intent in the hash that a new device takes on trust.
+    """
+    return [match, seat, since, up_to, running.hex(), *filter(None, [since_hash])]
 
 
 def report_statement(seat: int, state: bytes, kernel: KernelHashes, report: Claim) -> list[object]:

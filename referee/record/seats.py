@@ -32,6 +32,7 @@ class LoggedSignature(Model, frozen=True, kw_only=True):
     since: int
     up_to: int
     signature: Hex64
+    since_hash: Hex32 | None = None
 
 
 class SeatStanding(msgspec.Struct):

@@ -23,7 +23,7 @@ from referee.record.entries import Kind, read_entry, read_header
 from referee.record.logged import UnopenedMatch
 from referee.record.seats import LoggedKey
 from rules.api import Act, seed_from_number
-from rules.match.intents import Emote, Freeze
+from rules.match.intents import Autoplay, Emote, Freeze, InfoReady
 from rules.state.phases import Phase
 from sim.battle import run
 from sim.start import expand
@@ -421,3 +421,16 @@ def test_a_cheat_cannot_frame_an_honest_operator(studio, audited, monkeypatch):
     for signature in (genuine.signature, self_signed):
         report = audited(played.id, receipts=RoundReceipt(statement=statement, signature=signature), status=3)
         assert (report["findings"], "proves nothing" in report["unconfirmed"][0]["message"]) == ([], True)
+
+
+@pytest.mark.parametrize("hidden", [0, 1])
+def test_an_intent_cannot_be_hidden_in_the_hash_that_a_new_device_trusts(studio, resources, hidden):
+    """The operator shows the hash after rid 2 as that after rid 1, so the next signature spans rid 2."""
+    played = Recording(studio, ("Ada",))
+    for _ in range(2):
+        played.apply(Act(0, InfoReady(ready=False)))
+    followed = played.proofs[0]._match
+    followed.since, followed.since_hash = 2 - hidden, followed.running.hex()
+    played.apply(Act(0, Autoplay(on=False)))
+    (seat,) = audit(bundle_of(studio, played.seal().id), resources).signed
+    assert (seat.intents, seat.signed) == (3, 1 - hidden)

@@ -31,6 +31,7 @@ const MOST_UNANSWERED = 8; // intents of which only a receipt can tell whether t
  * @property {string} running the hash of the seat's intents, up to `rid`
  * @property {number} rid
  * @property {number} since what came up to this rid was taken on trust
+ * @property {string} [sinceHash]
  * @property {number} signed
  * @property {string} [nonce] that was revealed for it
  * @property {string} [shownCommitment]
@@ -110,10 +111,10 @@ export class Proofs {
   signedIntents() {
     const { match } = this.#state;
     if (!match || match.isOver || match.rid <= Math.max(match.signed, match.since)) return undefined;
-    const { id, seat, since, rid, running } = match;
+    const { id, seat, since, sinceHash, rid, running } = match;
     match.signed = rid;
-    const signature = sign(this.#secret, "intents", [id, seat, since, rid, running]);
-    return { t: "g.sign", matchId: id, since, upTo: rid, signature };
+    const signature = sign(this.#secret, "intents", [id, seat, since, rid, running, ...(sinceHash ? [sinceHash] : [])]);
+    return { t: "g.sign", matchId: id, since, upTo: rid, signature, ...(sinceHash && { sinceHash }) };
   }
 
   /** @param {import("./reporter.js").Report} report */
@@ -248,12 +249,12 @@ export class Proofs {
     const { unanswered } = this.#state;
     if (rid <= match.rid && (rid !== match.rid || hash !== match.running)) {
       this.#fail(match.id, "The match's log lacks or changes a move that the server accepted from you.");
-      match.since = rid;
+      Object.assign(match, { since: rid, sinceHash: hash });
     } else if (rid > match.rid && !possibleHashes(match, unanswered, rid).includes(hash)) {
       if (rid > this.#elsewhereUntil) this.#fail(match.id, "The match's log holds a move that you did not make.");
       else
         this.#notice(match.id, "The server says that you made moves on another device. This one cannot check those.");
-      match.since = rid;
+      Object.assign(match, { since: rid, sinceHash: hash });
     }
     Object.assign(match, { rid, running: hash });
     for (const settled of Object.keys(unanswered).map(Number))
