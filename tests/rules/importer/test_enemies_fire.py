@@ -1,10 +1,12 @@
 """Every ability of every official enemy changes how some battle goes."""
 
 from functools import cache
-from itertools import product
+from itertools import islice, product
 
 from msgspec.structs import replace
 
+from referee.authority.bounds import Limits
+from referee.protocol.battle import Result
 from rules.loading.holders import held_by
 from rules.pack.reading import narrowed
 from rules.waves.scaling import with_offspring
@@ -121,3 +123,14 @@ def test_every_ability_changes_an_outcome(kernel, official_pack):
     keys = [key for key, enemy in official_pack.enemies.items() if key.startswith("enemy_")]
     assert len(keys) > 200
     assert [text for key in keys for text in idle_abilities(kernel.engine, official_pack, key)] == []
+
+
+def test_no_honest_battle_of_any_enemy_is_out_of_bounds(kernel, official_pack):
+    for key in official_pack.enemies:
+        for battle in islice(battles(official_pack, key), 0, 20, 3):
+            timeline = run(kernel.engine, starting_record(battle))
+            end = timeline.checkpoints[-1]
+            claim = Result(
+                battle_id="b", epoch=1, sim_id="s", tick=end.tick, digest="0" * 16, result=timeline.result
+            )
+            assert Limits(battle).check(claim, timeline.checkpoints[0].counters) is None, key
