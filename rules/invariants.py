@@ -134,7 +134,7 @@ def _team_life(game: Game) -> Iterator[str]:
 def _eliminated(game: Game, player: Player) -> Iterator[str]:
     shop = player.shop
     holdings = (player.life, player.funds, player.pending_funds, player.choice, shop.offers, any(shop.slots))
-    if _loose(player) or player.contracts or any(holdings):
+    if _loose(player) or player.bounties or any(holdings):
         yield "is eliminated, but still holds something"
 
 

@@ -17,7 +17,7 @@ from rules.player import board, bonds, equipment, hand, pieces, shop, stock, ter
 from rules.rng import Rng
 from rules.state import effect_events as events
 from rules.state.events import Gifted, Ticker
-from rules.state.player import Area, Contract, LastingEffect, Piece, PieceKind, PrivateChoice
+from rules.state.player import Area, LastingEffect, Piece, PieceKind, PrivateChoice, TakenBounty
 from sim.grid import DeviceKind, Footing, Tile
 
 P = ParamSpec("P")
@@ -314,7 +314,7 @@ class Context(ReadContext):
         is_sound = 1 <= bounty.count <= MOST_BOUNTY_ENEMIES and bounty.battles >= 1 and bounty.coins >= 0
         if bounty.enemy not in self.pack.enemies or not is_sound:
             return False
-        self._player.contracts.append(Contract(name, bounty, bounty.battles))
+        self._player.bounties.append(TakenBounty(name, bounty, bounty.battles))
         return True
 
     @writes

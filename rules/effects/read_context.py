@@ -97,7 +97,7 @@ class ReadContext:
         return bonds.active_bonds(self._game, self._player)
 
     def bond_is_live(self, key: str) -> bool:
-        return key in self.pack.bonds and bonds.is_live(self._game, key)
+        return key in self.pack.bonds and bonds.can_be_fielded(self._game, key)
 
     def layers(self, bond: str) -> int:
         """In a unite, with those gained in this round's battle."""

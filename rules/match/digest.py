@@ -42,7 +42,7 @@ def _player(player: Player) -> list[object]:
         [_piece(piece) for piece in player.stored()],
         sorted((bond, layers) for bond, layers in player.layers.items() if layers),
         [effect.id for effect in player.lasting],
-        [[each.bounty.enemy, each.battles_left] for each in player.contracts],
+        [[each.bounty.enemy, each.battles_left] for each in player.bounties],
     ]
 
 

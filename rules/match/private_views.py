@@ -136,7 +136,7 @@ def _effect_views(game: Game, player: Player) -> tuple[views.EffectView, ...]:
             text=f"{each.bounty.count} more of {game.pack.enemies[each.bounty.enemy].name} in each battle",
             counter=each.battles_left,
         )
-        for index, each in enumerate(player.contracts)
+        for index, each in enumerate(player.bounties)
     ]
     return (*lasting, *bounties)
 
@@ -186,7 +186,7 @@ def brief_view(match: Match, seat: int) -> views.BriefView:
     game, player, state = match.game, match.player(seat), match.game.state
     mates = specs.field_mates(game, player) if player.alive and state.round else []
     ground = terrain.terrain(game, player)
-    bounties = [[contract.bounty for contract in mate.contracts] for mate in mates]
+    bounties = [[taken.bounty for taken in mate.bounties] for mate in mates]
     shown = (state.round, state.revision, ground, player.loadout, bounties, len(game.state.losses))
     cache = match.view_caches[seat]
     if cache.brief is None or cache.brief[0] != shown:

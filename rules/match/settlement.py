@@ -71,17 +71,17 @@ def _charge(game: Game, player: Player, billed: int) -> BattleEnd:
 def pay_bounties(player: Player, kill_coins: int, perfect: bool) -> None:
     """Each bounty has also used up one of its battles."""
     player.pending_funds += kill_coins
-    for contract in player.contracts:
-        if perfect and contract.bounty.payout is Payout.PERFECT:
-            player.pending_funds += contract.bounty.coins
-        contract.battles_left -= 1
-    player.contracts = [contract for contract in player.contracts if contract.battles_left > 0]
+    for taken in player.bounties:
+        if perfect and taken.bounty.payout is Payout.PERFECT:
+            player.pending_funds += taken.bounty.coins
+        taken.battles_left -= 1
+    player.bounties = [taken for taken in player.bounties if taken.battles_left > 0]
 
 
 def eliminate(game: Game, player: Player) -> None:
     player.eliminated_round = game.state.round
     player.life = player.funds = player.pending_funds = 0
-    player.choice, player.contracts, player.pending_layers = None, [], {}
+    player.choice, player.bounties, player.pending_layers = None, [], {}
     player.shop.offers.clear()
     shop.set_frozen(player, False)
     shop.close(player)

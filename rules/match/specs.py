@@ -42,7 +42,7 @@ def round_wave_for(game: Game, players: Sequence[Player]) -> Wave:
             bool(place),
         )
         for place, player in enumerate(players)
-        for bounty in (contract.bounty for contract in player.contracts)
+        for bounty in (taken.bounty for taken in player.bounties)
     ]
     return with_bounties(game.pack, wave, bounties)
 

@@ -126,8 +126,7 @@ def add_layers(game: Game, player: Player, bond: str, amount: int, reason: str) 
     return gain
 
 
-def is_live(game: Game, bond: str) -> bool:
-    """Whether this match can field it at all."""
+def can_be_fielded(game: Game, bond: str) -> bool:
     operators = game.pack.operators
     has_members = any(bond in operators[key].bonds for key in game.state.pool.operators)
     counts_elites = game.pack.bonds[bond].counting is Counting.ELITES

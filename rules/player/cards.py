@@ -5,7 +5,7 @@ from rules.player import bonds, pieces
 from rules.refusal import Code, RefusedError, require
 from rules.state.effect_events import CardPick
 from rules.state.game import Game
-from rules.state.player import Contract, LastingEffect, PieceKind, Player
+from rules.state.player import LastingEffect, PieceKind, Player, TakenBounty
 
 
 def can_offer(game: Game, card: Card) -> bool:
@@ -13,7 +13,7 @@ def can_offer(game: Game, card: Card) -> bool:
     stage = game.state.opening.stage
     inactive_enemies = game.pack.mode_waves[game.mode_id].inactive_enemies
     return (
-        (not card.bonds or any(bonds.is_live(game, bond) for bond in card.bonds))
+        (not card.bonds or any(bonds.can_be_fielded(game, bond) for bond in card.bonds))
         and (not card.stages or stage in card.stages)
         and (not card.devices or any(d.kind in card.devices for d in game.pack.stages[stage].opening_devices))
         and not (card.deck and card.bounty and card.bounty.enemy in inactive_enemies)
@@ -25,7 +25,7 @@ def apply_card(game: Game, picker: Player, key: str, card: Card) -> None:
     for player in (picker, *teammates):
         game.touched.add(player.seat)
         if card.bounty:
-            player.contracts.append(Contract(card.name, card.bounty, card.bounty.battles))
+            player.bounties.append(TakenBounty(card.name, card.bounty, card.bounty.battles))
         if card.item:
             pieces.acquire(game, player, PieceKind.ITEM, card.item, "grant", on_credit=True)
         if card.grants or card.lasting:

@@ -79,9 +79,7 @@ class LastingEffect(msgspec.Struct, kw_only=True, eq=False):
     hidden: bool = False
 
 
-class Contract(msgspec.Struct):
-    """A bounty that a player has taken."""
-
+class TakenBounty(msgspec.Struct):
     name: str
     bounty: Bounty
     battles_left: int
@@ -144,7 +142,7 @@ class Player(msgspec.Struct, kw_only=True, eq=False):
     pending_layers: dict[str, int] = {}  # gained in this round's battle, and credited at settlement
     bond_bonus: dict[str, int] = {}
     lasting: list[LastingEffect] = []
-    contracts: list[Contract] = []
+    bounties: list[TakenBounty] = []
     choice: PrivateChoice | None = None
     counters: dict[str, int] = {}
     round_counters: dict[str, int] = {}

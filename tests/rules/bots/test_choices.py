@@ -73,12 +73,12 @@ def test_promotion_goes_to_the_best_and_mutation_to_the_least_useful(driver):
 
 def test_an_art_is_cast_and_its_choice_made_only_when_the_bounties_are_safe(driver):
     horn = {"horn": item({"key": "private_choice", "params": {"deck": "drills"}}, kind="art")}
-    for enemy, contracts in (("mule", 1), ("giant", 0)):
+    for enemy, taken in (("mule", 1), ("giant", 0)):
         cards = {"poor": bounty(enemy, 1, deck="drills"), "rich": bounty(enemy, 4, deck="drills")}
         table = scene(operators=OPERATORS, items=horn, cards=cards, enemies=GIANT)
         table.give("gun"), table.give("horn")
         driver(table).prep()
-        assert [each.bounty.coins for each in table.player.contracts] == [4] * contracts
+        assert [each.bounty.coins for each in table.player.bounties] == [4] * taken
 
 
 def test_temp_is_cleared_and_a_humans_items_outlast_their_spare_operators(driver):

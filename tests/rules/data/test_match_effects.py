@@ -46,7 +46,7 @@ def standing(me):
         (player.layers.copy(), bonds.bond_counts(game, player), terrain(game, player), me.offered()),
         [(piece.id, piece.elite) for piece in player.pieces()],
         [slot and slot.id for slot in player.shop.slots],
-        ([contract.name for contract in player.contracts], player.choice),
+        ([taken.name for taken in player.bounties], player.choice),
     )
 
 

@@ -202,8 +202,8 @@ def test_a_destroyed_letter_passes_on_and_pays_each_player_once_a_round():
 def test_a_cast_letter_adds_a_bounty_of_its_deck():
     me = sit_down(players=2)
     me.do(CastArt(me.item("chain_letter").uid, 10, 4))
-    [contract] = me.player.contracts
-    assert contract.name in ("Good News", "Poison Pen", "Final Demand")
+    [taken] = me.player.bounties
+    assert taken.name in ("Good News", "Poison Pen", "Final Demand")
     assert (me.held(), me.seat(1).held()) == ([], [])
 
 

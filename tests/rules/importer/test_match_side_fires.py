@@ -23,7 +23,7 @@ from sim.kits import Attack, Rank
 from sim.spec import FieldKind
 from sim.start import starting_record
 from tests.rules.harness import Table
-from tests.sim.builders import ability, flat
+from tests.sim.builders import ability, afflict, flat
 
 # One entry in this many is tried.
 STRIDE = int(os.environ.get("REFEREE_SWEEP_STRIDE", "8"))
@@ -31,6 +31,7 @@ MOST_ROUNDS = 300
 NEVER = {"measure": "phase", "atLeast": 99}
 SWITCHES = ("bounty", "harmony", "joinsCores", "gainRepeats", "keepsFunds", "lendsBonds")
 COUNTS_HARM = ability("coins", on="taken", scales=[{"measure": "amount", "by": 1}])
+HELPS = (ability("charge", on="interval", period=1, amount=30), afflict("stealth", 4))
 STUNS = ability("status", on="hit", target="other", status="stun", seconds=1, every=3)
 SMOULDERS = flat("damage", 20, on="interval", period=3, damage="elemental")
 SUFFERS = tuple(
@@ -42,6 +43,8 @@ SUFFERS = tuple(
 def parts(tree, path=()):
     """The paths of an entry's abilities, effects and switches."""
     for key, value in tree.items() if isinstance(tree, dict) else enumerate(tree):
+        if "eliteForm" in path and isinstance(value, dict) and value.get("key") == "price":
+            continue  # no shop sells an elite
         if (path and path[-1] in ("abilities", "effects", "lasting")) or (not path and key in SWITCHES):
             yield (*path, key)
         if isinstance(value, dict | list | tuple):
@@ -67,13 +70,14 @@ class Round(Table):
         self.random = random = Random(seed)
         self.named = lambda keys: [each for each in keys if f'"{each}"' in text]
         band = key if kind == "bands" else random.choice([*self.named(pack.bands), pack.match.default_band])
-        super().__init__(pack, 2, difficulty="HARD", seed=seed % 16, bands=[band])
+        difficulty = "FUNNY" if kind == "cards" and seed % 3 == 2 else "HARD"
+        super().__init__(pack, 2, difficulty=difficulty, seed=seed, bands=[band])
         self.state.drawn_bans = ()
         self.trail = [self.to_prep().holdings()]
         rounds = [int(each) for each in re.findall(r'"rounds":\[(\d+)', text) if each != "1"]
         self.state.round = random.choice(rounds or range(2, self.game.boss_round + 1)) - 1
         self.player.funds, self.player.shop.level = 90, random.randint(1, 5)
-        self.player.layers = dict.fromkeys(pack.bonds, random.choice((0, 24, 49, 99, 199)))
+        self.player.layers = dict.fromkeys(pack.bonds, random.choice((0, 24, 49, 99, 199, 599)))
         self.player.tally.funds_spent = random.randrange(60)
         self.game.pair_up()
         self._line_up(kind, key)
@@ -115,7 +119,8 @@ class Round(Table):
             piece = self.give(operator, elite=random.random() < elites)
             if piece is None or piece.tile:
                 continue
-            self._place(piece)
+            if number or kind != "operators" or random.random() < 0.8:
+                self._place(piece)
             own = [key] * (kind == "items" and number == 0)
             worn = own + random.choices(random.choice((self.named(pack.items) or gear, gear)), k=2)
             for item in worn[: random.randint(len(own), 2)]:
@@ -165,11 +170,12 @@ class Round(Table):
         """The round's own wave, made sturdy, and able to bring out what needs harm or a status."""
         random = self.random
         health, attack = random.choice((3000, 20_000, 300_000)), random.choice((300, 1200, 6000))
+        defence = random.choice((200, 900))
         weapon = Attack(radius=2.5, ranged=True, damage=random.choice((DamageType.PHYSICAL, DamageType.ARTS)))
         kits = {
             key: replace(
                 kit,
-                stats=replace(kit.stats, health=health, attack=attack, defence=200, resist=30),
+                stats=replace(kit.stats, health=health, attack=attack, defence=defence, resist=30),
                 attack=weapon,
                 abilities=(*kit.abilities, STUNS, SMOULDERS, *SUFFERS),
                 tags=(*kit.tags, "drone", "seamonster"),
@@ -177,9 +183,9 @@ class Round(Table):
             for key, kit in spec.kits.items()
             if key in self.pack.enemies and kit.rank is not Rank.PART
         }
-        first = spec.players[0]
+        first, helps = spec.players[0], random.choice(((), HELPS))
         units = [
-            replace(each, kit=replace(each.kit, abilities=(*each.kit.abilities, COUNTS_HARM)))
+            replace(each, kit=replace(each.kit, abilities=(*each.kit.abilities, COUNTS_HARM, *helps)))
             for each in first.units
         ]
         players = (replace(first, units=tuple(units)), *spec.players[1:])

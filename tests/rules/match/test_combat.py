@@ -65,7 +65,7 @@ def test_a_bounty_lasts_its_battles_through_a_unite_and_into_the_boss_field():
     assert [effect.counter for effect in table.to_prep(3).private(1).effects] == [2]
     assert mules(table.to(Phase.FINAL_ASSAULT)) == [(3, 1), (3, 1)]
     table.end_boss_round({"coins": 6})
-    assert (table.players[1].contracts, table.players[1].pending_funds) == ([], 6)
+    assert (table.players[1].bounties, table.players[1].pending_funds) == ([], 6)
 
 
 @rule("bounty.battles")
