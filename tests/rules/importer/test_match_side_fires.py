@@ -27,7 +27,7 @@ from tests.sim.builders import ability, afflict, flat
 
 # One entry in this many is tried.
 STRIDE = int(os.environ.get("REFEREE_SWEEP_STRIDE", "8"))
-MOST_ROUNDS = 300
+MOST_ROUNDS = 1500
 NEVER = {"measure": "phase", "atLeast": 99}
 SWITCHES = ("bounty", "harmony", "joinsCores", "gainRepeats", "keepsFunds", "lendsBonds")
 COUNTS_HARM = ability("coins", on="taken", scales=[{"measure": "amount", "by": 1}])
