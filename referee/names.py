@@ -42,12 +42,15 @@ def distinct_name(name: str, others: Iterable[str]) -> str:
 def appearance(name: str) -> str:
     """The same for names that look alike: the skeleton of Unicode's TS 39, without what is not drawn."""
     drawn = _INVISIBLE.sub("", unicodedata.normalize("NFKD", name))
-    return unicodedata.normalize("NFD", drawn.translate(_prototypes()))
+    return unicodedata.normalize("NFD", drawn.translate(look_alikes()))
 
 
 @cache
-def _prototypes() -> dict[int, str]:
-    """The library lists each pair both ways. The prototype is the one with more partners, or the lower."""
+def look_alikes() -> dict[int, str]:
+    """The character that stands for each one that can be taken for it. The first call is slow.
+
+    The library lists each pair both ways. The prototype is the one with more partners, or else the lower.
+    """
     from confusable_homoglyphs.confusables import confusables_data as partners
 
     table = {}

@@ -13,6 +13,7 @@ import uvicorn
 
 from referee.admin.home import open_home
 from referee.admin.operator import announced
+from referee.names import look_alikes
 from referee.record.content import Content, store_content
 from referee.record.keys import Keyring
 from referee.record.public_log.sequencer import publish_now
@@ -60,6 +61,7 @@ async def running(settings: Settings, kernel: Kernel | None = None) -> AsyncIter
         database = stack.enter_context(Database(database_url(settings.home, settings.db), write=True))
         listener = stack.enter_context(_bind(settings))
         kernel = kernel or await asyncio.to_thread(load_kernel)
+        look_alikes()  # now, and not in the first room's turn
         keyring = Keyring(settings.home)
         node = Node(
             settings,
