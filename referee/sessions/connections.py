@@ -11,6 +11,9 @@ from referee.settings import Settings
 
 KEPT_FILES = 96  # for the database, workers and static files
 LEAST_UNADMITTED = 32  # that a full server still has files for
+PROXIED = "proxy"  # stands for the address of a trusted proxy, which carries many clients
+
+Group = tuple[str, bool]  # an address, and whether its connections are being answered
 
 
 class Connections:
@@ -26,28 +29,28 @@ class Connections:
         self.admitted_count = 0
         self._files = max(file_limit() - KEPT_FILES, 2 * LEAST_UNADMITTED)
         self.most_admitted = min(settings.max_connections, self._files - LEAST_UNADMITTED)
-        self.most_unadmitted = 2 * max(settings.max_per_address, Settings.max_per_address)  # of one address
-        self._unadmitted: dict[str, dict[asyncio.Transport, None]] = {}  # by address, oldest first
-        self._unadmitted_count = 0
+        self._most_idle = 2 * max(settings.max_per_address, Settings.max_per_address)  # of one address
+        self.most_answering = 3 * self._most_idle  # as a browser asks on six connections at once
+        self._groups: dict[Group, dict[asyncio.Transport, None]] = {}  # of the unadmitted, oldest first
+        self._group_of: dict[asyncio.Transport, Group] = {}
         self._flushes: list[Callable[[], None]] = []
 
-    def add(self, transport: asyncio.Transport, address: str, *, proxy: bool = False) -> None:
-        """Counts an unadmitted connection, or makes it its address's newest."""
-        self.discard(transport, address)
-        held = self._unadmitted.setdefault(address, {})
+    def add(self, transport: asyncio.Transport, address: str, *, answering: bool = False) -> None:
+        """Counts an unadmitted connection, as the newest of its group."""
+        self.discard(transport)
+        group = self._group_of[transport] = address, answering
+        held = self._groups.setdefault(group, {})
         held[transport] = None
-        self._unadmitted_count += 1
-        if len(held) > self.most_unadmitted and not proxy:
-            self._cut_oldest(address)
-        elif self.admitted_count + self._unadmitted_count > self._files:
-            self._cut_oldest(max(self._unadmitted, key=lambda each: len(self._unadmitted[each])))
+        if len(held) > (self.most_answering if answering else self._most_idle) and address != PROXIED:
+            self._cut_oldest(group)
+        elif self.admitted_count + len(self._group_of) > self._files:
+            self._cut_oldest(max(self._groups, key=lambda each: len(self._groups[each])))
 
-    def discard(self, transport: asyncio.Transport, address: str) -> None:
-        if transport in (held := self._unadmitted.get(address, {})):
-            del held[transport]
-            self._unadmitted_count -= 1
-            if not held:
-                del self._unadmitted[address]
+    def discard(self, transport: asyncio.Transport) -> None:
+        if group := self._group_of.pop(transport, None):
+            del self._groups[group][transport]
+            if not self._groups[group]:
+                del self._groups[group]
 
     def admit(self, address: str) -> None:
         self.admitted_count += 1
@@ -70,7 +73,7 @@ class Connections:
         for flush in flushes:
             flush()
 
-    def _cut_oldest(self, address: str) -> None:
-        oldest = next(iter(self._unadmitted[address]))
-        self.discard(oldest, address)
+    def _cut_oldest(self, group: Group) -> None:
+        oldest = next(iter(self._groups[group]))
+        self.discard(oldest)
         oldest.abort()

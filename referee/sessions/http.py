@@ -13,12 +13,13 @@ from websockets.datastructures import Headers as HandshakeHeaders
 from websockets.http11 import Request, Response
 
 from referee.addresses import subscriber_of
-from referee.sessions.connections import Connections
+from referee.sessions.connections import PROXIED, Connections
 from referee.sessions.sockets import Sockets
 from referee.sessions.throttle import Buckets
 
 MAX_REQUEST_BYTES = 256 * 1024
 MAX_UNPARSED_BYTES = 1 << 20
+MAX_PIPELINED_BYTES = 64 * 1024  # of requests behind one that is not yet answered
 MAX_HEADERS = 128
 PARSED_AT_ONCE = 1024  # bytes
 REQUEST_SECONDS = 10  # for a request to arrive whole
@@ -43,13 +44,15 @@ class BoundedHttp(HttpToolsProtocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._peer = self.client[0] if self.client else ""
-        self._address = subscriber_of(self._peer)
+        self._address = (
+            PROXIED if self._peer in self._sockets.connections.proxies else subscriber_of(self._peer)
+        )
         self._timer = self.loop.call_later(REQUEST_SECONDS, self._check)
         self._count()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._timer.cancel()
-        self._sockets.connections.discard(self.transport, self._address)
+        self._sockets.connections.discard(self.transport)
         super().connection_lost(exc)
         self._unset_keepalive_if_required()
         self.pipeline.clear()  # each refers to this protocol, and cycles are seldom collected
@@ -63,7 +66,6 @@ class BoundedHttp(HttpToolsProtocol):
 
     def on_message_begin(self) -> None:
         super().on_message_begin()
-        self._count()
         if self.cycle is not None:
             self._timer.cancel()
             self._timer = self.loop.call_later(REQUEST_SECONDS, self._check)
@@ -76,9 +78,12 @@ class BoundedHttp(HttpToolsProtocol):
     def on_message_complete(self) -> None:
         self._request_bytes = 0
         super().on_message_complete()
+        self._count(answering=True)
 
     def on_response_complete(self) -> None:
         super().on_response_complete()
+        if self.cycle.response_complete and not self.transport.get_write_buffer_size():
+            self._count()
         self._defer()
 
     def _should_upgrade_to_ws(self) -> bool:
@@ -92,7 +97,7 @@ class BoundedHttp(HttpToolsProtocol):
         for name, value in self.headers:
             headers.set_insecure(name.decode("latin-1"), value.decode("latin-1"))
         request = Request(self.url.decode("latin-1").partition("?")[0], headers)
-        self._sockets.connections.discard(self.transport, self._address)
+        self._sockets.connections.discard(self.transport)
         link = self._sockets.open(self.transport, self._peer, request)
         if isinstance(link, Response):
             self.transport.write(link.serialize())
@@ -126,7 +131,9 @@ class BoundedHttp(HttpToolsProtocol):
     def _defer(self) -> None:
         if self._unparsed and not self.transport.is_closing():
             self.flow.pause_reading()
-            if not (self._deferred or self.pipeline):
+            if self.pipeline and len(self._unparsed) > MAX_PIPELINED_BYTES:
+                self.transport.abort()
+            elif not (self._deferred or self.pipeline):
                 self._deferred = True
                 self._sockets.connections.deferred.add(self._address, self._take_turn, self._parsed_bytes)
 
@@ -150,9 +157,9 @@ class BoundedHttp(HttpToolsProtocol):
         else:
             self._timer = self.loop.call_later(REQUEST_SECONDS, self._check)
 
-    def _count(self) -> None:
-        connections = self._sockets.connections
-        connections.add(self.transport, self._address, proxy=self._peer in connections.proxies)
+    def _count(self, *, answering: bool = False) -> None:
+        if not self.transport.is_closing():
+            self._sockets.connections.add(self.transport, self._address, answering=answering)
 
 
 class PacedRequests:
@@ -168,7 +175,7 @@ class PacedRequests:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         address = subscriber_of(self._find_client(scope))
-        if self._under_way[address] >= 2 * self._connections.most_unadmitted:
+        if self._under_way[address] >= self._connections.most_answering:
             await PlainTextResponse("Too many requests at once.\n", 429)(scope, receive, send)
             return
 

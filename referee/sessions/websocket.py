@@ -96,7 +96,7 @@ class SocketLink(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._stop()
-        self._connections.discard(self._transport, self._address)
+        self._connections.discard(self._transport)
         self.on_lost(self)
 
     def _read(self, *, deferred: bool = False) -> None:

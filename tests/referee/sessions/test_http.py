@@ -58,7 +58,7 @@ async def test_unread_answers_hold_one_request_and_are_given_up(site, monkeypatc
 
     monkeypatch.setattr(http.BoundedHttp, "connection_made", note)
     await site.start()
-    _, writer = await dial(site, SCHEMA * 5000)
+    _, writer = await dial(site, SCHEMA * 1000)
 
     async def given_up():
         assert all(len(each.pipeline) <= 1 for each in protocols)
@@ -82,6 +82,16 @@ async def test_silent_connections_make_way_for_others(site, monkeypatch, files, 
     assert not silent[-1][0].at_eof()
     for _, writer in silent:
         writer.close()
+
+
+async def test_many_browsers_behind_one_address_are_all_answered(site, monkeypatch):
+    await site.start()
+    probed, dialled = asyncio.Event(), []
+    monkeypatch.setattr(site.server.node.commits, "probe", probed.wait)
+    for _ in range(250):
+        dialled.append(await dial(site, b"GET /healthz HTTP/1.1\r\nConnection: close\r\n\r\n"))
+    probed.set()
+    assert {(await rest_of(*each))[:12] for each in dialled} == {b"HTTP/1.1 200"}
 
 
 async def test_a_head_with_too_many_headers_is_refused(site):
