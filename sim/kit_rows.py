@@ -1,6 +1,6 @@
 """Kits and abilities as rows of the kernel's tables, up to the names that each spec numbers for itself."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
 from itertools import pairwise
@@ -9,7 +9,6 @@ from msgspec import Struct
 
 from sim.abilities import (
     Ability,
-    Actor,
     Effect,
     Follows,
     Measure,
@@ -26,8 +25,9 @@ from sim.abilities import (
 )
 from sim.grid import RangePicture
 from sim.kernel import codes, fixed
-from sim.kernel.limits import LARGEST, MAX_PASSIVES, MILLI, NONE, SECOND, TILE, WHOLE
+from sim.kernel.limits import LARGEST, MILLI, NONE, SECOND, TILE, WHOLE
 from sim.kernel.records import fields_of
+from sim.kit_summary import bits, summary
 from sim.kits import Attack, Kit, Stats
 from sim.rows import SpecError, row, scaled, words
 
@@ -201,15 +201,15 @@ def packed_kit(kit: Kit) -> PackedKit:
     cost, ammunition = (kit.skill.cost, kit.skill.ammunition) if kit.skill else (0, 0)
     tail = b"".join(
         (
-            words(len(triggered), len(passive), *_passive_bits([ability for ability, _ in passive])),
-            _summary([ability for ability, _ in ordered]),
+            words(len(triggered), len(passive)),
+            summary([ability for ability, _ in triggered], [ability for ability, _ in passive]),
             _base_stats(kit.stats, cost, ammunition),
             _cached_row(fixed.AttackRow, kit.attack),
             _cached_row(fixed.AttackRow, skill_attack),
             _cached_row(fixed.SkillRow, kit.skill)
             if kit.skill
             else bytes(8 * len(fields_of(fixed.SkillRow))),
-            words(_bits(codes.Status, kit.immune), kit.flying, codes.Rank[kit.rank.name], kit.huge),
+            words(bits(codes.Status, kit.immune), kit.flying, codes.Rank[kit.rank.name], kit.huge),
             words(kit.hits_to_kill, kit.passes_damage * MILLI, kit.life_cost, kit.counted, kit.least_block),
         )
     )
@@ -221,53 +221,6 @@ _cached_row = lru_cache(maxsize=4096)(row)
 
 def _aim(attack: Attack) -> tuple[RangePicture, PackedReadings]:
     return attack.range, _readings(attack.only, (), attack.first)
-
-
-def _passive_bits(passives: list[Ability]) -> list[int]:
-    """A kit's `constant`, `asked` and `auras`. With too many, the spec is refused later."""
-    bits = [0, 0, 0]
-    for place, ability in enumerate(passives[:MAX_PASSIVES]):
-        bits[_passive_sort(ability)] |= 1 << place
-    return bits
-
-
-@lru_cache(maxsize=16384)
-def _passive_sort(ability: Ability) -> int:
-    return 2 if ability.is_aura else int(bool(ability.tag or ability.requirements))
-
-
-def _summary(abilities: list[Ability]) -> bytes:
-    """A kit's fields from `triggers` to `lends`, which spare the kernel most searches of its abilities."""
-    triggers = overhears = versus = needs = 0
-    for ability in abilities:
-        own, heard, stats, flags = _needs(ability)
-        triggers, overhears, versus, needs = triggers | own, overhears | heard, versus | stats, needs | flags
-    return words(triggers, overhears, versus, *(needs >> place & 1 for place in range(4)))
-
-
-@lru_cache(maxsize=16384)
-def _needs(ability: Ability) -> tuple[int, int, int, int]:
-    is_passive = ability.on is Trigger.PASSIVE
-    trigger = 0 if is_passive else _bits(codes.Trigger, [ability.on])
-    is_own = is_passive and not ability.is_aura
-    versus = is_own and ability.is_about_opponent
-    is_scaled = is_own and (bool(ability.scales) or ability.mode is Mode.SHARE)
-    flags = (
-        is_scaled or (is_own and not versus and bool(ability.requirements)),
-        is_scaled,
-        ability.effect is Effect.CONVERT,
-        ability.until_skill_ends,
-    )
-    return (
-        0 if ability.by in (Actor.ALLY, Actor.FOE) else trigger,
-        0 if ability.by is Actor.SELF else trigger,
-        _bits(codes.Stat, [ability.stat]) if versus and ability.stat else 0,
-        sum(flag << place for place, flag in enumerate(flags)),
-    )
-
-
-def _bits(numbering: type[IntEnum], members: Iterable[Trigger | Stat | Status]) -> int:
-    return sum(1 << numbering[member.name] for member in set(members))
 
 
 _PLAIN_STATS = {

@@ -10,9 +10,21 @@ WASM_TRIPLE = "wasm32-unknown-unknown"
 WASM_FEATURES = "+bulk-memory,+bulk-memory-opt,+sign-ext,+mutable-globals"
 # Called for each unit in the hottest loops. Their bounds checks make them look too large to LLVM.
 INLINED = (
-    *("conditions.all_hold", "conditions.amount_of", "conditions.read", "movement.advance"),
+    *(
+        "conditions.added",
+        "conditions.all_hold",
+        "conditions.amount_of",
+        "conditions.read",
+        "movement.advance",
+    ),
     *("queries.gap_squared", "queries.health_share", "ranges.in_range", "ranges.watchers_of"),
-    *("signals.signal_about", "stats.stat_against", "targets._is_in_area", "targets._qualifies"),
+    *(
+        "signals.signal_about",
+        "stats.modifier_of",
+        "stats.stat_against",
+        "targets._is_in_area",
+        "targets._qualifies",
+    ),
 )
 
 

@@ -1,7 +1,7 @@
 """The interpreter: runs the abilities that triggers call for, until nothing more follows from them."""
 
 from sim.kernel.casualties import fall
-from sim.kernel.codes import Actor, Effect, Follows, Presence, Scaled, Trigger
+from sim.kernel.codes import Actor, Effect, Follows, Presence, Rank, Scaled, Trigger
 from sim.kernel.conditions import added, is_enabled, own_cause, passes_gates
 from sim.kernel.effects import take_effect
 from sim.kernel.fixed import AbilityRow
@@ -150,8 +150,10 @@ def poll_passives(state: State, unit: Unit) -> None:
     unit.poll_at = now(state) + state.fixed.rules.aura_period
     if not is_active(unit):
         return
-    if kit.conditional and _has_changed(state, unit):
-        refresh(state, unit)
+    if kit.watched != 0 and (unit.stirred or kit.restless or kit.rank == Rank.LEADER):
+        unit.stirred = False
+        if _has_changed(state, unit):
+            refresh(state, unit)
     if kit.auras == 0:
         return
     cue = own_cause(state.scratch.cue, Trigger.PASSIVE, unit, NONE, 0)
@@ -166,6 +168,7 @@ def poll_passives(state: State, unit: Unit) -> None:
 
 def _has_changed(state: State, unit: Unit) -> bool:
     """Whether its passives on itself would now come out otherwise."""
-    if passives_in_force(state, unit, NONE) != unit.passives:
+    kit = kit_of(state, unit)
+    if passives_in_force(state, unit, NONE, kit.watched) != unit.passives & kit.watched:
         return True
-    return kit_of(state, unit).scaled and scaled_checksum(state, unit) != unit.scaled
+    return kit.scaled and scaled_checksum(state, unit) != unit.scaled

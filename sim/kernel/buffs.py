@@ -141,7 +141,7 @@ def set_mark(state: State, unit: Unit, origin: Origin, name: int, amount: int, t
     if buff.amount == 0:
         buff.until = 0
         drop_buffs(state, unit, 0, False)
-    if before != max(0, amount) and kit_of(state, unit).conditional:
+    if before != max(0, amount) and kit_of(state, unit).reads_marks:
         refresh(state, unit)
 
 

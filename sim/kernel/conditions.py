@@ -97,6 +97,14 @@ def meets_all(state: State, holder: Unit, readings: Readings, cause: Signal, tar
 
 def added(state: State, holder: Unit, ability: AbilityRow, scaled: Scaled, cause: Signal, target: int) -> int:
     """What its scales add to one of its numbers."""
+    return (
+        0 if ability.readings.scales == 0 else _sum_of_scales(state, holder, ability, scaled, cause, target)
+    )
+
+
+def _sum_of_scales(
+    state: State, holder: Unit, ability: AbilityRow, scaled: Scaled, cause: Signal, target: int
+) -> int:
     readings = ability.readings
     first = readings.first + readings.gates + readings.sieves
     total = 0

@@ -71,12 +71,14 @@ def take_effect(state: State, holder: Unit, key: int, cause: Signal) -> None:
         )
     elif ability.effect >= Effect.POINTS:
         change_field(state, holder, ability, cause)
+    elif ability.effect <= Effect.UNMARK:
+        origin = _origin(state, holder, key)
+        for slot in state.scratch.chosen:
+            _buff(state, holder, ability, origin, cause, state.live.units[slot])
     else:
         for slot in state.scratch.chosen:
             target = state.live.units[slot]
-            if ability.effect <= Effect.UNMARK:
-                _buff(state, holder, key, cause, target)
-            elif ability.effect <= Effect.SOOTHE:
+            if ability.effect <= Effect.SOOTHE:
                 _change_health(state, holder, ability, cause, target)
             else:
                 _command(state, holder, ability, cause, target)
@@ -118,10 +120,10 @@ def _times(state: State, holder: Unit, ability: AbilityRow, cause: Signal, targe
     return min(ability.times + added(state, holder, ability, Scaled.TIMES, cause, target.slot), MAX_REPEATS)
 
 
-def _buff(state: State, holder: Unit, key: int, cause: Signal, target: Unit) -> None:
-    ability = state.fixed.abilities[key]
+def _buff(
+    state: State, holder: Unit, ability: AbilityRow, origin: Origin, cause: Signal, target: Unit
+) -> None:
     effect = ability.effect
-    origin = _origin(state, holder, key)
     ticks = _ticks(state, holder, ability, cause, target)
     amount = modifier_of(state, holder, ability, cause, target, target.slot)
     if effect == Effect.MODIFY:

@@ -214,11 +214,13 @@ class KitRow(Record):
     constant: int  # bits of its passives: those on itself that always hold
     asked: int  # the others on itself
     auras: int
+    watched: int  # those on itself that can change without a refresh
     triggers: int  # bits: those that it has an ability for
     overhears: int  # bits: those of other units that it has an ability for
     versus: int  # bits: stats that depend on the opponent
-    conditional: bool  # a passive on itself has a condition
-    scaled: bool  # or an amount that follows a measure
+    restless: bool  # a watched one asks about more than its health and blocks
+    scaled: bool  # a watched one has an amount that follows a measure
+    reads_marks: bool  # a passive on itself does
     converts: bool
     lends: bool  # an ability gives something until its skill ends
     base: Annotated[Array[int], Stat]

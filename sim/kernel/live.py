@@ -142,6 +142,7 @@ class Unit(Record):
     ammunition: int
     phase: int
     passives: int  # bits: those whose condition holds
+    stirred: bool  # its health or its blocks may have changed since they were last asked about
     scaled: int  # a checksum of their amounts
     modified: int  # bits: the stats that differ from their base
     first_buff: int

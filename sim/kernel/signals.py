@@ -77,6 +77,7 @@ def concerns(holder: Unit, unit: Unit) -> bool:
 def poll_soon(state: State, unit: Unit) -> None:
     """Has its passive abilities checked before it next acts."""
     kit = kit_of(state, unit)
-    if kit.conditional or kit.auras != 0:
+    if kit.watched | kit.auras != 0:
+        unit.stirred = True
         unit.poll_at = now(state)
         unit.review_at = now(state)

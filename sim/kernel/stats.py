@@ -16,14 +16,14 @@ from sim.kernel.terrain import add_terrain_modifiers
 EVERY_STAT = (1 << len(Stat)) - 1
 
 
-def passives_in_force(state: State, unit: Unit, other: int) -> int:
-    """Bits: the passives on itself whose conditions hold."""
+def passives_in_force(state: State, unit: Unit, other: int, asked: int) -> int:
+    """Of these bits of passives on itself, those whose conditions hold."""
     kit = kit_of(state, unit)
     cause = asking(state, unit, other)
-    in_force = kit.constant
+    in_force = 0
     place = 0
-    while kit.asked >> place != 0:
-        if has_bit(kit.asked, place):
+    while asked >> place != 0:
+        if has_bit(asked, place):
             ability = ability_of(state, kit, kit.triggered + place)
             if kit.tags & ability.tag == ability.tag and meets_all(
                 state, unit, ability.readings, cause, other
@@ -34,18 +34,15 @@ def passives_in_force(state: State, unit: Unit, other: int) -> int:
 
 
 def scaled_checksum(state: State, unit: Unit) -> int:
-    """Changes with the amount of any passive in force that follows a measure."""
+    """Changes with the amount of any watched passive in force that follows a measure."""
     kit = kit_of(state, unit)
     cause = asking(state, unit, NONE)
     checksum = 0
     for place in range(kit.passive):
-        ability = ability_of(state, kit, kit.triggered + place)
-        if (
-            follows_measure(ability)
-            and has_bit(unit.passives, place)
-            and is_enabled(unit, ability, unit.skill_running)
-        ):
-            checksum += modifier_of(state, unit, ability, cause, unit, NONE) * (2 * place + 1)
+        if has_bit(unit.passives & kit.watched, place):
+            ability = ability_of(state, kit, kit.triggered + place)
+            if follows_measure(ability) and is_enabled(unit, ability, unit.skill_running):
+                checksum += modifier_of(state, unit, ability, cause, unit, NONE) * (2 * place + 1)
     return checksum
 
 
@@ -95,6 +92,7 @@ def refresh(state: State, unit: Unit) -> None:
     stats[Stat.HEALTH] = maximum
     if maximum != old_maximum and unit.health > 0:
         unit.health = max(1, unit.health * maximum // old_maximum)
+        unit.stirred = True
     unit.flying = kit.flying or has_status(unit, Status.LEVITATE) or has_status(unit, Status.FLIGHT)
     # At most half a tile a tick, so that nobody steps over a blocker.
     pace = min(min(stats[Stat.MOVE_SPEED], 1000 * MILLI) * rules.move_scale // (MILLI * SECOND), TILE // 2)
@@ -131,7 +129,7 @@ def _collect(state: State, unit: Unit, other: int) -> None:
     scratch = state.scratch
     rules = state.fixed.rules
     kit = kit_of(state, unit)
-    unit.passives = passives_in_force(state, unit, other) if kit.asked != 0 else kit.constant
+    unit.passives = kit.constant | (passives_in_force(state, unit, other, kit.asked) if kit.asked != 0 else 0)
     unit.statuses = 0
     unit.fragile = 0
     scratch.touched = 0

@@ -48,21 +48,35 @@ def gather(state: State, holder: Unit, ability: AbilityRow, cause: Signal) -> No
     elif target == Target.AROUND_OTHER:
         if cause.other != NONE:
             _offer_around(state, holder, ability, cause, radius)
-    elif target >= Target.ALLIES_IN_RANGE:
-        for slot in allies_of(state, holder):
-            ally = units[slot]
-            is_reached = is_standing(ally) and _is_reached_ally(state, holder, ability, cause, ally, radius)
-            if is_reached and _qualifies(state, holder, ability, cause, ally):
-                offer_ally(state, ally)
     else:
-        for slot in foes_of(state, holder):
-            foe = units[slot]
-            is_reached = is_standing(foe) and _is_reached_foe(state, holder, ability, cause, foe, radius)
-            if is_reached and _qualifies(state, holder, ability, cause, foe):
-                _offer_foe(state, holder, ability, foe)
+        _gather_side(state, holder, ability, cause, radius)
+        if count <= 0 and not ability.readings.ordered and target != Target.RANDOM_FOES:
+            return
+        for slot in state.scratch.chosen:
+            if target >= Target.ALLIES_IN_RANGE:
+                offer_ally(state, units[slot])
+            else:
+                _offer_foe(state, holder, ability, units[slot])
     if ability.readings.ordered:
         rank_anew(state, holder, ability.readings, cause)
     _choose(state, count)
+
+
+def _gather_side(state: State, holder: Unit, ability: AbilityRow, cause: Signal, radius: int) -> None:
+    """Puts all the allies or foes that it reaches in `chosen`."""
+    chosen = state.scratch.chosen
+    chosen.truncate(0)
+    are_allies = ability.target >= Target.ALLIES_IN_RANGE
+    for slot in allies_of(state, holder) if are_allies else foes_of(state, holder):
+        unit = state.live.units[slot]
+        if not is_standing(unit):
+            continue
+        if are_allies:
+            is_reached = _is_reached_ally(state, holder, ability, cause, unit, radius)
+        else:
+            is_reached = _is_reached_foe(state, holder, ability, cause, unit, radius)
+        if is_reached and _qualifies(state, holder, ability, cause, unit):
+            chosen.append(slot)
 
 
 def _pick_one(state: State, holder: Unit, ability: AbilityRow, cause: Signal) -> None:

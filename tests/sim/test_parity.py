@@ -15,19 +15,19 @@ SWEEP = int(os.environ.get("REFEREE_SWEEP", "1"))
 
 # Final digests. They change with any rule or field: if that is intended, paste in the new ones.
 GOLDEN = {
-    "skirmish": "d62792bfe5e0828f",
-    "board 0": "758633577b8157ac",
-    "board 1": "bf2e4383f45c2116",
-    "board 2": "93578164ad9836d7",
-    "board 3": "ba70c09b4017f93c",
-    "board 4": "57484314c100de38",
-    "board 5": "eb80d974b1f13f88",
-    "board 6": "faac32411b57c913",
-    "board 7": "445e1befe0f35c1c",
-    "board 8": "7d9a9771eede8d96",
-    "board 9": "12ed2b174fd602c7",
-    "board 10": "d334a28633f140d9",
-    "board 11": "63bb835aacc5ad9a",
+    "skirmish": "451f9af631eea847",
+    "board 0": "13c4ebee742374a4",
+    "board 1": "0027064ac541aabd",
+    "board 2": "a1cfa319649965a7",
+    "board 3": "e9e1b888cf326e78",
+    "board 4": "97ced2ba9166d9b3",
+    "board 5": "2f560524dc074dfd",
+    "board 6": "62ef128c19d05d59",
+    "board 7": "b411947db09cb4d2",
+    "board 8": "75eba5ab30dbc87b",
+    "board 9": "1ff98ac6768e91ba",
+    "board 10": "6e7db2f132de582d",
+    "board 11": "46755b1e29c9abcb",
 }
 
 
