@@ -22,10 +22,12 @@ export { sha256 } from "@noble/hashes/sha2.js";
 export { bytesToHex, concatBytes, hexToBytes, randomBytes } from "@noble/hashes/utils.js";
 """
 CBOR = 'export { decode, encode } from "cborg";\n'
+MSGPACK = 'export { decode } from "@msgpack/msgpack";\n'
 
 # By folder: its bundles, and the packages in them. The client package carries its own.
 FOLDERS = {
     "vendor": ({"preact": PREACT}, ("preact", "htm")),
+    "verify/vendor": ({"msgpack": MSGPACK}, ("@msgpack/msgpack",)),
     "client/vendor": (
         {"xxhash": XXHASH, "noble": NOBLE, "cbor": CBOR},
         ("hash-wasm", "@noble/curves", "@noble/hashes", "cborg"),

@@ -12,7 +12,7 @@ from starlette.types import Scope
 from referee.web.files import FOR_EVER, PUBLIC, FixedFile
 
 STATIC = Path(__file__).parent / "static"
-PAGES = {"/": "play", "/audit": "audit"}
+PAGES = {"/": "play", "/audit": "audit", "/verify": "verify"}
 COMMON = ("vendor", "client", "shared", "battle")  # folders that every page loads
 
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".txt": "text/plain"}
@@ -50,6 +50,7 @@ def page_routes() -> list[BaseRoute]:
     return [
         *(Route(address, _page(folder, base, list(contents)).serve) for address, folder in PAGES.items()),
         Route("/audit/", lambda _: RedirectResponse("../audit")),
+        Route("/verify/", lambda _: RedirectResponse("../verify")),
         Mount(f"/{base}", Assets(directory=STATIC)),
     ]
 

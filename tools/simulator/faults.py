@@ -95,7 +95,7 @@ class Faults:
             await asyncio.sleep(self._random.choice((1, 8)))
             first.die()
 
-        return self._table.started and servers.spawn(overtake())
+        return self._table.started and bool(servers.spawn(overtake()))
 
     def commit_fails(self) -> None:
         self._servers.disk.fails_until = self._world.seconds + self._random.choice((0.1, 3, 25))
@@ -153,7 +153,7 @@ class Faults:
             with suppress(ClientError, RefusedError, StorageError):
                 await work
 
-        self._servers.spawn(attempt())
+        self._servers.spawn(attempt()).add_done_callback(lambda _: work.close())
 
     def _socket(self) -> Socket | None:
         found = [each for each in self._servers.sockets if each.close_code is None and not each.up.broken]

@@ -60,8 +60,9 @@ class Servers:
         self._latency = world.random.choice((0.001, 0.03, 0.03, 0.4))
         self._tasks: list[asyncio.Task[None]] = []
 
-    def spawn(self, work) -> None:
+    def spawn(self, work) -> asyncio.Task[None]:
         self._tasks.append(asyncio.create_task(work))
+        return self._tasks[-1]
 
     async def start(self) -> None:
         server = SimulatedServer(self)
