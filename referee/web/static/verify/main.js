@@ -1,5 +1,4 @@
 // Anyone's check of a match file. Nothing that is dropped here leaves the browser.
-import { Facts } from "../shared/ui.js";
 import { html, render, useEffect, useState } from "../vendor/preact.js";
 import { isMatchFile, readReceipts } from "./file.js";
 
@@ -44,7 +43,8 @@ function Findings({ progress: { lines, match, isDone, isStopped } }) {
   const players = match?.names.map((/** @type {string} */ name, /** @type {number} */ n) => html`${n ? ", " : ""}<bdi>${name}</bdi>`);
   return html`<section class="panel stack">
     <h2 class=${tone} role="status">${heading}</h2>
-    ${match && html`<${Facts} rows=${[["Match", match.id], ["Mode", match.mode], ["Players", players], ["Pack", match.pack]]} />`}
+    ${match && html`<p>Match <code>${match.id}</code>, ${match.mode}: ${players}</p>
+      <p class="muted small">Pack <code>${match.pack}</code></p>`}
     <ul class="findings">
       ${lines.map(
         ({ topic, state, text }) =>
