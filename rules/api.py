@@ -24,7 +24,7 @@ from rules.rng import seed_commitment, seed_from_number
 from rules.run_battles import outcomes, run_boss_fields, run_round
 from rules.state.battles import TICKS_PER_REAL_SECOND, BattleRound, BossTerms, Field, Live
 from rules.state.events import Announce, BattlesOpened, Event, FieldCut, PauseChanged, PhaseChanged, Step
-from rules.state.loadout import check_loadout, loadout_problems
+from rules.state.loadout import check_loadout, loadout_problems, problem_text
 from rules.state.setup import SeatSetup, Setup
 from rules.waves.lanes import stage_lanes
 from rules.waves.rounds import entry_totals
@@ -78,6 +78,7 @@ __all__ = [
     "pack_hash",
     "printable",
     "private_view",
+    "problem_text",
     "public_view",
     "public_view_holds",
     "result_view",

@@ -9,11 +9,35 @@ from storage.errors import StorageError
 from storage.logs import Record
 from storage.moderation import MODERATION_TABLES, forget_player
 from storage.rooms import StoredRoom
+from storage.rows import insert_once
 from storage.schema import ZEROES_FREED_PAGES
-from storage.tables import archives, dispute_records, names, players, records, rooms, seats, texts
+from storage.tables import (
+    archives,
+    devices,
+    dispute_records,
+    names,
+    pairings,
+    players,
+    records,
+    replay_links,
+    rooms,
+    seats,
+    texts,
+    unpurged,
+)
 
 ERASED_NAME = "Erased player"
-PERSONAL_TABLES = (players, names, seats, texts, rooms, dispute_records, *MODERATION_TABLES)
+PERSONAL_TABLES = (
+    players,
+    names,
+    seats,
+    texts,
+    rooms,
+    dispute_records,
+    devices,
+    pairings,
+    *MODERATION_TABLES,
+)
 READER_SECONDS = 20  # for which an SQLite reader may keep the old pages alive
 
 
@@ -29,10 +53,18 @@ def erase_player(connection: Connection, player: str) -> None:
             name.encode() in refusal.replace(b'\\"', b'"').replace(b"\\\\", b"\\") for name in known if name
         ):
             connection.execute(update(players).where(players.c.id == other).values(refusal=None))
-    blank = {"name": ERASED_NAME, "folded": "", "profile": b"", "refusal": None}
+    blank = {
+        "name": ERASED_NAME,
+        "folded": "",
+        "profile": b"",
+        "refusal": None,
+        "loadout": None,
+        "listed": False,
+    }
     connection.execute(update(players).where(players.c.id == player).values(blank))
     connection.execute(update(seats).where(seats.c.player == player).values(name=""))
-    for table in (names, texts):
+    connection.execute(update(devices).where(devices.c.player == player).values(label="", seen=None))
+    for table in (names, texts, pairings, replay_links):
         connection.execute(delete(table).where(table.c.player == player))
     forget_player(connection, player)
 
@@ -52,6 +84,19 @@ def rewrite_room(connection: Connection, room: StoredRoom, state: bytes) -> None
 def rewrite_dispute(connection: Connection, record: Record) -> None:
     place = dispute_records.c.match == record.match, dispute_records.c.seq == record.seq
     connection.execute(update(dispute_records).where(*place).values(kind=record.kind, body=record.body))
+
+
+def note_unpurged(connection: Connection, player: str) -> None:
+    connection.execute(insert_once(unpurged, connection.dialect.name).values(player=player))
+
+
+def unpurged_players(connection: Connection) -> list[str]:
+    return list(connection.scalars(select(unpurged.c.player)))
+
+
+def note_purged(connection: Connection, erased: list[str]) -> None:
+    for player in erased:
+        connection.execute(delete(unpurged).where(unpurged.c.player == player))
 
 
 def purge_freed_space(connection: Connection, *, everywhere: bool = False) -> None:

@@ -19,7 +19,7 @@ from sqlalchemy import (
 from storage.ids import plain_id
 from storage.names import has_name
 from storage.rows import Row, fetch, fetch_one, select_as
-from storage.tables import bans, invites, players, seats
+from storage.tables import bans, devices, invites, players, seats
 from storage.tokens import new_token, token_hash
 
 
@@ -35,6 +35,8 @@ class PlayerRow(Row, frozen=True):
     refusal: bytes | None = None
     build: str = ""
     invite: str | None = None
+    loadout: bytes | None = None
+    listed: bool = False
 
 
 class Ban(Row, frozen=True):
@@ -57,9 +59,11 @@ class Invite(Row, frozen=True):
 
 
 def player_by_token(connection: Connection, token: str) -> PlayerRow | None:
-    return fetch_one(
-        connection, PlayerRow, select_as(PlayerRow, players, players.c.token_hash == token_hash(token))
-    )
+    """The token of any of their devices."""
+    hashed = token_hash(token)
+    owner = select(devices.c.player).where(devices.c.token_hash == hashed).scalar_subquery()
+    query = select_as(PlayerRow, players, (players.c.token_hash == hashed) | (players.c.id == owner))
+    return fetch_one(connection, PlayerRow, query)
 
 
 def player_by_id(connection: Connection, player: str) -> PlayerRow | None:

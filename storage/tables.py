@@ -16,7 +16,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0007"  # the newest migration
+REVISION = "0008"  # the newest migration
 
 metadata = MetaData()
 
@@ -55,6 +55,9 @@ players = Table(
     Index("players_by_token", "token_hash", unique=True),
     Column("folded", Text, nullable=False, server_default=""),  # the name, as searches compare it
     *numbered("players", "folded", "id"),
+    Column("loadout", LargeBinary),  # JSON; it may hold what today's pack lacks
+    Column("listed", Boolean, nullable=False, server_default=false()),  # in the leaderboards
+    Index("players_by_listing", "listed", "id"),
     required("build", default=""),  # the client that their last hello named
     Column("invite", Text),  # that they came by
     Index("players_by_build", "build", "number"),
@@ -358,5 +361,78 @@ deliveries = Table(
     Index("deliveries_by_due", "webhook", "due"),
 )
 
+devices = Table(
+    "devices",
+    metadata,
+    key("token_hash", LargeBinary),
+    *map(required, ("player", "label")),
+    required("created", BigInteger),
+    Column("seen", BigInteger),
+    Index("devices_by_player", "player"),
+)
+
+recovery_codes = Table(
+    "recovery_codes",
+    metadata,
+    key("player"),
+    required("code_hash", LargeBinary),
+    required("device"),
+    required("created", BigInteger),
+    Index("recovery_codes_by_code", "code_hash", unique=True),
+)
+
+pairings = Table(
+    "pairings",
+    metadata,
+    key("player"),
+    required("code_hash", LargeBinary),
+    required("expires", BigInteger),
+    *map(required, ("old_device", "old_key", "new_label")),
+    Column("new_token_hash", LargeBinary),
+    *(Column(name, Text) for name in ("new_key", "by_old", "by_new")),
+    Index("pairings_by_code", "code_hash", unique=True),
+    Index("pairings_by_token", "new_token_hash"),
+)
+
+# Players who have erased themselves since freed space was last purged.
+unpurged = Table("unpurged", metadata, key("player"))
+
+replay_links = Table(
+    "replay_links",
+    metadata,
+    key("match"),
+    key("player"),
+    required("link"),
+    required("created", BigInteger),
+    Index("replay_links_by_link", "link", unique=True),
+    Index("replay_links_by_player", "player"),
+)
+
+results = Table(
+    "results",
+    metadata,
+    key("match"),
+    key("seat", Integer),
+    *map(required, ("player", "pack", "mode", "difficulty")),
+    *(required(name, Boolean) for name in ("left", "victory", "hidden_cleared")),
+    *(required(name, Integer) for name in ("rounds", "people", "bots")),
+    required("life", BigInteger),
+    Column("eliminated_round", Integer),
+    Column("autoplayed", Integer),
+    Index("results_by_player", "player", "pack", "mode", "difficulty"),
+)
+
 # A match's own rows, which pruning deletes.
-BY_MATCH = (records, archives, unfolded, dispute_records, texts, seats, verdicts, disputes, faults)
+BY_MATCH = (
+    records,
+    archives,
+    unfolded,
+    dispute_records,
+    texts,
+    seats,
+    verdicts,
+    disputes,
+    faults,
+    results,
+    replay_links,
+)

@@ -33,6 +33,7 @@ from storage.logs import Record, build_archive, fold_log
 from storage.matches import MatchRow, SeatRow, VerdictRow
 from storage.names import PlayedName, fold
 from storage.public_log import QueuedEntry
+from storage.results import ResultRow
 from storage.rooms import Lease
 from storage.rows import Row, insert_once, upsert
 from storage.sightings import Sighting
@@ -60,6 +61,11 @@ class SavePlayer(Row, frozen=True):
     name: str
     room: str | None
     profile: bytes = b""
+
+
+class SaveLoadout(Row, frozen=True):
+    player: str
+    loadout: bytes
 
 
 class SaveRid(Row, frozen=True):
@@ -131,6 +137,7 @@ Write = (
     | SavePlayer
     | SaveBuild
     | Sighting
+    | SaveLoadout
     | SaveRid
     | SaveRefusal
     | HoldPlayer
@@ -141,6 +148,7 @@ Write = (
     | SeatRow
     | Record
     | VerdictRow
+    | ResultRow
     | SaveSnapshot
     | FinishMatch
     | TextRow
@@ -242,6 +250,7 @@ class Statements:
             SavePlayer: updating(SavePlayer, tables.players),
             SaveBuild: updating(SaveBuild, tables.players),
             Sighting: Bulk(Sighting, partial(_sight, dialect), dialect),
+            SaveLoadout: updating(SaveLoadout, tables.players),
             SaveRid: Bulk(SaveRid, _raise_rids, dialect, ROWS_AT_ONCE),
             SaveRefusal: updating(SaveRefusal, tables.players),
             HoldPlayer: Bulk(HoldPlayer, _hold_player, dialect),
@@ -252,6 +261,7 @@ class Statements:
             Record: inserting(Record, tables.records, ROWS_AT_ONCE),
             VerdictRow: inserting(VerdictRow, tables.verdicts),
             NewFault: inserting(NewFault, tables.faults),
+            ResultRow: inserting(ResultRow, tables.results),
             _DropSnapshot: Bulk(_DropSnapshot, _drop_snapshot, dialect),
             SaveSnapshot: inserting(SaveSnapshot, tables.snapshots),
             FinishMatch: updating(FinishMatch, tables.matches),

@@ -20,6 +20,7 @@ from storage.conduct import add_conduct
 from storage.erasure import ERASED_NAME
 from storage.errors import StorageError
 from storage.players import players_by_id
+from storage.results import replace_results
 
 CLAIM_MS = 15 * 60_000  # after which a match whose audit never ended is taken again
 AGAIN_DAYS = 7  # a record can be altered after its audit
@@ -55,6 +56,8 @@ def store_review(claim: AuditState, review: Review, db: Connection) -> None:
     finding = None if outcome == AuditOutcome.VERIFIED else review.finding
     if not audits.finish_audit(db, claim, str(outcome), finding, now + AGAIN_DAYS * DAY_MS):
         return
+    if review.results:
+        replace_results(db, claim.id, review.results)
     if claim.audit is None:
         known = {
             row.id

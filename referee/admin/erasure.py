@@ -52,17 +52,22 @@ class ErasePlayer(Operation[Erased], frozen=True):
     async def run(self, context: AdminContext) -> Erased:
         reason = written(self.reason)
         player = (await context.read(partial(require_player, player=self.player))).id
-        await run_everywhere(context, ForgetPlayer(player))
-        await context.write(partial(_erase, player, context.keyring))
-        await run_everywhere(context, ForgetPlayer(player))  # a stored room may have been loaded meanwhile
-        await context.record(Act.ERASE, player=player, reason=reason)
-        kept, pruned = await context.read(partial(_kept, player)), 0
+        await erase_rows(context, player, reason)
+        kept, pruned = await context.read(partial(matches_keeping_text, player)), 0
         if self.prune_kept:
             for first in range(0, len(kept), MATCHES_AT_ONCE):
                 pruned += (await prune(context, among(kept[first : first + MATCHES_AT_ONCE]))).matches
-            kept = await context.read(partial(_kept, player))
+            kept = await context.read(partial(matches_keeping_text, player))
         await context.write(partial(erasure.purge_freed_space, everywhere=self.prune_kept), long=True)
         return Erased(player=player, kept=kept, pruned=pruned)
+
+
+async def erase_rows(context: AdminContext, player: str, reason: str) -> None:
+    """Old copies stay in the database's freed space until that is purged."""
+    await run_everywhere(context, ForgetPlayer(player))
+    await context.write(partial(_erase, player, context.keyring))
+    await run_everywhere(context, ForgetPlayer(player))  # a stored room may have been loaded meanwhile
+    await context.record(Act.ERASE, player=player, reason=reason)
 
 
 def _erase(player: str, keyring: Keyring, db: Connection) -> None:
@@ -79,7 +84,7 @@ def _erase(player: str, keyring: Keyring, db: Connection) -> None:
                 erasure.rewrite_dispute(db, record)
 
 
-def _kept(player: str, db: Connection) -> list[str]:
+def matches_keeping_text(player: str, db: Connection) -> list[str]:
     return [match for match in erasure.matches_of(db, player) if _keeps_text(db, match, player)]
 
 

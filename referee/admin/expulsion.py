@@ -1,4 +1,4 @@
-"""Takes a player who has just been banned out of their room, and closes their socket."""
+"""Puts a player who has just been banned, or a device that was revoked, off the server."""
 
 import logging
 from functools import partial
@@ -31,3 +31,12 @@ def expel(directory: Directory, commits: Commits, ban: Ban) -> None:
             link.close(Close.REFUSED, Code.BANNED)
 
         commits.after(commits.submitted, close)
+
+
+def sign_out(directory: Directory, player_id: str, device: str) -> None:
+    """The player keeps their seat, for another device to take."""
+    player = directory.known_player(player_id)
+    if player is not None and player.device == device and (link := player.holder) is not None:
+        player.link = None
+        link.send(encode(Error(code=Code.BAD_TOKEN, msg="this device was signed out"), link.encoding))
+        link.close(Close.REFUSED, Code.BAD_TOKEN)

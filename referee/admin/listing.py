@@ -84,10 +84,12 @@ def names_by_id(connection: Connection, ids: Iterable[str]) -> dict[str, str]:
     return {each.id: each.name for each in players_by_id(connection, list(set(ids)))}
 
 
+def match_filter(query: MatchQuery) -> matches.MatchFilter:
+    return matches.MatchFilter(**msgspec.to_builtins(query))
+
+
 def match_page(connection: Connection, query: MatchQuery) -> list[MatchLine]:
-    return match_lines(
-        connection, matches.search_matches(connection, matches.MatchFilter(**msgspec.to_builtins(query)))
-    )
+    return match_lines(connection, matches.search_matches(connection, match_filter(query)))
 
 
 def many_matches(connection: Connection, query: MatchQuery, most: int | None) -> list[MatchLine]:

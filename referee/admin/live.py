@@ -39,6 +39,9 @@ class LiveServer(Protocol):
     def expel(self, ban: Ban) -> None:
         """Takes a banned player out of their room, and closes their socket."""
 
+    def sign_out(self, player: str, device: str) -> None:
+        """Closes the player's socket, if it is that device's."""
+
     async def forget(self, player: str) -> None:
         """Afterwards this server stores the player's name no more."""
 

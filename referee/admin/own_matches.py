@@ -5,14 +5,15 @@ from contextlib import suppress
 import msgspec
 from sqlalchemy import Connection
 
-from referee.admin.listing import MatchLine, MatchQuery, match_page
+from referee.admin.listing import MatchLine, MatchQuery, match_filter, match_lines
 from referee.protocol import canonical
-from referee.protocol.receipts import Receipt
-from referee.record.entries import logged_result
+from referee.protocol.receipts import Receipt, SealKind
 from referee.record.errors import RecordError
+from referee.record.results import logged_result_rows
 from storage.errors import DamagedError
 from storage.logs import read_log
-from storage.matches import find_match
+from storage.matches import search_matches
+from storage.results import results_in
 
 
 class OwnEnding(msgspec.Struct, frozen=True, kw_only=True, rename="camel"):
@@ -29,17 +30,18 @@ class OwnMatch(MatchLine, frozen=True, kw_only=True):
 
 
 def own_match_page(connection: Connection, query: MatchQuery) -> list[OwnMatch]:
-    return [_own_match(connection, line, query.player) for line in match_page(connection, query)]
-
-
-def _own_match(connection: Connection, line: MatchLine, player: str | None) -> OwnMatch:
-    reason = own = None
-    row = find_match(connection, line.id)
-    if row and row.receipt:
+    rows, player = search_matches(connection, match_filter(query)), query.player or ""
+    results = {each.match: each for each in results_in(connection, player, [row.id for row in rows])}
+    page = []
+    for row, line in zip(rows, match_lines(connection, rows), strict=True):
+        reason, result = None, results.get(row.id)
         with suppress(ValueError, DamagedError, RecordError):  # a damaged match is still listed
-            reason = canonical.decode(row.receipt, Receipt).statement.reason
-            rows = (logged_result(read_log(connection, line.id)) or {}).get("players", ())
-            own = next(
-                (msgspec.convert(each, OwnEnding) for each in rows if each.get("playerId") == player), None
-            )
-    return OwnMatch(**msgspec.structs.asdict(line), reason=reason, own=own)
+            seal = canonical.decode(row.receipt, Receipt).statement if row.receipt else None
+            reason = seal and seal.reason
+            if result is None and seal and seal.ending is not SealKind.CLOSED:
+                # It is from before an upgrade, and the background audit has yet to index it.
+                logged = logged_result_rows(read_log(connection, row.id))
+                result = next((each for each in logged if each.player == player), None)
+        own = msgspec.convert(result, OwnEnding, from_attributes=True) if result else None
+        page.append(OwnMatch(**msgspec.structs.asdict(line), reason=reason, own=own))
+    return page

@@ -32,7 +32,7 @@ class Caller(StrEnum):
 @dataclass(frozen=True)
 class Endpoint:
     """The handler may take `context` (acting for the caller), `me` (a `PlayerRow`), `query`, `body`,
-    and the names in the path. Its docstring describes the route.
+    `request`, and the names in the path. Its docstring describes the route.
 
     One that returns a whole response says what is in it: a type for JSON, or a media type.
     """
@@ -51,7 +51,7 @@ class Endpoint:
         return route(self.method, self.path, partial(self._answer, context))
 
     async def _answer(self, context: AdminContext, request: Request) -> object:
-        given = await self._admit(context, request)
+        given = await self._admit(context, request) | {"request": request}
         for name, text in request.path_params.items():
             try:
                 given[name] = msgspec.convert(

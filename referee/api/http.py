@@ -8,6 +8,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from referee.addresses import subscriber_of
 from referee.admin.operator import Problem
 from referee.record.errors import RecordError, UnreadableError
 from rules.refusal import Code, RefusedError
@@ -66,6 +67,11 @@ def bearer(request: Request) -> str:
     if scheme.lower() != "bearer" or not token:
         raise RefusedError(Code.BAD_TOKEN, "send a token as `Authorization: Bearer TOKEN`")
     return token.strip()
+
+
+def address_of(request: Request) -> str:
+    """What the limits count its sender by."""
+    return subscriber_of(request.client.host if request.client else "")
 
 
 async def body(request: Request, kind: type[T]) -> T:

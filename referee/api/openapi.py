@@ -61,7 +61,7 @@ def public_path(endpoint: Endpoint) -> str:
 
 
 def _types_of(endpoint: Endpoint) -> dict[str, Any]:
-    types = {name: kind for name, kind in endpoint.types.items() if name not in ("context", "me")}
+    types = {name: kind for name, kind in endpoint.types.items() if name not in ("context", "me", "request")}
     if isinstance(endpoint.gives, str):
         del types["return"]
     elif endpoint.gives is not None:

@@ -10,16 +10,17 @@ from starlette.routing import Route
 
 from referee.admin.catalogue import OPERATIONS
 from referee.admin.context import AdminContext
-from referee.api import admins, auditors, moderators, players, public_log, standing
+from referee.api import admins, auditors, devices, moderators, players, public_log, records, replays, standing
 from referee.api.endpoints import Caller, Endpoint
 from referee.api.http import bearer, body, route
 from referee.api.invites import invite_endpoint
 from referee.api.openapi import openapi_document
+from referee.api.own_data import own_data_endpoints
 from referee.settings import Settings
 from rules.refusal import Code, RefusedError
 from storage.tokens import token_hash
 
-MODULES = (public_log, players, standing, auditors, moderators, admins)
+MODULES = (public_log, players, standing, devices, replays, records, auditors, moderators, admins)
 
 
 def all_endpoints(settings: Settings) -> list[Endpoint]:
@@ -32,6 +33,7 @@ def all_endpoints(settings: Settings) -> list[Endpoint]:
     endpoints = [
         Endpoint("GET", "/api/openapi.json", Caller.ANYONE, openapi),
         invite_endpoint(settings.invite_only),
+        *own_data_endpoints(),
         *(each for module in MODULES for each in module.ENDPOINTS),
     ]
     document = cache(partial(openapi_document, endpoints))

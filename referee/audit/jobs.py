@@ -3,7 +3,6 @@
 from typing import Any
 
 import msgspec
-from xxhash import xxh3_128_digest
 
 from referee.audit import views
 from referee.audit.batch import audit_target
@@ -22,8 +21,6 @@ from referee.record.texts import by_hash
 from storage.logs import read_log
 from storage.texts import texts_of
 
-KEPT_TIMELINE_BYTES = 4 << 20  # about twenty matches
-
 
 def audit(context: JobContext, match: str) -> Report:
     return audit_target(match, context.database, context.resources, Trust())
@@ -31,17 +28,10 @@ def audit(context: JobContext, match: str) -> Report:
 
 def timeline(context: JobContext, match: str, replay: bool = True) -> bytes:
     """As JSON, which costs the server's own process nothing to pass on."""
-    bundle, kept = context.bundle(match), context.timelines
+    bundle = context.bundle(match)
     if not replay:
         return msgspec.json.encode(readable_view(bundle, None))
-    # By all that it is made from, so that a new record, an erasure or an alteration shows at once.
-    key = xxh3_128_digest(msgspec.msgpack.encode([bundle.log, bundle.texts]))
-    if key not in kept:
-        kept[key] = msgspec.json.encode(readable_view(bundle, context.resources))
-    view = kept[key]
-    while sum(map(len, kept.values())) > KEPT_TIMELINE_BYTES:
-        del kept[next(iter(kept))]
-    return view
+    return context.kept_view(bundle, "timeline", lambda: readable_view(bundle, context.resources))
 
 
 def own_battles(context: JobContext, match: str, player: str) -> list[OwnBattle]:

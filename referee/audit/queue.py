@@ -9,7 +9,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
+import msgspec
 from sqlalchemy import URL
+from xxhash import xxh3_128_digest
 
 from referee.audit.turns import Requester, Turns
 from referee.record.bundle import MatchBundle, load_bundle
@@ -25,6 +27,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 NICENESS = 5  # on a busy core, running matches get three quarters
+KEPT_VIEW_BYTES = 4 << 20  # about twenty matches
 
 
 class JobContext:
@@ -33,7 +36,7 @@ class JobContext:
     def __init__(self, home: Path, database: Database, kernel: "Kernel | None" = None) -> None:
         self.home = home
         self.database = database
-        self.timelines: dict[bytes, bytes] = {}  # the latest that were replayed, oldest first
+        self._views: dict[bytes, bytes] = {}  # the latest that were replayed, oldest first
         self._kernel = kernel
 
     @cached_property
@@ -46,6 +49,16 @@ class JobContext:
     def bundle(self, match: str) -> MatchBundle:
         with self.database.read() as connection:
             return load_bundle(connection, match)
+
+    def kept_view(self, bundle: MatchBundle, kind: object, make: Callable[[], object]) -> bytes:
+        """As JSON. It is kept by all that it is made from, so a new record or an erasure shows at once."""
+        key, kept = xxh3_128_digest(msgspec.msgpack.encode([kind, bundle.log, bundle.texts])), self._views
+        if key not in kept:
+            kept[key] = msgspec.json.encode(make())
+        view = kept[key]
+        while sum(map(len, kept.values())) > KEPT_VIEW_BYTES:
+            del kept[next(iter(kept))]
+        return view
 
 
 class ReplayQueue:

@@ -4,16 +4,19 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import msgspec
+from msgspec.structs import replace
 
 from referee.audit.conduct import conduct_of
 from referee.audit.report import AuditOutcome, Check, Report
 from referee.record.entries import Kind, read_entry
 from referee.record.errors import RecordError
+from referee.record.results import logged_result_rows
 from storage.conduct import Conduct
 from storage.database import Database
 from storage.errors import DamagedError
 from storage.faults import LIE, NewFault
 from storage.logs import Record, read_log
+from storage.results import ResultRow
 
 if TYPE_CHECKING:
     from referee.audit.resources import AuditResources
@@ -26,6 +29,7 @@ class Review(msgspec.Struct, frozen=True):
     finding: str | None = None  # the first
     lies: list[NewFault] = []
     conduct: list[Conduct] = []
+    results: list[ResultRow] = []
 
 
 def review_match(match: str, database: Database, resources: "AuditResources") -> Review:
@@ -38,7 +42,10 @@ def review_match(match: str, database: Database, resources: "AuditResources") ->
     if all(each.check is Check.LIE for each in report.findings):
         with suppress(DamagedError, RecordError), database.read() as connection:
             log = read_log(connection, match)
-            return Review(report.outcome, first, _lies(report, log), conduct_of(log))
+            conduct = conduct_of(log)
+            autoplayed = {each.player: each.autoplayed for each in conduct}
+            results = [replace(row, autoplayed=autoplayed[row.player]) for row in logged_result_rows(log)]
+            return Review(report.outcome, first, _lies(report, log), conduct, results)
     return Review(report.outcome, first)
 
 

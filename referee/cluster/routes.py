@@ -7,6 +7,7 @@ from typing import Any
 from starlette.requests import Request
 from starlette.routing import BaseRoute, Route
 
+from referee.admin.accounts.devices import SignOut
 from referee.admin.context import AdminContext
 from referee.admin.erasure import ForgetPlayer
 from referee.admin.operator import Operation
@@ -26,7 +27,7 @@ from storage.nodes import list_nodes
 
 NO_KERNEL = "No server here has that kernel."
 BETWEEN_NODES: dict[str, type[Operation[Any]]] = {
-    kind.__name__: kind for kind in (CloseOwnRoom, DrainOwn, ForgetPlayer, ListOwnRooms, TakeName)
+    kind.__name__: kind for kind in (CloseOwnRoom, DrainOwn, ForgetPlayer, ListOwnRooms, TakeName, SignOut)
 }
 
 

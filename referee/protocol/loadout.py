@@ -5,6 +5,8 @@ from referee.protocol.room import Id
 from rules.match.intents import Entry, EnvelopeKind, Growth, Loadout, Pick
 from rules.match.views import UnitSheet
 
+Settings = dict[Id, int | Id | None]  # keys of one row of a loadout
+
 
 class RoomLoadout(Message, frozen=True, kw_only=True, tag="room.loadout", omit_defaults=True):
     """Replace the skills and modules (`entries`), the potential and training (`ops`), or both."""
@@ -26,9 +28,25 @@ class RoomCustomSlots(Message, frozen=True, kw_only=True, tag="room.diy"):
 
 
 class RoomImport(Message, frozen=True, kw_only=True, tag="room.import"):
-    """Take what can be used from the text of a loadout file."""
+    """Take what can be used from the text of a loadout file. With `keep`, for later rooms too."""
 
     text: str
+    keep: bool = False
+
+
+class RoomChangeLoadout(Message, frozen=True, kw_only=True, tag="room.changeLoadout", omit_defaults=True):
+    """Change only the values named, in this room and later ones. It is a JSON merge patch: null removes."""
+
+    entries: dict[Id, Settings | None] = {}
+    ops: dict[Id, Settings | None] = {}
+    not_owned: dict[Id, bool] = {}
+    picks: dict[Id, Settings | None] = {}
+
+
+class RoomAdoptLoadout(Message, frozen=True, kw_only=True, tag="room.adoptLoadout"):
+    """Hand over a loadout that the client stored, fit for the pack or not. Rows kept already stay."""
+
+    loadout: Loadout
 
 
 class RoomExport(Message, frozen=True, kw_only=True, tag="room.export"):
@@ -51,7 +69,7 @@ class Sheets(Message, frozen=True, kw_only=True, tag="room.sheets"):
 
 
 class LoadoutState(Message, frozen=True, kw_only=True, tag="room.loadoutState", omit_defaults=True):
-    """Your loadout, after each edit and on resuming. After an import, also what was kept and dropped."""
+    """Your loadout, after each edit and on resuming. `dropped` is what an import or your kept one lost."""
 
     loadout: Loadout
     kept: int | None = None
@@ -65,4 +83,6 @@ class Exported(Message, frozen=True, kw_only=True, tag="room.exported"):
     text: str
 
 
-LoadoutEdit = RoomLoadout | RoomOwnership | RoomCustomSlots | RoomImport
+LoadoutEdit = (
+    RoomLoadout | RoomOwnership | RoomCustomSlots | RoomImport | RoomChangeLoadout | RoomAdoptLoadout
+)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from referee.protocol import canonical
@@ -13,8 +14,10 @@ from referee.record.chain import Chain
 from referee.record.entries import Header, State, kind_of
 from referee.record.keys import Keyring
 from referee.record.public_entries import DeviceEntry, seal_entry, start_entries
+from referee.record.results import result_rows
 from referee.record.seats import LoggedKey, LoggedNonce, LoggedSignature, SeatStanding
 from rules.api import Act
+from rules.match.views import ResultView
 from storage.logs import Record
 from storage.writes import Write
 
@@ -49,6 +52,8 @@ class Journal:
         self.count(record, entry)
         if type(entry) is Verdict:
             self.writes.append(index.verdict_row(record, self.header, entry))
+        elif type(entry) is ResultView:
+            self.writes += result_rows(record.match, self.header, to_builtins(entry))
         elif type(entry) is LoggedKey and (player := self.header.seats[entry.seat].player):
             self.writes.append(DeviceEntry(player=player, key=entry.key).queued())
 

@@ -17,6 +17,7 @@ from referee.rooms.erasure import stored_without_name
 from referee.rooms.player import LivePlayer
 from referee.rooms.room import Room, RoomConfig
 from referee.rooms.state import StoredState
+from rules.match.intents import Loadout
 from rules.refusal import Code, require
 from storage.erasure import ERASED_NAME
 from storage.rooms import Lease, StoredRoom
@@ -116,7 +117,7 @@ class Directory:
             if player_id.encode() in stored.state:
                 self.unloaded[code] = replace(stored, state=stored_without_name(stored.state, player_id))
         if player := self.known_player(player_id):
-            player.name = ERASED_NAME
+            player.name, player.loadout = ERASED_NAME, Loadout()
 
     def stop(self) -> None:
         """Stores every room as it stands, and takes on no more."""

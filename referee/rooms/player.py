@@ -10,6 +10,8 @@ from referee.protocol.codec import Encoding, Frame
 from referee.protocol.errors import Close
 from referee.protocol.room import RoomClosed
 from referee.protocol.session import Error, Ok
+from referee.rooms.loadouts import stored_loadout
+from rules.match.intents import Loadout
 from storage import players
 from storage.writes import SavePlayer
 
@@ -35,6 +37,8 @@ class LivePlayer:
         self.last_rid = -1
         self.answers: dict[int, Ok | Error] = {}
         self.holder: Link | None = None  # the one client that may use the token
+        self.device = ""  # the id of the holder's
+        self.loadout = Loadout()  # kept from room to room; it may hold what the pack lacks
         self.link: Link | None = None  # the holder, once it has been welcomed
         self.room_code: str | None = None  # of a room that this server runs
         self.departure: RoomClosed | None = None  # as stored at their last hello
@@ -49,6 +53,7 @@ class LivePlayer:
         """The database has the last word: a commit may have been refused, or made by another server."""
         last = self.last_rid = stored.last_rid
         self.departure = msgspec.json.decode(stored.profile, type=RoomClosed) if stored.profile else None
+        self.loadout = stored_loadout(stored)
         self.answers = {rid: answer for rid, answer in self.answers.items() if rid < last}
         if stored.refused_rid != last:
             self.answers[last] = Ok(rid=last)

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from typing import cast
 
+import msgspec
 from msgspec import Struct
 
 from referee.host import events
@@ -11,14 +12,15 @@ from referee.protocol import loadout as gear
 from referee.protocol import room as wire
 from referee.protocol.battle import Report
 from referee.protocol.match import Reveal, SignIntents, UnitStats, Watch
-from referee.rooms.loadouts import edited, fitted
+from referee.rooms.loadouts import brought, edited, fitted, kept_after
 from referee.rooms.lobby import Setting
 from referee.rooms.player import LivePlayer
 from referee.rooms.room import Room
 from referee.rooms.state import Member
 from rules.api import Pack, export_envelope, loadout_sheets
-from rules.match.intents import BaseIntent, Intent, Leave, SetLoadout
+from rules.match.intents import BaseIntent, Intent, Leave, Loadout, SetLoadout
 from rules.refusal import Code, RefusedError, require
+from storage.writes import SaveLoadout
 
 Entering = wire.RoomCreate | wire.RoomJoin | wire.RoomSpectate
 
@@ -39,6 +41,11 @@ def _enter(room: Room, player: LivePlayer, message: Entering) -> None:
     else:
         room.lobby.seat(player.id, player.name)
     room.admit(player)
+    member = room.state.members[player.id]
+    if member.seat is not None and player.loadout != Loadout():
+        state = brought(_pack(room), player.loadout)
+        member.loadout = state.loadout
+        room.outbox.send(player.link, state)
 
 
 def _serve(room: Room, player: LivePlayer, member: Member, message: Struct, rid: int | None) -> None:
@@ -109,9 +116,13 @@ def _act(room: Room, member: Member, intent: Intent, rid: int | None = None) -> 
 def _edit_loadout(room: Room, player: LivePlayer, member: Member, edit: gear.LoadoutEdit) -> None:
     require(member.seat is not None, Code.NOT_SEATED, "spectators have no loadout")
     outcome = edited(_pack(room), member.loadout, edit)
+    kept = kept_after(_pack(room), player.loadout, edit, outcome.loadout)
     if room.host is None:
         member.loadout = outcome.loadout
         room.changed()
     else:
         _act(room, member, SetLoadout(outcome.loadout))
+    if kept != player.loadout:
+        player.loadout = kept
+        room.outbox.store(SaveLoadout(player.id, msgspec.json.encode(kept)))
     room.outbox.send(player.link, outcome)

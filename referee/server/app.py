@@ -11,6 +11,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
+from referee.api.http import BYTES
 from referee.api.routes import api_routes
 from referee.cluster.routes import cluster_routes, cluster_sockets
 from referee.protocol.schema import protocol_schema
@@ -77,11 +78,15 @@ def build_app(node: Node, sockets: Sockets, operator_token: str) -> Starlette:
     async def metrics(_: Request) -> Response:
         return Response(generate_latest(node.metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
+    async def stored_file(name: str) -> bytes | None:
+        """A pack or a kernel's file. Each was served to all in its day."""
+        return await node.commits.read(partial(get_blob, name=name))
+
     async def pack_file(pack_hash: str) -> bytes | None:
-        """A match may be played with another pack than the server's. Every stored file was served to all."""
+        """A match may be played with another pack than the server's."""
         if pack_hash == node.hosts.content.pack_hash:
             return pack_bytes(node.hosts.content.pack)
-        return await node.commits.read(partial(get_blob, name=pack_hash))
+        return await stored_file(pack_hash)
 
     routes: list[BaseRoute] = [
         Route("/healthz", healthz),
@@ -91,6 +96,7 @@ def build_app(node: Node, sockets: Sockets, operator_token: str) -> Starlette:
         Route(
             "/pack/{hash}.json", HashedFiles(pack_file, JSON, "No match here is played with that pack.").serve
         ),
+        Route("/files/{hash}", HashedFiles(stored_file, BYTES, "No match here has that file.").serve),
         Route("/protocol.schema.json", schema.serve),
         *(cluster_routes(node.cluster, node.admin) if node.cluster else ()),
         *api_routes(node.admin, node.settings, operator_token),

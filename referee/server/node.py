@@ -7,10 +7,11 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from referee.admin.accounts.own_data import tidy_hourly
 from referee.admin.accusations import notice_faults
 from referee.admin.context import AdminContext
 from referee.admin.disputes import file_dispute
-from referee.admin.expulsion import expel
+from referee.admin.expulsion import expel, sign_out
 from referee.admin.holds import BanPolicy
 from referee.admin.live import Drained, RoomSummary
 from referee.admin.moderating import moderate
@@ -126,6 +127,7 @@ class Node:
             await self._loader.claim_all()
         self._spawn(self._keep_up())
         self._spawn(keep_up(self.admin))
+        self._spawn(tidy_hourly(self.admin))
         self._spawn(moderate(self.admin, self._ban_policy, audits=self.settings.background_audits))
         self._spawn(self.admission.watch_lag(self.metrics))
 
@@ -176,6 +178,9 @@ class Node:
 
     def expel(self, ban: Ban) -> None:
         expel(self.directory, self.commits, ban)
+
+    def sign_out(self, player: str, device: str) -> None:
+        sign_out(self.directory, player, device)
 
     async def forget(self, player: str) -> None:
         self.directory.erase(player)

@@ -24,6 +24,7 @@ from referee.settings import Settings
 from rules.refusal import Code, RefusedError, require
 from storage import players
 from storage.clock import now_ms
+from storage.devices import device_id
 from storage.names import is_barred
 from storage.sightings import ADDRESS, DEVICE, Sighting
 from storage.tokens import new_token, token_hash
@@ -55,11 +56,11 @@ class Greeter:
     ) -> Welcome:
         """Everything that the welcome says is durable by the time that it is returned."""
 
-        def hold(player_id: str, name: str) -> LivePlayer:
+        def hold(player_id: str, name: str, token: str) -> LivePlayer:
             player = self._directory.player(player_id, name)
             if player.holder is not None and player.holder is not link:
                 player.holder.close(Close.REPLACED, "your token is in use on another connection")
-            player.holder, player.link = link, None
+            player.holder, player.link, player.device = link, None, device_id(token_hash(token))
             held(player)
             return player
 
@@ -76,7 +77,7 @@ class Greeter:
             calm = self._resumes.take(stored.id, time.monotonic())
             require(calm, Code.RATE, "you are reconnecting too often; try again shortly")
             await placement.claim(stored)
-            player = hold(stored.id, stored.name)
+            player = hold(stored.id, stored.name, hello.token)
             self._commits.submit(self._sightings(stored.id, hello, address))
             await self._resume(player, name if stored.room is None else player.name, hello.token, link)
             return self._welcome(player, hello.token, key, resumed=True)
@@ -85,7 +86,7 @@ class Greeter:
         name, token = clean_name(hello.name), new_token()
         placement.admit_newcomer()
         invite = await self._admit(hello, address)
-        player = hold(f"p{secrets.token_hex(8)}", name)
+        player = hold(f"p{secrets.token_hex(8)}", name, token)
         added = AddPlayer(player.id, token_hash(token), name, now_ms(), invite=invite)
         await self._commits.store([added, *self._sightings(player.id, hello, address)])
         placement.registered(player.id)
@@ -138,7 +139,9 @@ class Greeter:
         # The last holder can send no more, so once its requests are stored the rid is final.
         await self._commits.settled()
         current = await self._commits.read(partial(_look_up, token))
-        if current is not None and player.holder is link:
+        if current is None:
+            raise RefusedError(Code.BAD_TOKEN, "this device was signed out")
+        if player.holder is link:
             player.reconcile(current)
 
     def _welcome(self, player: LivePlayer, token: str, key: str | None, *, resumed: bool) -> Welcome:

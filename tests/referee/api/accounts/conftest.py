@@ -1,0 +1,3 @@
+from tests.referee.server.conftest import db, site
+
+__all__ = ["db", "site"]
