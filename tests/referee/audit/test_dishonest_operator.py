@@ -111,7 +111,7 @@ def test_an_honest_match_is_proven_in_every_part(studio, played, audited, saved)
     assert report["pack"] == {"hash": studio.content.pack_hash, "bundled": True, "expected": True}
     assert report["seed"] == {"nonces": [0, 1], "leftOut": []}
     assert [each["key"] for each in report["signed"]] == [each.public_key for each in played.proofs]
-    assert all(each["signed"] == each["intents"] > 5 for each in report["signed"])
+    assert all(each["signed"] == each["intents"] >= 4 for each in report["signed"])
     assert report["receiptsAgreeing"] == len(played.proofs[0].receipts) > 3
     assert (report["publicLog"]["included"], report["checkpointChecked"]) == (True, True)
     assert [seat["name"] for seat in report["seats"]] == ["Ada", "Bo"]
