@@ -9,7 +9,15 @@ DESKTOP = {"viewport": {"width": 1440, "height": 900}}
 PHONE = {"viewport": {"width": 844, "height": 390}, "has_touch": True, "is_mobile": True}
 SMALL_SIDEWAYS = PHONE | {"viewport": {"width": 667, "height": 331}}
 UPRIGHT = PHONE | {"viewport": {"width": 390, "height": 720}}
+# The browser's own interface costs more than a test's page. This list replaces Playwright's.
+UNUSED_FEATURES = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIReloadButton,InitialWebUI,PreloadTopChromeWebUI,"
+    "SpareRendererForSitePerProcess,HttpsUpgrades,MediaRouter,DialMediaRouteProvider,OptimizationHints,"
+    "Translate,PaintHolding,RenderDocument,DestroyProfileOnBrowserClose"
+)
 QUIET_FLAGS = [
+    f"--disable-features={UNUSED_FEATURES}",
+    "--disable-software-rasterizer",
     "--disable-gpu",
     "--disable-quic",
     "--no-first-run",
@@ -113,7 +121,7 @@ class Visitors:
 
     async def page(self, device=DESKTOP):
         """With storage of its own, and so another person."""
-        context = await self.browser.new_context(**device)
+        context = await self.browser.new_context(reduced_motion="reduce", **device)  # drawing is in software
         context.set_default_timeout(PATIENCE)
         context.on("weberror", lambda fault: self.faults.append(fault.error.stack or fault.error.message))
         context.on("console", self._note_violation)
