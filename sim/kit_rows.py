@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from msgspec import Struct
+from xxhash import xxh3_64_intdigest
 
 from sim.abilities import (
     Ability,
@@ -32,7 +33,7 @@ from sim.kits import Attack, Kit, Stats
 from sim.rows import SpecError, row, scaled, words
 
 UNBOUNDED = 1 << 60
-# The enum that a measure's `name` is a word of. Tags, marks and bonds are numbered by each spec.
+# The enum that a measure's `name` is a word of. Tags and bonds are numbered by each spec.
 NAMED_BY: dict[Measure, type[IntEnum]] = {
     Measure.EVENT_DAMAGE: codes.DamageType,
     Measure.EVENT_STATUS: codes.Status,
@@ -61,29 +62,31 @@ _UNITS = {
     Scaled.CAP: MILLI,
     Scaled.DELAY: SECOND,
 }
-_NUMBERED_BY_SPEC = 8  # an ability's last fields
-_NO_NAMES = words(*[0] * 8, NONE, 0, 0, 0, 0)  # those fields, with no readings, range or bond
+_FROM_NAME = 8  # an ability's last fields
+_NO_NAMES = words(0, 0, 0, 0, NONE, 0)  # no readings, range, tag, bond or kit
+_NUMBERED = (Measure.TAG, *BOND_MEASURES)
 
 
 class PackedReadings(Struct, frozen=True, cache_hash=True):
     counts: bytes
-    rows: tuple[tuple[bytes, Reading], ...]  # each without its code
+    rows: tuple[bytes, ...]
+    unnumbered: tuple[
+        tuple[int, bool, str], ...
+    ]  # rows that lack their code: the place, whether it is a tag's, the name
 
 
 Attacks = tuple[tuple[RangePicture, PackedReadings], ...]  # a kit's own and its skill's
-NO_READINGS = PackedReadings(words(0, 0, 0, 0), ())
 
 
 class PackedAbility(Struct, frozen=True, cache_hash=True):
     """Equal ones are one row of a spec, and give one buff."""
 
-    head: bytes
+    head: bytes  # up to the place of its first reading
     readings: PackedReadings
     range: RangePicture | None
     tag: str | None
     bond: str | None
     kit: str | None
-    names: tuple[str | None, ...]  # its own, its timer's and its group's
     label: str | None
     whole: bytes | None  # its row, if it has nothing for a spec to number
 
@@ -113,11 +116,18 @@ def _reading_row(reading: Reading) -> bytes:
     elif isinstance(reading, Order):
         by = 1 if reading.lowest else -1
     measure, subject = codes.Measure[reading.measure.name], codes.Subject[reading.of.name]
-    return words(measure, subject, low, high, either, changes, by, step)
+    head = words(measure, subject, low, high, either, changes, by, step)
+    return head if reading.measure in _NUMBERED else head + words(_code(reading))
 
 
-def word_code(reading: Reading) -> int:
-    """Of a reading whose name each spec does not number."""
+def _hashed(name: str | None) -> int:
+    """Marks, timers and groups need only be told apart, so no spec has to number them."""
+    return 0 if name is None else (xxh3_64_intdigest(name.encode()) >> 8) + 1
+
+
+def _code(reading: Reading) -> int:
+    if reading.measure in MARK_MEASURES:
+        return _hashed(reading.name)
     numbering = NAMED_BY.get(reading.measure)
     if numbering is None:
         return 0
@@ -146,11 +156,12 @@ def _readings(
     gates, sieves = _split(requirements)
     readings: list[Reading] = [*gates, *sieves, *scales, *([first] if first else ())]
     counts = words(len(gates), len(sieves), len(scales), first is not None)
-    return (
-        PackedReadings(counts, tuple((_reading_row(each), each) for each in readings))
-        if readings
-        else NO_READINGS
+    unnumbered = tuple(
+        (place, each.measure is Measure.TAG, each.name or "")
+        for place, each in enumerate(readings)
+        if each.measure in _NUMBERED
     )
+    return PackedReadings(counts, tuple(map(_reading_row, readings)), unnumbered)
 
 
 @lru_cache(maxsize=16384)
@@ -166,7 +177,7 @@ def _packed_ability(ability: Ability, in_skill: bool, is_followed: bool) -> Pack
     head = row(
         fixed.AbilityRow,
         ability,
-        _NUMBERED_BY_SPEC,
+        _FROM_NAME,
         in_skill=in_skill,
         mode=mode,
         stacks=max(1, min(stacks, 999)),
@@ -177,12 +188,10 @@ def _packed_ability(ability: Ability, in_skill: bool, is_followed: bool) -> Pack
         reaches_flyers=bool(ability.range) or any(each.measure is Measure.FLYING for each in requirements),
     )
     readings = _readings(requirements, ability.scales, ability.first)
-    names = (ability.name, ability.timer, ability.group)
+    head += words(*map(_hashed, (ability.name, ability.timer, ability.group))) + readings.counts
     numbered = (ability.range, ability.tag, ability.bond, ability.kit)
-    is_plain = not readings.rows and all(each is None for each in (*numbered, *names))
-    return PackedAbility(
-        head, readings, *numbered, names, ability.label, head + _NO_NAMES if is_plain else None
-    )
+    is_plain = not readings.rows and all(each is None for each in numbered)
+    return PackedAbility(head, readings, *numbered, ability.label, head + _NO_NAMES if is_plain else None)
 
 
 @lru_cache(maxsize=4096)
@@ -197,11 +206,12 @@ def packed_kit(kit: Kit) -> PackedKit:
         _packed_ability(ability, in_skill, followers[index + 1] and not followers[index])
         for index, (ability, in_skill) in enumerate(ordered)
     ]
+    intervals = [place for place, (ability, _) in enumerate(triggered) if ability.on is Trigger.INTERVAL]
     skill_attack = (kit.skill and kit.skill.attack) or kit.attack
     cost, ammunition = (kit.skill.cost, kit.skill.ammunition) if kit.skill else (0, 0)
     tail = b"".join(
         (
-            words(len(triggered), len(passive)),
+            words(len(triggered), len(passive), min(intervals, default=0), max(intervals, default=-1) + 1),
             summary([ability for ability, _ in triggered], [ability for ability, _ in passive]),
             _base_stats(kit.stats, cost, ammunition),
             _cached_row(fixed.AttackRow, kit.attack),

@@ -2,10 +2,8 @@
 
 import struct
 import zlib
-from collections.abc import Hashable
-from typing import TypeVar
 
-from sim.abilities import Ability, DamageType, Measure, Reading
+from sim.abilities import Ability, DamageType
 from sim.compression import inflate
 from sim.grid import RangePicture
 from sim.kernel import codes, limits
@@ -13,13 +11,10 @@ from sim.kernel.fixed import Fixed
 from sim.kernel.limits import NONE
 from sim.kernel.records import fields_of
 from sim.kit_rows import (
-    BOND_MEASURES,
-    MARK_MEASURES,
     Attacks,
     PackedAbility,
     PackedReadings,
     packed_kit,
-    word_code,
 )
 from sim.kits import Attack, Kit, Stats
 from sim.rows import (
@@ -37,8 +32,6 @@ from sim.spec import BattleSpec, Carried, UnitSpec
 __all__ = ["SpecError", "compress", "expand", "starting_record"]
 
 LARGEST_EXPANSION = 4 << 20  # bytes; above any starting record or live state
-
-Key = TypeVar("Key", bound=Hashable)
 
 _WORD = struct.Struct("<q")
 _PAIR = struct.Struct("<2q")
@@ -77,10 +70,6 @@ def _check(count: int, capacity: int, what: str) -> None:
         raise SpecError(f"a battle holds at most {capacity} {what}, not {count}")
 
 
-def _numbered(numbers: dict[Key, int], key: Key) -> int:
-    return numbers.setdefault(key, len(numbers))
-
-
 def _holder(abilities: tuple[Ability, ...]) -> Kit:
     """The kit of a player."""
     return Kit(stats=Stats(health=1), attack=Attack(damage=DamageType.NONE), abilities=abilities)
@@ -98,11 +87,10 @@ class _Tables:
         self.kits = list(spec.kits.values())
         self.named_kits = {key: index for index, key in enumerate(spec.kits)}
         self.bonds: dict[str, int] = {}
-        self.tags: dict[str, int] = {}
-        self.names: dict[str | None, int] = {None: 0}  # of marks, timers and groups
-        self.reaches: dict[RangePicture | None, bytes] = {None: words(0, 0)}
+        self.tags: dict[str, int] = {}  # each with its bit
+        self.reaches: dict[RangePicture, tuple[int, int]] = {}
         self.aims: dict[Attacks, bytes] = {}
-        self.readings: dict[PackedReadings, bytes] = {}
+        self.readings: dict[PackedReadings, int] = {}
         self.rows: dict[str, list[bytes]] = {field.name: [] for field in _TABLES}
 
     def build(self) -> dict[str, list[bytes]]:
@@ -185,55 +173,47 @@ class _Tables:
                 holdings.append(number)
         aims = [self._aims(packed.attacks) for packed in kits]
         for kit, packed, start, aim in zip(self.kits, kits, starts, aims, strict=True):
-            tags = sum([1 << self.tags[tag] for tag in self.tags.keys() & kit.tags])
+            tags = sum([self.tags[tag] for tag in self.tags.keys() & kit.tags])
             self.rows["kits"].append(_PAIR.pack(start, tags) + aim + packed.tail)
 
     def _aims(self, attacks: Attacks) -> bytes:
         found = self.aims.get(attacks)
         if found is None:
             (reach, aim), (skill_reach, skill_aim) = attacks
-            reaches = self._reach(reach) + self._reach(skill_reach)
-            found = self.aims[attacks] = reaches + self._readings(aim) + self._readings(skill_aim)
+            found = words(*self._reach(reach), *self._reach(skill_reach))
+            for readings in (aim, skill_aim):
+                found += readings.counts + _WORD.pack(self._first_reading(readings))
+            self.aims[attacks] = found
         return found
 
     def _ability(self, ability: PackedAbility) -> bytes:
-        name, timer, group = ability.names
-        return (
-            ability.head
-            + self._readings(ability.readings)
-            + self._reach(ability.range)
-            + _NAMES.pack(
-                0 if ability.tag is None else self._tag(ability.tag),
-                self.bonds.get(ability.bond or "", NONE),
-                0 if ability.kit is None else self._named_kit(ability.kit),
-                0 if name is None else _numbered(self.names, name),
-                0 if timer is None else _numbered(self.names, timer),
-                0 if group is None else _numbered(self.names, group),
-            )
+        return ability.head + _NAMES.pack(
+            self._first_reading(ability.readings) if ability.readings.rows else 0,
+            *(self._reach(ability.range) if ability.range else (0, 0)),
+            0 if ability.tag is None else self._tag(ability.tag),
+            self.bonds.get(ability.bond or "", NONE),
+            0 if ability.kit is None else self._named_kit(ability.kit),
         )
 
     def _tag(self, tag: str) -> int:
-        place = _numbered(self.tags, tag)
-        _check(len(self.tags), limits.MAX_TAGS, "tags that abilities name")
-        return 1 << place
+        if tag not in self.tags:
+            _check(len(self.tags) + 1, limits.MAX_TAGS, "tags that abilities name")
+            self.tags[tag] = 1 << len(self.tags)
+        return self.tags[tag]
 
-    def _readings(self, readings: PackedReadings) -> bytes:
-        if readings not in self.readings:
+    def _first_reading(self, readings: PackedReadings) -> int:
+        first = self.readings.get(readings)
+        if first is None:
             rows = self.rows["readings"]
-            self.readings[readings] = readings.counts + words(len(rows))
-            rows += [head + words(self._code(reading)) for head, reading in readings.rows]
-        return self.readings[readings]
+            first = self.readings[readings] = len(rows)
+            rows += readings.rows
+            for place, is_tag, name in readings.unnumbered:
+                rows[first + place] += _WORD.pack(self._tag(name) if is_tag else self.bonds.get(name, NONE))
+        return first
 
-    def _code(self, reading: Reading) -> int:
-        if reading.measure is Measure.TAG:
-            return self._tag(reading.name or "")
-        if reading.measure in BOND_MEASURES:
-            return self.bonds.get(reading.name or "", NONE)
-        return _numbered(self.names, reading.name) if reading.measure in MARK_MEASURES else word_code(reading)
-
-    def _reach(self, picture: RangePicture | None) -> bytes:
+    def _reach(self, picture: RangePicture) -> tuple[int, int]:
         if picture not in self.reaches:
             strips = strip_rows(picture)
-            self.reaches[picture] = words(len(self.rows["strips"]), len(strips))
+            self.reaches[picture] = len(self.rows["strips"]), len(strips)
             self.rows["strips"] += strips
         return self.reaches[picture]

@@ -133,7 +133,7 @@ def _fire(state: State, holder: Unit, place: int, cause: Signal) -> bool:
 def run_intervals(state: State, unit: Unit) -> None:
     kit = kit_of(state, unit)
     unit.interval_at = NEVER
-    for place in range(kit.triggered):
+    for place in range(kit.first_interval, kit.interval_end):
         ability = ability_of(state, kit, place)
         if ability.on != Trigger.INTERVAL or (ability.in_skill and not unit.skill_running):
             continue

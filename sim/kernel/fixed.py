@@ -172,14 +172,14 @@ class AbilityRow(Record):
     about_other: bool  # a gate is
     ends_one: bool  # a cleanse of `status` alone
     reaches_flyers: bool
+    name: int  # this and the next two are hashes, or 0
+    timer: int
+    group: int
     readings: Readings
     reach: Reach
     tag: int  # one bit, or 0
     bond: int
     kit: int
-    name: int  # this and the next two count from 1
-    timer: int
-    group: int
 
 
 class AttackRow(Record):
@@ -211,6 +211,8 @@ class KitRow(Record):
     skill_aim: Readings
     triggered: int
     passive: int
+    first_interval: int  # its `interval` abilities lie from this place up to the next
+    interval_end: int
     constant: int  # bits of its passives: those on itself that always hold
     asked: int  # the others on itself
     auras: int

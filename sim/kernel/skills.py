@@ -64,7 +64,7 @@ def switch_skill(state: State, unit: Unit, running: bool) -> None:
 def restart_intervals(state: State, unit: Unit, in_skill: bool) -> None:
     """Those of its skill, or its own: each is next due a whole period from now."""
     kit = kit_of(state, unit)
-    for place in range(kit.triggered):
+    for place in range(kit.first_interval, kit.interval_end):
         ability = ability_of(state, kit, place)
         if ability.on == Trigger.INTERVAL and ability.in_skill == in_skill:
             due = now(state) + max(1, ability.period)

@@ -15,19 +15,19 @@ SWEEP = int(os.environ.get("REFEREE_SWEEP", "1"))
 
 # Final digests. They change with any rule or field: if that is intended, paste in the new ones.
 GOLDEN = {
-    "skirmish": "451f9af631eea847",
-    "board 0": "13c4ebee742374a4",
-    "board 1": "0027064ac541aabd",
-    "board 2": "a1cfa319649965a7",
-    "board 3": "e9e1b888cf326e78",
-    "board 4": "97ced2ba9166d9b3",
-    "board 5": "2f560524dc074dfd",
-    "board 6": "62ef128c19d05d59",
-    "board 7": "b411947db09cb4d2",
-    "board 8": "75eba5ab30dbc87b",
-    "board 9": "1ff98ac6768e91ba",
-    "board 10": "6e7db2f132de582d",
-    "board 11": "46755b1e29c9abcb",
+    "skirmish": "cbd1308ad42d1005",
+    "board 0": "ff2280e073f49768",
+    "board 1": "dc0b0e9af955cc0a",
+    "board 2": "7835b6bdcbe96089",
+    "board 3": "cbe68fe5df4a8be3",
+    "board 4": "5cae5353f3bf7efe",
+    "board 5": "9d0df2d5ba5b3a70",
+    "board 6": "79a72315615840bf",
+    "board 7": "fcc6af3728c6e341",
+    "board 8": "98e0103abd86ca7e",
+    "board 9": "105d1d3d334709a8",
+    "board 10": "84cea497929202b0",
+    "board 11": "71ab5d9134b61e6d",
 }
 
 
