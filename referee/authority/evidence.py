@@ -13,6 +13,7 @@ from sim.evidence import differences, unit_kits
 from sim.spec import BattleSpec
 from sim.start import expand
 
+MOST_ARRIVALS = 8
 _TELLING = ("presence", "health", "stats.")  # of a unit: these come before its timers and bookkeeping
 
 
@@ -55,6 +56,14 @@ def _unit_names(spec: BattleSpec, kits: dict[int, int]) -> dict[int, str]:
     return {slot: f"{name} (unit {slot})" for slot, name in named.items()}
 
 
+def _arrivals(spec: BattleSpec, checkpoints: Checkpoints, after: int) -> list[int]:
+    """The first checkpoint at which each kind of enemy is there, for those that come after a tick."""
+    first = {spawn.kit: spawn.tick for spawn in sorted(spec.spawns, key=lambda spawn: -spawn.tick)}
+    ticks = [tick for tick in checkpoints.ticks if tick < checkpoints.end]
+    seen = {next((tick for tick in ticks if tick > spawned), 0) for spawned in first.values()}
+    return sorted(tick for tick in seen if tick > after)[:MOST_ARRIVALS]
+
+
 class EvidenceRequest:
     """Asks a demoted client for its states. Digests are chained, so a bisection finds the first bad one."""
 
@@ -86,28 +95,42 @@ class EvidenceRequest:
         self._cleared = 0  # suspects before this index are good
         self._bad = len(self._suspects)  # and those from this one on are not
         self._answered = 0
-        self._asked: int | None = None
+        self._asked: int | None = None  # a tick
+        self._arrivals = _arrivals(spec, checkpoints, claim.tick)
         self._bad_answers: list[LoggedEvidence] = []  # the earliest bad checkpoint, then the latest
         self._ask()
 
     def hear(self, evidence: Evidence) -> None:
-        if self._asked is None or evidence.tick != self._suspects[self._asked]:
+        if evidence.tick != self._asked:
             return
-        if evidence.digest != self._checkpoints.digest_at(evidence.tick):
-            self._bad = self._asked
-            logged = LoggedEvidence(seat=self.seat, clock=self._context.now.tick, evidence=evidence)
+        logged = LoggedEvidence(seat=self.seat, clock=self._context.now.tick, evidence=evidence)
+        if evidence.tick > self._claim.tick:
+            self._bad_answers = [self._bad_answers[0], logged]
+        elif evidence.digest != self._checkpoints.digest_at(evidence.tick):
+            self._bad = self._suspects.index(evidence.tick)
             self._bad_answers = [logged, *self._bad_answers[-1:]]
         else:
-            self._cleared = self._asked + 1
+            self._cleared = self._suspects.index(evidence.tick) + 1
         self._answered += 1
         self._ask()
 
     def stop_asking(self) -> None:
+        self._arrivals = []
+        self._weigh_answers()
+
+    def _weigh_answers(self) -> None:
         self._asked, self.deadline = None, NEVER
         if not self._bad_answers:
             self.finish()
             return
-        self._context.run(self._examine, self.finish, self.finish)
+        self._context.run(self._examine, self._examined, self.finish)
+
+    def _examined(self, difference: FirstDifference) -> None:
+        """An enemy that was altered shows in no state until it has come."""
+        if self.open and self._arrivals and not difference.evidence:
+            self._challenge(self._arrivals.pop(0))
+        else:
+            self.finish(difference)
 
     @property
     def asking(self) -> bool:
@@ -127,15 +150,16 @@ class EvidenceRequest:
 
     def _ask(self) -> None:
         if self._cleared >= self._bad:
-            self.stop_asking()
+            self._weigh_answers()
             return
         # The latest first, in case it is the only answer. Then the earliest, as most cheats start there.
         order = (self._bad - 1, self._cleared, (self._cleared + self._bad) // 2)
-        self._asked = order[min(self._answered, 2)]
+        self._challenge(self._suspects[order[min(self._answered, 2)]])
+
+    def _challenge(self, tick: int) -> None:
+        self._asked = tick
         self.deadline = self._context.now.seconds + EVIDENCE_WAIT
-        self._context.send(
-            (self.seat,), Challenge(battle_id=self._claim.battle_id, tick=self._suspects[self._asked])
-        )
+        self._context.send((self.seat,), Challenge(battle_id=self._claim.battle_id, tick=tick))
 
     def _examine(self) -> FirstDifference:
         """A change to the starting record shows in the digest before it shows in the live state."""

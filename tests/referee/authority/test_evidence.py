@@ -66,6 +66,29 @@ def test_a_doctored_stat_is_named(kernel):
     )
 
 
+def test_a_weakened_enemy_is_named_though_it_comes_after_the_failed_report(kernel):
+    def weakened(spec):
+        key = spec.spawns[0].kit
+        foe = spec.kits[key]
+        return replace(spec, kits=spec.kits | {key: replace(foe, stats=replace(foe.stats, attack=1))})
+
+    battles = normal([0])
+    (field,) = battles.fields
+    late = replace(
+        field.spec, spawns=tuple(replace(each, tick=each.tick + 130) for each in field.spec.spawns)
+    )
+    battles = replace(battles, fields=(replace(field, spec=late),))
+    (verdict,) = arena(kernel, battles, others={0: doctoring(weakened)}).run().verdicts
+    assert verdict.tick == 60 and 130 < verdict.evidence_tick <= late.spawns[0].tick + 60
+    first = verdict.evidence[0]
+    assert first.unit.startswith(f"{late.spawns[0].kit} (unit ")
+    assert (first.field, first.actual, first.claimed) == (
+        "stats.attack",
+        late.kits[late.spawns[0].kit].stats.attack,
+        1,
+    )
+
+
 def test_a_false_counter_under_a_true_digest_is_named(kernel):
     def pocket(claim, _):
         if not isinstance(claim, Result):
