@@ -3,6 +3,7 @@
 from collections.abc import Set
 
 from referee.audit.derived import RUN_ERRORS
+from referee.audit.fact_names import fact_name
 from referee.audit.plain import first_difference
 from referee.audit.report import Check, Finding
 from referee.audit.reruns import ComparedReport, Reruns
@@ -15,9 +16,8 @@ from rules.api import BossOutcome, outcomes
 from sim.result import BattleResult, Ending, Timeline
 
 
-def describe(difference: Discrepancy) -> str:
-    name = f"{difference.unit} {difference.field}" if difference.unit else difference.field
-    return f"{name} is {difference.actual}, claimed {difference.claimed}"
+def describe(difference: Discrepancy, claimant: str = "client") -> str:
+    return f"{fact_name(difference)}: referee {difference.actual}, {claimant} {difference.claimed}"
 
 
 class BattleAudit:
@@ -111,7 +111,7 @@ class BattleAudit:
         for seq, entry, differences, _ in self.reports:
             if differences and not entry.failed and entry.seat not in named:
                 named.add(entry.seat)
-                claim = f"a report of tick {entry.report.tick} was believed, but {describe(differences[0])}"
+                claim = f"a false report of tick {entry.report.tick} was believed; {describe(differences[0])}"
                 self._fault(Check.LIE, seq, claim, entry.seat)
         return len(named) > caught
 
@@ -129,7 +129,7 @@ class BattleAudit:
             holds = logged == actual
         if not holds:
             cause = "that lie decided its outcome" if lied else "its outcome is not what the battle gives"
-            contrast = describe(next(unequal("", actual, logged)))
+            contrast = describe(next(unequal("", actual, logged)), "log")
             self._fault(Check.LIE if lied else Check.BATTLE, seq, f"{cause}: {contrast}")
 
     def _check_on_own_kernel(self, seq: int) -> None:

@@ -51,7 +51,8 @@ class ReplayedSubject(NamedTuple):
             summary = f"The rules have changed since, so today's cannot confirm the {self.name}."
         disputed = [each for each in facts if None not in (each.claimed, each.actual)]
         if contradicted := [*self.differences, *(each for each in disputed if each.claimed != each.actual)]:
-            summary += f" The replay contradicts the player: {describe(contradicted[0])}."
+            first = describe(contradicted[0], "client" if self.differences else "player")
+            summary += f" The replay contradicts the player on {first}."
         return Examination(
             record_holds=not self.faults, summary=summary, facts=facts, differences=self.differences
         )

@@ -137,6 +137,8 @@ def rule(
 
 
 def _print_case(case: "Case", examination: "Examination") -> None:
+    from referee.audit.fact_names import fact_name
+
     filing = case.filing
     say(f"{case.id}: {case.status}", "bold")
     say(f"Filed {show_date(case.filed)} by {filing.player}, on the {filing.subject} of round {filing.round}.")
@@ -146,8 +148,8 @@ def _print_case(case: "Case", examination: "Examination") -> None:
     facts = (*examination.facts, *examination.differences)
     if facts:
         print_table(
-            ("fact", "claimed", "actual"),
-            ((f"{each.unit or ''} {each.field}".strip(), each.claimed, each.actual) for each in facts),
+            ("fact", "referee", "claimed"),
+            ((fact_name(each), each.actual, each.claimed) for each in facts),
         )
     for given in case.rulings:
         ruling, replaced = given.ruling, "" if given.seq == case.standing else " (superseded)"

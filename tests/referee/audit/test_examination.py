@@ -36,7 +36,7 @@ def test_funds_after_a_round_are_those_that_the_next_prep_began_with(studio, exa
         summary = examine(played, "settlement", 2, fundsAfter=seen).summary
         assert summary == "The settlement of round 2 replays as recorded."
     wrong = examine(played, "settlement", 2, fundsAfter=next_prep.funds + 1).summary
-    assert f"fundsAfter is {next_prep.funds}, claimed {next_prep.funds + 1}" in wrong
+    assert f"funds afterwards: referee {next_prep.funds}, player {next_prep.funds + 1}" in wrong
 
 
 def test_a_roll_may_be_claimed_by_the_names_on_its_cards(studio, examine):
