@@ -70,6 +70,8 @@ const handlers = {
 
 const client = new Client({
   url,
+  program: "referee-example",
+  build: "1",
   WebSocket,
   store: file ? fileStore() : new Map(),
   onFrame: (frame) => handlers[frame.t]?.(frame),

@@ -10,43 +10,20 @@ from typing import Any
 
 from msgspec import inspect
 
-from referee.admin.accounts.devices import Devices
-from referee.admin.accounts.own_data import OwnErasure
-from referee.admin.accounts.pairing import PairingClaim, PairingCode
-from referee.admin.accounts.records import Profile
-from referee.admin.listing import MatchLine
-from referee.admin.own_matches import OwnMatch
-from referee.api.invites import FriendInvite
-from referee.audit.replays import Replay
-from referee.audit.report import Report
-from referee.audit.views import BattleView, MatchView
+from referee.admin.acts import Act
+from referee.api.routes import all_endpoints
 from referee.protocol.catalogue import ClientMessage, ServerMessage
-from referee.record.disputes import Case
+from referee.settings import Settings
 from rules.pack.schema import Pack
 from sim.layout import Layout
-from storage.replay_links import ReplayLink
-from storage.results import BoardCount
 
 TARGET = Path(__file__).parents[1] / "referee" / "web" / "wire.d.ts"
 UNIONS = {"ClientMessage": ClientMessage, "ServerMessage": ServerMessage}
 DOCUMENTS = (
-    Devices,
-    PairingClaim,
-    PairingCode,
-    OwnErasure,
-    Replay,
-    ReplayLink,
-    Profile,
-    BoardCount,
     Pack,
     Layout,
-    MatchLine,
-    OwnMatch,
-    FriendInvite,
-    MatchView,
-    BattleView,
-    Case,
-    Report,
+    Act,
+    *(each.answer for each in all_endpoints(Settings()) if not isinstance(each.answer, str)),
 )
 
 SCALARS = {

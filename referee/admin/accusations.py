@@ -29,7 +29,8 @@ AT_ONCE = 20
 async def notice_faults(context: AdminContext, policy: BanPolicy | None) -> None:
     """A fault is stored with its verdict, so one that a crash interrupts is taken up after the restart."""
     for fault in await context.read(partial(faults.unnoticed_faults, limit=AT_ONCE)):
-        failure = await context.read(partial(_stored_failure, fault))
+        verdict = await context.read(partial(stored_verdict, fault))
+        failure = failure_of(verdict) if verdict else fault.kind
         ban = await context.write(partial(_notice, fault, failure, policy))
         if ban and context.live:
             context.live.expel(ban)
@@ -43,11 +44,13 @@ def failure_of(verdict: Verdict) -> str:
     return f"{verdict.verdict} in {next(fields, 'digest')}"
 
 
-def _stored_failure(fault: Fault, db: Connection) -> str:
+def stored_verdict(fault: Fault, db: Connection) -> Verdict | None:
+    """None for a lie, and if the log is damaged."""
+    verdict: Verdict | None = None
     if fault.kind != faults.LIE:
         with suppress(DamagedError, RecordError, IndexError):
-            return failure_of(read_entry(read_log(db, fault.match)[fault.seq], Verdict))
-    return fault.kind
+            verdict = read_entry(read_log(db, fault.match)[fault.seq], Verdict)
+    return verdict
 
 
 def _notice(fault: Fault, failure: str, policy: BanPolicy | None, db: Connection) -> Ban | None:

@@ -50,6 +50,7 @@ class CreateInvite(Operation[NewInvite], frozen=True):
     note: str
     uses: int
     seconds: float | None = None
+    reason: str = ""  # for the log, if it is not the note
 
     async def run(self, context: AdminContext) -> NewInvite:
         def write(db: Connection) -> NewInvite:
@@ -58,7 +59,12 @@ class CreateInvite(Operation[NewInvite], frozen=True):
                 db, note, now_ms(), uses=self.uses, expires=expiry(self.seconds)
             )
             record_act(
-                db, context.actor, Act.INVITE, subject=invite.id, reason=note, detail=f"uses: {self.uses}"
+                db,
+                context.actor,
+                Act.INVITE,
+                subject=invite.id,
+                reason=self.reason or note,
+                detail=f"uses: {self.uses}",
             )
             return NewInvite(invite=invite, code=code)
 

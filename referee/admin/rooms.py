@@ -31,6 +31,9 @@ class ListOwnRooms(Operation[list[RoomSummary]], frozen=True):
 class ListRooms(Operation[list[RoomSummary]], frozen=True):
     """A room whose server does not answer is listed as it is stored."""
 
+    offset: int = 0
+    limit: int | None = None
+
     async def run(self, context: AdminContext) -> list[RoomSummary]:
         async def rooms_of(peer: NodeRow) -> list[RoomSummary]:
             with suppress(RefusedError, UnreadableError):
@@ -42,7 +45,7 @@ class ListRooms(Operation[list[RoomSummary]], frozen=True):
         return [
             live.get(each.code)
             or RoomSummary(room=Lobby(StoredState.from_bytes(each.state)).view(each.code, ()))
-            for each in await context.read(list_rooms)
+            for each in (await context.read(list_rooms))[self.offset :][: self.limit]
         ]
 
 

@@ -47,6 +47,10 @@ class Endpoint:
     def types(self) -> dict[str, Any]:
         return get_type_hints(self.handler, include_extras=True)
 
+    @property
+    def answer(self) -> Any:
+        return self.gives or self.types["return"]
+
     def route(self, context: AdminContext) -> Route:
         return route(self.method, self.path, partial(self._answer, context))
 

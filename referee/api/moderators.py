@@ -57,6 +57,7 @@ class AppealRuling(Body, frozen=True):
 
 class InviteOrder(Body, frozen=True):
     note: Reason = ""
+    reason: Reason = ""
     uses: Annotated[int, Meta(ge=1, le=MAX_USES)] = 1
     seconds: Seconds | None = None
 
@@ -128,7 +129,7 @@ async def invites(context: AdminContext, query: PageQuery) -> list[InviteLine]:
 
 async def create_invite(context: AdminContext, body: InviteOrder) -> NewInvite:
     """Makes an invite. Its code is shown once."""
-    return await CreateInvite(body.note, body.uses, body.seconds).run(context)
+    return await CreateInvite(body.note, body.uses, body.seconds, body.reason).run(context)
 
 
 async def revoke_invite(context: AdminContext, invite: str, body: WithReason) -> None:
@@ -136,9 +137,9 @@ async def revoke_invite(context: AdminContext, invite: str, body: WithReason) ->
     await RevokeInvite(invite, body.reason).run(context)
 
 
-async def rooms(context: AdminContext) -> list[RoomSummary]:
-    """The open rooms of all nodes."""
-    return await ListRooms().run(context)
+async def rooms(context: AdminContext, query: PageQuery) -> list[RoomSummary]:
+    """A page of the open rooms of all nodes."""
+    return await ListRooms(query.offset, query.limit).run(context)
 
 
 async def close_room(context: AdminContext, room: str, body: WithReason) -> None:

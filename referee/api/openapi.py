@@ -61,12 +61,12 @@ def public_path(endpoint: Endpoint) -> str:
 
 
 def _types_of(endpoint: Endpoint) -> dict[str, Any]:
-    types = {name: kind for name, kind in endpoint.types.items() if name not in ("context", "me", "request")}
-    if isinstance(endpoint.gives, str):
-        del types["return"]
-    elif endpoint.gives is not None:
-        types["return"] = endpoint.gives
-    return types
+    taken = {
+        name: kind
+        for name, kind in endpoint.types.items()
+        if name not in ("context", "me", "request", "return")
+    }
+    return taken if isinstance(endpoint.answer, str) else taken | {"return": endpoint.answer}
 
 
 def _content(schema: object, media_type: str = JSON) -> dict[str, Any]:

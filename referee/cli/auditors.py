@@ -12,6 +12,7 @@ from referee.cli.common import (
     ReasonOption,
     error_console,
     handed_down,
+    option,
     print_json,
 )
 from referee.cli.text import print_table, say, show_date
@@ -47,7 +48,7 @@ def list_auditors(
 @app.command()
 def add(
     name: NameArgument,
-    role: Annotated[RoleName, typer.Option("--role", help="What the token may do.")] = "auditor",
+    role: Annotated[RoleName, option("--role", "What the token may do.")] = "auditor",
     reason: ReasonOption = "",
     home: HomeOption = DEFAULT_HOME,
     db: DbOption = None,

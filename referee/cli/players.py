@@ -51,9 +51,7 @@ def list_players(
         SignalName | None, option("--sort", "Those first in whom this signal is strongest.")
     ] = None,
     banned: Annotated[bool, option("--banned", "Only those under a ban.")] = False,
-    invite: Annotated[
-        str | None, typer.Option("--invite", help="Only those who came by this invite.")
-    ] = None,
+    invite: Annotated[str | None, option("--invite", "Only those who came by this invite.")] = None,
     limit: LimitOption = 50,
     home: HomeOption = DEFAULT_HOME,
     db: DbOption = None,

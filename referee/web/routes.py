@@ -14,6 +14,7 @@ from referee.web.files import FOR_EVER, PUBLIC, FixedFile
 STATIC = Path(__file__).parent / "static"
 PAGES = {"/": "play", "/audit": "audit", "/verify": "verify"}
 COMMON = ("vendor", "client", "shared", "battle")  # folders that every page loads
+ALSO = {"audit": ("replay",)}  # further folders of a page
 
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".txt": "text/plain"}
 POLICY = (
@@ -57,7 +58,12 @@ def page_routes() -> list[BaseRoute]:
 
 def _page(folder: str, base: str, assets: list[str]) -> FixedFile:
     """Every module is named up front, so that the browser fetches them side by side."""
-    names = [name for part in (*COMMON, folder) for name in assets if name.startswith(f"{part}/")]
+    names = [
+        name
+        for part in (*COMMON, *ALSO.get(folder, ()), folder)
+        for name in assets
+        if name.startswith(f"{part}/")
+    ]
     links = [("icon", "shared/icon.svg")]
     links += [("stylesheet", name) for name in names if name.endswith(".css")]
     links += [("modulepreload", name) for name in names if name.endswith(".js")]

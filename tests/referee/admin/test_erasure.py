@@ -10,6 +10,7 @@ from sqlalchemy import MetaData, select
 from referee.host.events import Stop
 from storage.database import Database, database_url
 from storage.rooms import list_rooms
+from tests.referee.admin.receiver import receiving
 from tests.referee.cluster.conftest import start_node
 from tests.referee.record.helpers import answer, command
 from tests.referee.server.site import reach_prep
@@ -81,6 +82,23 @@ async def test_names_and_notes_go_and_the_matches_and_the_ban_stay(site, tmp_pat
     await site.start()
     assert (await (await site.connect()).hello(token=person.token))["code"] == "BANNED"
     assert places_of([NAME, FORMER, NOTE], site) == set()
+
+
+async def test_what_moderators_knew_goes_and_the_log_keeps_only_the_acts(site):
+    await site.start()
+    async with receiving() as down:
+        await site.command("webhooks", "add", down.url)
+    person = await site.player(FORMER, client="Quirkware")
+    await site.command("players", "rename", person.id, NAME)
+    await site.command("players", "note", person.id, f"{NAME} says {NOTE}")
+    await site.command("players", "ban", person.id)
+    assert (await site.post("/api/me/appeals", person.token, text=NOTE)).status_code == 200
+    words = [NAME, FORMER, NOTE, "Quirkware"]
+    assert {"moderation_log", "appeals", "deliveries", "sightings"} <= places_of(words, site)
+    await erase(site, person.id)
+    assert places_of(words, site) == set()
+    log = json.loads((await site.command("moderation", "log", "--player", person.id, "--json")).stdout)
+    assert [each["act"] for each in log] == ["erase", "appeal", "ban", "note", "rename"]
 
 
 async def test_a_match_that_is_running_on_another_node_stores_the_name_no_more(site, start_node, url):

@@ -17,45 +17,11 @@ from referee.client.testing import boosted, doctoring, local_server, only
 from rules.loading.load import load_pack
 from tests.referee.authority import drill
 from tests.referee.web.browsing import PHONE
+from tests.referee.web.judging import Auditor
 from tests.referee.web.playing import Person, drill_pack
 from tools.recording import Recording, Studio, player_token
 
 HOSTILE = "<img src=x onerror=alert(1)>"
-REFUSED = re.compile(r"Failed to load resource: .* status of 40[14]")
-
-
-class Auditor(Person):
-    @classmethod
-    async def visit(cls, visitors, address, *device):
-        """Any error in the browser's console fails the test, but for its notes on refused requests."""
-        page = await visitors.page(*device)
-
-        def note(message):
-            if message.type == "error" and not REFUSED.match(message.text):
-                visitors.faults.append(message.text)
-
-        page.on("console", note)
-        await page.goto(address)
-        return cls(page)
-
-    async def sign_in(self, token):
-        await self.page.get_by_label("Auditor's token").fill(token)
-        await self.page.keyboard.press("Enter")
-
-    async def follow(self, *names):
-        for name in names:
-            await self.page.get_by_role("link", name=name).first.click()
-
-    async def rule(self, decision, note):
-        await self.page.get_by_label("Reasons").fill(note)
-        await self.press(decision)
-
-    async def sees(self, region, *texts):
-        for text in texts:
-            await expect(self.page.get_by_role("region", name=region, exact=True)).to_contain_text(text)
-
-    async def is_at(self, tick):
-        await expect(self.page.get_by_role("slider", name="Tick")).to_have_value(str(tick))
 
 
 async def test_a_player_disputes_a_battle_and_an_auditor_replays_it_and_rules(visitors, kernel, tmp_path):
@@ -76,8 +42,8 @@ async def test_a_player_disputes_a_battle_and_an_auditor_replays_it_and_rules(vi
         await judge.sign_in(await AddAuditor("Judge").run(server.node.admin))
         await judge.follow("Disputes", "Battle of round 1")
         await judge.sees("Complaint", "Ada", HOSTILE, "The replay contradicts the player")
-        await expect(page.get_by_role("row", name="leaks").get_by_role("cell")).to_have_text(
-            ["leaks", "0", "3"]
+        await expect(page.get_by_role("row", name="Leaks").get_by_role("cell")).to_have_text(
+            ["Leaks", "0", "3"]
         )
         await judge.sees("Evidence", "Every logged report equals the re-run")
 
@@ -142,7 +108,8 @@ async def test_an_auditor_finds_a_cheat_whose_name_stays_text(visitors, archive)
     await page.get_by_label("Player").fill("a")
     await page.get_by_label("Verdict").select_option("mismatch")
     await judge.press("Search")
-    await page.get_by_role("link", name="Ada").click()
+    await expect(page.get_by_text("Several players fit")).to_be_visible()
+    await page.get_by_role("link", name="Ada").first.click()
     await expect(page.get_by_text("No match fits this search.")).to_be_visible()
     await page.get_by_label("Player").fill("<img")
     await judge.press("Search")
@@ -158,13 +125,13 @@ async def test_an_auditor_finds_a_cheat_whose_name_stays_text(visitors, archive)
     await expect(page.locator("img")).to_have_count(0)
 
     await judge.follow("See the evidence")
-    await judge.sees("Evidence", f"Battle state from {HOSTILE}", "stats.attack")
+    await judge.sees("Evidence", f"Battle state from {HOSTILE}", "Attack")
     await page.get_by_role("slider", name="Tick").fill("300")
     await judge.press("First divergence")
     await judge.is_at(60)
     await expect(page.locator('[data-series="Claimed, at fault"] circle')).to_have_count(1)
     await expect(page.locator("img")).to_have_count(0)
-    await page.goto(f"{page.url}&tick=200")
+    await page.goto(f"{page.url.partition('&tick')[0]}&tick=200")
     await judge.is_at(200)
     await page.goto(f"{server.url}/audit#match=nothing")
     await expect(page.get_by_role("alert")).to_contain_text("no match")
@@ -191,7 +158,7 @@ async def test_nothing_is_shown_without_a_token_in_force(visitors, archive):
     await page.get_by_role("link", name="Disputes").click()
     await expect(page.get_by_role("alert")).to_contain_text("revoked")
     await expect(page.get_by_label("Auditor's token")).to_be_visible()
-    assert await page.evaluate("localStorage.length + sessionStorage.length") == 0
+    assert token not in await page.evaluate("JSON.stringify([localStorage, sessionStorage])")
 
 
 async def test_the_demo_ends_in_the_console_on_the_cheat(visitors, kernel, tmp_path):
@@ -208,7 +175,7 @@ async def test_the_demo_ends_in_the_console_on_the_cheat(visitors, kernel, tmp_p
         await expect(judge.page.get_by_role("note")).to_contain_text("Cheat, round 2")
         await judge.is_at(60)
         await judge.sees("Unit", "Archer")
-        await judge.sees("Evidence", "stats.attack")
+        await judge.sees("Evidence", "Attack")
         assert "token" not in judge.page.url and not httpx.URL(address).query
     finally:
         if demo.returncode is None:

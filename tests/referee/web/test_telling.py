@@ -170,7 +170,7 @@ async def test_matches_that_were_left_closed_or_are_live_read_as_such_even_under
     await BanPlayer((await next_of(welcomes))["playerId"], "a doctored client").run(workshop.node.admin)
     await expect(page.get_by_text("You are banned: a doctored client.")).to_be_visible()
     await page.reload()
-    await bo.press("Your matches and appeals")
+    await bo.press("Your matches")
     await expect(page.locator(".past b")).to_have_text(["Closed by the operator", "Left"])
     for place, headline in enumerate(("Closed by the operator", "Left")):
         await page.locator(".past").nth(place).click()

@@ -1,52 +1,36 @@
 // One match: whether its record holds, who played, and how their life went.
-import { dateTime, modeName, plural, sentence } from "../shared/format.js";
+import { Chart } from "../replay/chart.js";
+import { dateTime, modeName } from "../shared/format.js";
 import { Icon } from "../shared/ui.js";
 import { html } from "../vendor/preact.js";
-import { Accusations } from "./battle.js";
-import { Chart } from "./chart.js";
-import { Failure, Heading, Loaded, LoadedMatch, Panel, Status, Table, VerdictCounts, useAction } from "./parts.js";
-import { linkTo } from "./place.js";
-import { Cases } from "./queue.js";
+import { Accusations, LoadedMatch } from "./battle.js";
+import { disputeTable } from "./disputes.js";
+import { useAction } from "./forms.js";
+import { matchTable } from "./matches.js";
+import { Failure, Heading, Loaded, Panel, VerdictCounts, badge, playerLink, table } from "./parts.js";
+import { AuditPanel } from "./report.js";
 import { Timeline, roundEnds } from "./timeline.js";
 
-/** @import { Desk } from "./desk.js" */
-/** @import { Place } from "./place.js" */
-/** @import { Series } from "./chart.js" */
+/** @import { Series } from "../replay/chart.js" */
+/** @import { ApiError } from "../shared/api.js" */
+/** @import { ScreenProps } from "./parts.js" */
 
 const SEAT_COLOURS = ["var(--info)", "var(--gold)", "var(--good)", "#c79bff"];
-
-/** @param {{ report: Wire.Report, match: string }} props */
-function Audit({ report: { outcome, ok, rules, ending, key, coverage, notes, findings, unconfirmed }, match }) {
-  const holds = ending ? "The record holds" : "The record holds so far";
-  const fails = outcome === "incomplete" ? "Incomplete: not all of it could be derived again" : "The record does not hold";
-  const tone = outcome === "incomplete" ? "gold" : "bad";
-  return html`<p class="row finding ${ok ? "good" : tone}">
-      <${Icon} name=${ok ? "check" : "close"} /><b>${ok ? holds : fails}</b>
-    </p>
-    ${[...findings, ...unconfirmed].map(({ check, seq, message, battleId }) => html`<p class=${tone}>
-      <span class="badge">${check}${seq !== null && `, record ${seq}`}</span> ${sentence(message)} ${""}
-      ${battleId && html`<a href=${linkTo({ match, battle: battleId })}>Replay</a>`}
-    </p>`)}
-    <p class="muted">
-      Read ${plural(coverage.records, "record")}, replayed ${coverage.inputsReplayed} of ${plural(coverage.inputs, "input")},
-      and re-ran ${coverage.battlesRerun} of ${plural(coverage.battles, "battle")}. ${rules && `It was played by ${rules} of the rules.`}
-    </p>
-    ${notes.map((note) => html`<p class="small muted">${sentence(note)}</p>`)}
-    ${key && html`<p class="small muted">Sealed with the key <code>${key}</code></p>`}`;
-}
 
 /** @param {{ match: Wire.MatchView }} props */
 function Seats({ match }) {
   const verdicts = match.battles.flatMap((battle) => battle.verdicts);
-  return html`<${Table} headings=${["Player", "Verdicts"]}>${match.header.seats.map(({ player, name }, seat) => {
+  /** @param {number} seat */
+  function countsOf(seat) {
     /** @type {Record<string, number>} */
     const counts = {};
     for (const each of verdicts) if (each.seat === seat) counts[each.verdict] = (counts[each.verdict] ?? 0) + 1;
-    return html`<tr>
-      <td>${player ? html`<a href=${linkTo({ name, player })} title="Their matches"><bdi>${name}</bdi></a>` : html`<bdi>${name}</bdi>`}</td>
-      <td>${player ? html`<${VerdictCounts} counts=${counts} />` : html`<span class="muted">A bot</span>`}</td>
-    </tr>`;
-  })}<//>`;
+    return html`<${VerdictCounts} counts=${counts} />`;
+  }
+  return table([...match.header.seats.entries()], [
+    ["Player", ([, { player, name }]) => (player ? playerLink(player, name) : html`<bdi>${name}</bdi>`)],
+    ["Verdicts", ([seat, { player }]) => (player ? countsOf(seat) : html`<span class="muted">A bot</span>`)],
+  ]);
 }
 
 /** Life after each round, and at 0 as round 1 began. @param {{ match: Wire.MatchView }} props */
@@ -67,13 +51,17 @@ function Life({ match }) {
   return html`<${Chart} label="Life points after each round" unit="round" series=${series} />`;
 }
 
-/** @param {{ desk: Desk, match: Wire.MatchView, place: Place }} props */
-function Match({ desk, match, place }) {
+/** @param {{ api: ScreenProps["api"], id: string }} props */
+const Disputes = ({ api, id }) =>
+  html`<${Loaded} load=${() => api.get("audit/disputes", { match: id })} keys=${[id]}
+    show=${(/** @type {Wire.DisputeLine[]} */ lines) => lines.length > 0 && html`<${Panel} label="Disputes">${disputeTable(lines, "")}<//>`} />`;
+
+/** @param {ScreenProps & { match: Wire.MatchView }} props */
+function Match({ api, match, place }) {
   const { id, header, receipt } = match;
-  const saving = useAction(() => desk.saveExport(id));
-  const cases = (/** @type {Wire.Case[]} */ found) => found.length > 0 && html`<${Panel} label="Disputes"><${Cases} cases=${found} /><//>`;
+  const saving = useAction(() => api.saveExport(id));
   return html`<${Heading} title=${`Match in room ${header.room}`}>
-      <${Status} status=${receipt?.statement.ending ?? "live"} />
+      ${badge(receipt?.statement.ending ?? "live")}
       <span class="muted grow">${modeName(header.mode)} · ${dateTime(header.started)} · <code>${id}</code></span>
       <button disabled=${!receipt || saving.busy} title=${receipt ? undefined : "Once the match is over"} onClick=${saving.run}>
         <${Icon} name="download" />Export
@@ -82,17 +70,24 @@ function Match({ desk, match, place }) {
     <${Failure} error=${saving.error} />
     <${Accusations} match=${match} battles=${match.battles} linked />
     <div class="thirds">
-      <${Panel} label="Audit">
-        <${Loaded} load=${() => desk.audit(id)} keys=${[id]} show=${(/** @type {Wire.Report} */ report) => html`<${Audit} report=${report} match=${id} />`} />
-      <//>
+      <${AuditPanel} api=${api} match=${id} />
       <${Panel} label="Players"><${Seats} match=${match} /><//>
       <${Panel} label="Life points"><${Life} match=${match} /><//>
     </div>
-    <${Loaded} load=${() => desk.disputes({ match: id })} keys=${[id]} show=${cases} />
+    <${Disputes} api=${api} id=${id} />
     <${Timeline} match=${match} opened=${Number(place.round)} />`;
 }
 
-/** @param {{ desk: Desk, place: Place & { match: string } }} props */
-export const MatchScreen = ({ desk, place }) =>
-  html`<${LoadedMatch} desk=${desk} id=${place.match}
-    show=${(/** @type {Wire.MatchView} */ match) => html`<${Match} desk=${desk} match=${match} place=${place} />`} />`;
+/** For a match of whose log not even the header can be read. @param {{ api: ScreenProps["api"], id: string }} props */
+const Unreadable = ({ api, id }) =>
+  html`<${Heading} title="Match">${badge("damaged")}<code class="muted">${id}</code><//>
+    <${AuditPanel} api=${api} match=${id} />
+    <${Loaded} load=${() => api.get("audit/matches", { id: id.toLowerCase() })} keys=${[id]}
+      show=${(/** @type {Wire.MatchLine[]} */ lines) => html`<${Panel} label="As the list of matches has it">${matchTable(lines, "It is not listed.")}<//>`} />
+    <${Disputes} api=${api} id=${id} />`;
+
+/** @param {ScreenProps} props */
+export const MatchScreen = ({ api, place }) =>
+  html`<${LoadedMatch} api=${api} id=${place.match}
+    show=${(/** @type {Wire.MatchView} */ match) => html`<${Match} api=${api} match=${match} place=${place} />`}
+    failed=${(/** @type {ApiError} */ error) => error.code === "DAMAGED" && html`<${Unreadable} api=${api} id=${place.match} />`} />`;

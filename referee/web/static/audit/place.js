@@ -21,3 +21,12 @@ export function readAddress() {
   if (token) history.replaceState(null, "", linkTo(place));
   return { place, token };
 }
+
+/** Where a pasted id of a match, battle or dispute leads. @param {string} text @returns {Place | undefined} */
+export function placeOfId(text) {
+  const id = text.trim().toLowerCase();
+  const [, match, rest] = /^([0-9a-f]{19})(-\S+)?$/.exec(id) ?? [];
+  if (!match) return undefined;
+  if (!rest) return { match };
+  return /^-\d+$/.test(rest) ? { dispute: id } : { match, battle: id };
+}

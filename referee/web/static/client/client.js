@@ -15,12 +15,16 @@ const ENTRY_REFUSALS = ["BAD_NAME", "BAD_TOKEN", "BAD_VERSION", "BANNED", "INVIT
 
 /** @typedef {object} ClientOptions
  * @property {string | URL} url of the server's page, such as "http://127.0.0.1:8400"
+ * @property {string} [program] your client's name, and
+ * @property {string} [build] its version: by these, moderators tell a broken client from a cheat
  * @property {Store} [store] for what must outlive the program
  * @property {any} [WebSocket] the class, where there is no global one
  * @property {new (api: Api, send: (report: import("./reporter.js").Report) => void) => Pick<Reporter, "follow">} [Reporter]
  * @property {(frame: Wire.ServerMessage) => void} [onFrame]
  * @property {(status: LinkStatus) => void} [onStatus]
  * @property {(finding: import("./receipts.js").Finding) => void} [onFinding] */
+
+const PACKAGE = { client: "stronghold-referee-client", build: "0.2.0" }; // as in package.json
 
 export class Client {
   /** @type {LinkStatus} */
@@ -44,8 +48,9 @@ export class Client {
     /** @type {Store} */
     this.store = options.store ?? new Map();
     this.proofs = new Proofs(this.store, (finding) => options.onFinding?.(finding));
+    const named = options.program ? { client: options.program, build: options.build } : PACKAGE;
     this.#link = new Link(this.api.addressOf("/ws").replace("http", "ws"), options.WebSocket ?? WebSocket, {
-      hello: () => ({ t: "hello", version: 1, token: this.token, ...this.proofs.greeting(), ...this.#introduction }),
+      hello: () => ({ t: "hello", version: 1, token: this.token, ...named, ...this.proofs.greeting(), ...this.#introduction }),
       frame: (frame) => this.#receive(frame),
       sending: (rid, request) => this.proofs.sending(rid, request),
       answered: (rid, isAccepted) => this.#prove(this.proofs.answered(rid, isAccepted)),

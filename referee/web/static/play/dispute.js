@@ -36,7 +36,11 @@ export function DisputeDialog({ game, matchId, rounds, onClose }) {
   const [outcome, setOutcome] = useState({ sending: false, error: "", summary: "" });
   const { value: verdicts = [] } = useLoaded(() => ownVerdicts(game, matchId), [matchId]);
   const round = chosenRound || (verdicts.at(-1)?.round ?? rounds);
-  const battles = subject === "battle" ? verdicts.filter((each) => each.round === round) : [];
+  const { value: disputable = [] } = useLoaded(
+    () => /** @type {Promise<Wire.OwnBattle[]>} */ (json(`/api/me/matches/${matchId}/battles`, game.token)),
+    [matchId],
+  );
+  const battles = subject === "battle" ? disputable.filter((each) => each.round === round) : [];
   const { claims } = SUBJECTS[subject];
 
   const file = withFields(async (fields) => {
@@ -82,7 +86,7 @@ export function DisputeDialog({ game, matchId, rounds, onClose }) {
       ${
         battles.length > 1 &&
         html`<label class="field">Battle
-        <select name="battleId">${battles.map(({ battle }, index) => html`<option value=${battle}>${index ? "Unite" : "Your own"}</option>`)}</select>
+        <select name="battleId">${battles.map(({ battleId, kind }) => html`<option value=${battleId}>${kind === "unite" ? "Unite" : "Your own"}</option>`)}</select>
       </label>`
       }
     </div>
@@ -93,14 +97,15 @@ export function DisputeDialog({ game, matchId, rounds, onClose }) {
     <label class="field">Note for the auditor <textarea name="note" rows="2" maxlength="2000" /></label>
     ${outcome.error && html`<p class="bad" role="alert">${sentence(outcome.error)}</p>`}
     <button class="primary" disabled=${outcome.sending}>File dispute</button>
-  </form><//>`;
+  </form><${Disputes} game=${game} matchId=${matchId} /><//>`;
 }
 
 /** @param {{ game: Game, matchId: string }} props */
 export function Disputes({ game, matchId }) {
-  const load = () => /** @type {Promise<Wire.Case[]>} */ (json(`/api/me/disputes?match=${matchId}`, game.token));
+  const load = () => /** @type {Promise<Wire.DisputeLine[]>} */ (json(`/api/me/disputes?match=${matchId}`, game.token));
   const { value: cases = [] } = useLoaded(load, [matchId, game.state.filed]);
   return cases.map(({ filed, status, filing, rulings }) => {
+    if (!filing) return html`<p class="bad">The record of your dispute of ${dateTime(filed)} is damaged. The auditors are shown so too.</p>`;
     const ruling = rulings.at(-1)?.ruling;
     return html`<section class="panel stack tight small" aria-label="Your dispute">
       <p class="row"><b class="grow">Your dispute: ${filing.subject}, round ${filing.round}</b>

@@ -30,6 +30,8 @@ export class Game {
     this.#changed = changed;
     this.client = new Client({
       url: addressOf("/"),
+      program: "referee-page",
+      build: new URL(import.meta.url).pathname.split("/").at(-3), // the hash of all the page's files
       store,
       Reporter: WorkerReporter,
       onFrame: (frame) => this.#receive(frame),

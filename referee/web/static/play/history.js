@@ -4,6 +4,7 @@ import { dateTime, modeName } from "../shared/format.js";
 import { Dialog, Icon, Names, Pending, useLoaded } from "../shared/ui.js";
 import { html, useState } from "../vendor/preact.js";
 import { KeptReceipts } from "./checks.js";
+import { Disputes } from "./dispute.js";
 import { endingFor } from "./endings.js";
 import { Papers } from "./papers.js";
 import { Headline, Outcome } from "./result.js";
@@ -26,7 +27,8 @@ function PlayedOut({ game, id }) {
 /** A match that was closed early has papers but no result. @param {{ game: Game, line: Wire.OwnMatch }} props */
 function PastMatch({ game, line }) {
   if (!line.ending)
-    return html`<p>This match is still being played, in room ${line.room}. Its result and receipt will be here when it ends.</p>`;
+    return html`<p>This match is still being played, in room ${line.room}. Its result and receipt will be here when it ends.</p>
+      <${Disputes} game=${game} matchId=${line.id} />`;
   if (line.ending !== "closed") return html`<${PlayedOut} game=${game} id=${line.id} />`;
   return html`<${Headline} ending=${endingOf(line)} /><${Papers} game=${game} matchId=${line.id} />`;
 }

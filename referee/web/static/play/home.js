@@ -3,6 +3,7 @@ import { ENEMY_LOOKS, ROLE_COLOURS } from "../shared/art.js";
 import { sentence } from "../shared/format.js";
 import { Dialog, EnemyIcon, Icon, withFields } from "../shared/ui.js";
 import { html, useState } from "../vendor/preact.js";
+import { Appeal } from "./appeal.js";
 import { DifficultyPicker } from "./controls.js";
 import { codeIn, linked } from "./invitation.js";
 import { store } from "./store.js";
@@ -54,8 +55,8 @@ export const Banned = ({ game }) =>
   html`<${Entrance}>
     <h2>You cannot play here</h2>
     <p class="bad" role="alert">${sentence(game.state.refusal?.msg ?? "")}</p>
-    <p>If that is a mistake, appeal: open the match in question and dispute it. An auditor rules on it, and the ruling appears there.</p>
-    <button class="primary" onClick=${() => game.set({ dialog: "history" })}>Your matches and appeals</button>
+    <${Appeal} game=${game} />
+    <button onClick=${() => game.set({ dialog: "history" })}>Your matches</button>
     <button onClick=${() => game.client.connect()}>Check again</button>
   <//>`;
 

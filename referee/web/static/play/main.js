@@ -2,6 +2,7 @@
 import { sentence } from "../shared/format.js";
 import { Dialog, Pending } from "../shared/ui.js";
 import { html, render, useEffect, useLayoutEffect, useMemo, useRef, useState } from "../vendor/preact.js";
+import { Rulings } from "./appeal.js";
 import { ignoreDoubleClicks, useKeptFocus } from "./controls.js";
 import { Game } from "./game.js";
 import { Help } from "./help.js";
@@ -81,7 +82,8 @@ function App() {
   }, [isReady]);
   useKeptFocus();
   const { question } = game.state;
-  return html`<${Screen} game=${game} />
+  return html`${isReady && !game.state.room?.matchId && html`<${Rulings} game=${game} />`}
+    <${Screen} game=${game} />
     <${Dialogs} game=${game} />
     ${question && html`<${Confirmation} question=${question} />`}
     ${game.failures.length > 0 && html`<${Failures} game=${game} />`}

@@ -2,7 +2,7 @@
 import { useTicking } from "../shared/ui.js";
 import { html, useState } from "../vendor/preact.js";
 import { Chart } from "./chart.js";
-import { Differences, Panel } from "./parts.js";
+import { Differences } from "./facts.js";
 import { REDRAW_MS } from "./transport.js";
 
 /** @import { Rule, Series } from "./chart.js" */
@@ -31,7 +31,7 @@ export function ClaimsPlot({ view, transport }) {
   const plotted = (points) => points.map(({ tick, counters }) => [tick, counters[counter]]);
   /** @type {Series[]} */
   const series = [
-    { name: "Actual", colour: "var(--info)", style: "steps", points: [[0, 0], ...plotted(view.actual)] },
+    { name: "Referee", colour: "var(--info)", style: "steps", points: [[0, 0], ...plotted(view.actual)] },
     { name: "Claimed, true", colour: "var(--good)", style: "rings", points: plotted(view.claimed.filter((each) => !isFalse(each))) },
     { name: "Claimed, at fault", colour: "var(--bad)", style: "rings", points: plotted(view.claimed.filter(isFalse)) },
   ];
@@ -40,8 +40,8 @@ export function ClaimsPlot({ view, transport }) {
   if (view.firstDivergence !== null) rules.push({ x: view.firstDivergence, tone: "bad", label: `First divergence, tick ${view.firstDivergence}` });
   return html`<section class="panel stack tight" aria-label="Claimed against actual">
     <header class="row wrap">
-      <h2 class="grow whole">Claimed against actual</h2>
-      ${offered.map(([key, label]) => html`<button class="small" aria-pressed=${key === counter} onClick=${() => setCounter(key)}>${label}</button>`)}
+      <h2 class="grow">Claimed against actual</h2>
+      ${offered.map(([key, label]) => html`<button aria-pressed=${key === counter} onClick=${() => setCounter(key)}>${label}</button>`)}
     </header>
     <${Chart} label="Claimed and actual counts, by tick" unit="tick" rules=${rules}
       series=${series.filter(({ points }) => points.length)} onPick=${(/** @type {number} */ tick) => transport.seek(tick)} />
@@ -55,11 +55,11 @@ export function Evidence({ view: { battle, claimed }, seats, onUnit }) {
   const reports = firstLies.map(({ seat, tick, differences }) => ({ what: "Report", seat, tick, rows: differences }));
   const exhibits = [...states, ...reports].filter(({ rows }) => rows.length);
   const nothing = claimed.length ? "Every logged report equals the re-run." : "No client's report was logged for this battle.";
-  return html`<${Panel} label="Evidence"><div class="stack exhibits">
+  return html`<section class="panel stack" aria-label="Evidence"><h2>Evidence</h2><div class="stack exhibits">
     ${exhibits.map(({ what, seat, tick, rows }) => html`<div>
       <p class="small muted">${what} from <bdi>${seats[seat ?? -1]?.name}</bdi>, at tick ${tick}</p>
       <${Differences} rows=${rows} onUnit=${(/** @type {string} */ unit) => onUnit(unit, tick ?? 0)} />
     </div>`)}
-    ${!exhibits.length && html`<p class="empty">${nothing}</p>`}
-  </div><//>`;
+    ${!exhibits.length && html`<p class="muted">${nothing}</p>`}
+  </div></section>`;
 }

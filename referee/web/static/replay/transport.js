@@ -3,8 +3,12 @@ import { TICKS_PER_SECOND } from "../client/kernel.js";
 import { minutes } from "../shared/format.js";
 import { Icon, useTicking } from "../shared/ui.js";
 import { html, useLayoutEffect } from "../vendor/preact.js";
+import { CopyButton } from "./copy.js";
+
+/** @import { Moment } from "./viewer.js" */
 
 export const REDRAW_MS = 100;
+const RESTING_MS = 350;
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 
 export class Transport {
@@ -66,7 +70,7 @@ function useKeys(transport, onDivergence) {
     };
     /** @param {KeyboardEvent} press */
     function act({ key, target, ctrlKey, metaKey, altKey }) {
-      const isTyping = target instanceof Element && target.matches("textarea, select");
+      const isTyping = target instanceof Element && target.matches("textarea, select, input:not([type=range])");
       if (!(isTyping || ctrlKey || metaKey || altKey)) actions[key.toLowerCase()]?.();
     }
     addEventListener("keydown", act);
@@ -74,23 +78,29 @@ function useKeys(transport, onDivergence) {
   }, [transport, onDivergence]);
 }
 
-/** @param {{ transport: Transport, onDivergence?: () => void, linkAt: (tick: number) => string }} props */
-export function Controls({ transport, onDivergence, linkAt }) {
+/** @param {{ transport: Transport, unit: number | null, onDivergence?: () => void,
+ *   linkTo?: (moment: Moment) => string, onMoment?: (moment: Moment) => void }} props */
+export function Controls({ transport, unit, onDivergence, linkTo, onMoment }) {
   useTicking(REDRAW_MS);
   useKeys(transport, onDivergence);
   const { tick, end, playing } = transport;
-  return html`<div class="row controls">
+  useLayoutEffect(() => {
+    // Browsers limit how often the address may change. One that the user has changed meanwhile is theirs.
+    const { href } = location;
+    const timer = setTimeout(() => playing || location.href !== href || onMoment?.({ tick, unit }), RESTING_MS);
+    return () => clearTimeout(timer);
+  }, [playing || tick, unit]);
+  return html`<div class="row replay-controls">
     <button class="primary" aria-label=${playing ? "Pause" : "Play"} onClick=${() => transport.toggle()}>
       <${Icon} name=${playing ? "pause" : "play"} />
     </button>
-    <input class="grow" type="range" aria-label="Tick" min="0" max=${end} value=${tick}
+    <input type="range" aria-label="Tick" min="0" max=${end} value=${tick}
       onInput=${(/** @type {any} */ event) => transport.seek(event.target.valueAsNumber)} />
-    <a class="moment" href=${linkAt(tick)} title="A link to this moment">
-      ${minutes(Math.floor(tick / TICKS_PER_SECOND))} · tick ${tick} of ${end}
-    </a>
+    <time>${minutes(Math.floor(tick / TICKS_PER_SECOND))} · tick ${tick} of ${end}</time>
     <select aria-label="Speed" onChange=${(/** @type {any} */ event) => transport.setSpeed(Number(event.target.value))}>
       ${SPEEDS.map((speed) => html`<option value=${speed} selected=${speed === transport.speed}>${speed}×</option>`)}
     </select>
+    ${linkTo && html`<${CopyButton} label="Copy link" text=${() => linkTo({ tick: transport.tick, unit })} />`}
     ${onDivergence && html`<button class="danger" onClick=${onDivergence}>First divergence</button>`}
   </div>`;
 }
