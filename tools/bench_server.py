@@ -52,6 +52,7 @@ async def live(home, tokens, options):
         ramp = len(run.teams) / RETURNS_PER_SECOND
         async with run.playing(ramp):
             await asyncio.sleep(ramp + SETTLING_SECONDS)
+            run.counts.verdicts.clear()  # of the recorded rounds, which each player is told on resuming
             cpu = server.cpu_seconds()
             report = await run.measure(options.seconds)
             figures["serverCores"] = round((server.cpu_seconds() - cpu) / options.seconds, 3)
