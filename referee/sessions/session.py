@@ -43,6 +43,9 @@ PROGRESS_WEIGHT = 0.2  # towards flooding: an honest client that catches up send
 RESERVE_RATE, RESERVE_BURST = 2, 8  # for results and evidence, which a burst of progress must not crowd out
 NO_DATABASE = "the server cannot reach its database"
 
+SERVED_BEFORE_OPENING = Reveal, SignIntents, Progress, Result  # while a match's seed is being drawn
+NEED_STORAGE = RoomCreate, RoomJoin, RoomSpectate, Dispute
+
 DECODER = client_decoder()
 Waiting = Awaitable[None] | None
 
@@ -70,6 +73,8 @@ class Session:
         self._address = address
         self._held: LivePlayer | None = None  # whose token the link has held
         self._player: LivePlayer | None = None  # the same, once welcomed
+        self._set_aside: Callable[[], object] | None = None  # a request that waits for its match to open
+        self._taking_up: asyncio.Task[None] | None = None
         self._outbox = Outbox(config.commits)  # for answers that concern no room
         self._allowance = Bucket(rate, rate, now)
         self._reserve = Bucket(RESERVE_RATE, RESERVE_BURST, now)
@@ -198,23 +203,43 @@ class Session:
 
     def _request(self, player: LivePlayer, message: ClientMessage | RefusedError, rid: int | None) -> Waiting:
         room = self._config.directory.room_of(player)
+        if room and not room.opened.is_set():
+            if not isinstance(message, SERVED_BEFORE_OPENING) or (rid is not None and self._set_aside):
+                return self._await_opening(player, room, message, rid)
+        elif self._set_aside:
+            self._take_up(player)
+            return self._request(player, message, rid)
         if (room.outbox if room else self._outbox).clogged:
             self._link.close(Close.TRY_LATER, "storage has fallen behind")
-        elif (
-            room
-            and not room.opened.is_set()
-            and not isinstance(message, (Reveal, SignIntents, Progress, Result))
-        ):
-            return self._request_once_open(player, room, message, rid)
         elif rid is None and room and isinstance(message, (Progress, Result)):
             room.take_report(player, message)
         elif rid is not None and rid <= player.last_rid:
             self._repeat(player, message, rid)
-        elif isinstance(message, (RoomCreate, RoomJoin, RoomSpectate, Dispute)):
+        elif isinstance(message, NEED_STORAGE):
             return self._request_with_storage(player, message, rid)
         else:
             self._serve(player, room, message, rid)
         return None
+
+    def _await_opening(
+        self, player: LivePlayer, room: Room, message: ClientMessage | RefusedError, rid: int | None
+    ) -> Waiting:
+        """One request is set aside, since the nonce that the match waits for may be right behind it."""
+        if self._set_aside or isinstance(message, NEED_STORAGE):
+            return self._request_once_open(player, room, message, rid)
+
+        async def take_up() -> None:
+            await room.opened.wait()
+            self._take_up(player)
+
+        self._set_aside = partial(self._request, player, message, rid)
+        self._taking_up = asyncio.create_task(self._guarded(take_up()))
+        return None
+
+    def _take_up(self, player: LivePlayer) -> None:
+        request, self._set_aside = self._set_aside, None
+        if request and self._speaks_for(player):
+            request()
 
     async def _request_once_open(
         self, player: LivePlayer, room: Room, message: ClientMessage | RefusedError, rid: int | None

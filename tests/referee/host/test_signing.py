@@ -11,6 +11,7 @@ from referee.client.testing import autoplay, boosted, doctoring, own_verdict, st
 from referee.host import draw
 from referee.protocol.proofs import nonce_commitment
 from referee.protocol.room import RoomCreate, RoomStart
+from referee.protocol.session import Ok
 from referee.record.entries import Kind, read_entry
 from rules.match.intents import InfoReady, Leave
 from storage.logs import read_log
@@ -76,6 +77,33 @@ async def test_a_missing_or_false_reveal_is_left_out_and_requests_wait_for_the_m
     order = [frame.get("rid", frame["t"]) for frame in host.frames]
     assert order.index("m.private") < order.index(10) < order.index(11)
     assert not await entries(site, match, Kind.NONCE) and "m.header" not in order
+
+
+async def test_a_request_on_its_way_as_the_match_starts_does_not_keep_its_senders_nonce_out(
+    site, monkeypatch
+):
+    monkeypatch.setattr(draw, "REVEAL_SECONDS", 10)
+    await site.start()
+    heard = []
+    async with connect(site.server.url, "Ada", listener=heard.append) as ada:
+        await ada.request(RoomCreate())
+        await ada.link.send(RoomStart(), rid=2)
+        await ada.link.send(RoomStart(), rid=2)  # as after a reconnection
+        await ada.until(lambda: heard.count(Ok(rid=2)) == 2)
+        assert [each.seat for each in await entries(site, ada.room.match_id, Kind.NONCE)] == [0]
+
+
+async def test_requests_that_wait_for_the_match_keep_their_order(site, monkeypatch):
+    monkeypatch.setattr(draw, "REVEAL_SECONDS", 0.3)
+    await site.start()
+    peer = await site.player(**keyed())
+    await peer.do("room.create")
+    since = len(peer.frames)
+    for rid, kind in enumerate(["room.start", "room.ready", "g.infoReady", "room.leave"], 2):
+        await peer.send(kind, rid=rid)
+    await peer.got("ok", rid=5)
+    answers = [(frame["rid"], frame.get("code")) for frame in peer.frames[since:] if "rid" in frame]
+    assert answers == [(2, None), (3, "WRONG_PHASE"), (4, None), (5, None)]
 
 
 async def test_a_restart_before_the_seed_is_drawn_loses_nothing(site, monkeypatch):
