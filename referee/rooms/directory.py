@@ -78,7 +78,8 @@ class Directory:
 
     def open(self, request: RoomCreate, creator: str) -> Room:
         """The caller seats its host in its first turn. `creator` stands for the address that asked."""
-        code = next(each for each in iter(_new_code, None) if each not in self.rooms)
+        codes = iter(_new_code, None)
+        code = next(each for each in codes if each not in self.rooms and each not in self.unloaded)
         state = StoredState(mode=request.mode, difficulty=request.difficulty)
         room = self._add(Lease(code, self.node_id), state, creator)
         room.outbox.store(OpenRoom(code, self.node_id, state.to_bytes(), creator=creator))

@@ -33,6 +33,7 @@ from referee.sessions.hello import Greeter
 from referee.sessions.placement import ElsewhereError, LonePlacement, Placement
 from referee.sessions.session import SessionConfig
 from referee.settings import Settings
+from rules.refusal import RefusedError
 from sim.build import Kernel
 from storage.clock import now_ms
 from storage.database import Database
@@ -201,7 +202,8 @@ class Node:
                 await self._loader.load_claimed()
                 self.directory.park(PARK_SECONDS)
                 for code in await self.commits.read(partial(expired_rooms, now=now_ms())):
-                    await self._load(code)
+                    with suppress(RefusedError):  # no node can take it just now
+                        await self._load(code)
             await asyncio.sleep(UPKEEP_SECONDS)
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> None:

@@ -4,7 +4,9 @@ import asyncio
 
 import pytest
 
+from referee.rooms.loader import RoomLoader
 from referee.server import node
+from rules.refusal import Code, RefusedError
 from storage.rooms import list_rooms
 from tests.referee.server.site import eventually
 from tests.storage.databases import any_db, url
@@ -68,6 +70,26 @@ async def test_a_parked_run_is_sealed_when_its_day_is_over(site, monkeypatch):
     await eventually(gone)
     audit = await site.command("audit", run.room["matchId"])
     assert audit.exit_code == 0 and "abandoned" in audit.output
+
+
+async def test_a_parked_run_that_cannot_be_loaded_at_first_is_sealed_later(site, monkeypatch):
+    monkeypatch.setattr(node, "PARK_SECONDS", 0)
+    load, refusals = RoomLoader.load, [RefusedError(Code.BUSY, "no server can take this room now")]
+
+    async def refused_once(loader, code):
+        if refusals:
+            raise refusals.pop()
+        await load(loader, code)
+
+    monkeypatch.setattr(RoomLoader, "load", refused_once)
+    await site.start(time_scale=60, solo_resume_seconds=1)
+    await abandoned_run(site)
+
+    async def gone():
+        return not await site.server.node.commits.read(list_rooms)
+
+    await eventually(gone)
+    assert not refusals
 
 
 async def test_a_player_who_returns_as_their_run_is_parked_keeps_it(site):
