@@ -51,6 +51,9 @@ async def test_a_match_is_played_and_its_papers_are_fetched(visitors, kernel, tm
             await ada.reach("PREP", 2)
             await ada.press("Ready")
             await expect(page.locator("[data-verdict]")).to_have_text(["Verified ×2"])  # noqa: RUF001
+            await expect(page.get_by_role("link", name="check the match")).to_have_attribute(
+                "href", f"{url}verify"
+            )
             async with page.expect_download():
                 await ada.press("Match file")
         finally:

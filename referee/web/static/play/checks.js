@@ -1,6 +1,6 @@
 // What this device's checks of the server found, and the receipts that back them.
 import { isGenuine } from "../client/index.js";
-import { save } from "../shared/api.js";
+import { addressOf, save } from "../shared/api.js";
 import { plural } from "../shared/format.js";
 import { Dialog, Icon } from "../shared/ui.js";
 import { html, useMemo } from "../vendor/preact.js";
@@ -21,7 +21,7 @@ export function Failures({ game }) {
   return html`<${Dialog} title="The server failed a check" onClose=${() => game.dismissFailures()}>
     ${failures.map(({ text }) => html`<p class="bad" role="alert">${text}</p>`)}
     <p>An honest server never does this. You can play on, but do not rely on its record. The receipts that it signed
-      ${" "}are your evidence: anyone can check them against the match's file.</p>
+      ${" "}are your evidence: anyone can <a href=${addressOf("/verify")} target="_blank">check them against the match's file</a>.</p>
     ${[...matchIds].map((id) => html`<button class="primary" onClick=${() => saveReceipts(game, id)}><${Icon} name="download" />Save the receipts of ${id}</button>`)}
   <//>`;
 }

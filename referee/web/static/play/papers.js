@@ -1,5 +1,5 @@
 // What the player can keep, or dispute, of a finished match.
-import { download, json } from "../shared/api.js";
+import { addressOf, download, json } from "../shared/api.js";
 import { sentence } from "../shared/format.js";
 import { Icon, Pending, VerdictBadge, useLoaded } from "../shared/ui.js";
 import { html, useState } from "../vendor/preact.js";
@@ -45,6 +45,7 @@ export function Papers({ game, matchId, seed }) {
       </div>
       ${kinds.map((kind) => MEANINGS[kind] && html`<p class="small muted">${MEANINGS[kind]}</p>`)}
       <${Checks} game=${game} matchId=${matchId} seal=${receipt} />
+      <p class="small muted">Anyone can <a href=${addressOf("/verify")} target="_blank">check the match file against the receipts</a>, with no account.</p>
       <details class="small muted"><summary>The seal of this match's ${receipt.statement.records} records</summary>
         ${[
           ["Match", matchId],
