@@ -61,7 +61,7 @@ async def test_a_players_invites_are_few_and_end_with_a_ban(kernel):
             assert [each.status_code for each in answers] == [200] * 5 + [429]
         async with connect(server.url, "Bo", invite=answers[0].json()["code"]):
             await BanPlayer(ada.player_id, "cheating").run(server.node.admin)
-        with pytest.raises(RefusedError, match="unknown, used up or expired"):
+        with pytest.raises(RefusedError, match="this invite is unknown"):
             async with connect(server.url, "Cy", invite=answers[0].json()["code"]):
                 pass
 
