@@ -24,6 +24,9 @@ INLINED = (
         "stats.stat_against",
         "targets._is_in_area",
         "targets._qualifies",
+        "buffs.renew_buff",
+        "measures.measure_of",
+        "queries.buff_total",
     ),
 )
 

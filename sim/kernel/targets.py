@@ -67,8 +67,18 @@ def _gather_side(state: State, holder: Unit, ability: AbilityRow, cause: Signal,
     chosen = state.scratch.chosen
     chosen.truncate(0)
     are_allies = ability.target >= Target.ALLIES_IN_RANGE
+    in_own_range = ability.target == Target.FOES_IN_RANGE or ability.target == Target.ALLIES_IN_RANGE
+    # Most are out of a defender's range, which one look at their cell tells.
+    bit = holder.bit if in_own_range and ability.around == Centre.SELF and ability.reach.strips == 0 else 0
     for slot in allies_of(state, holder) if are_allies else foes_of(state, holder):
         unit = state.live.units[slot]
+        if (
+            bit != 0
+            and state.scratch.cells[unit.tile].watchers & bit == 0
+            and unit.blocker == NONE
+            and not unit.huge
+        ):
+            continue
         if not is_standing(unit):
             continue
         if are_allies:

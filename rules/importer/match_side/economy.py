@@ -14,6 +14,8 @@ from rules.pack.schema import Pack, mode_id
 from rules.pack.settings import CardRound, GameMode, MatchRules, Mode
 from rules.pack.world import Difficulty
 
+# Seconds. An official board holds many auras, and a walker covers a fifth of a tile in this time.
+AURA_PERIOD = 0.4
 _SCALED = {"health": "max_hp", "attack": "atk", "defence": "def"}
 
 
@@ -29,7 +31,7 @@ def with_economy(source: Source, tables: MatchTables, pack: Pack) -> Pack:
     titles = zip(pack.titles.items(), tables.player_title_data_dict.values(), strict=False)
     return replace(
         pack,
-        battle=replace(pack.battle, summons_count_apart=True),
+        battle=replace(pack.battle, summons_count_apart=True, aura_period=AURA_PERIOD),
         match=_match_rules(tables, pack, official[mode_id(GameMode.COOP, Difficulty.NORMAL)]),
         modes={key: _mode(tables, pack, pack.modes[key], official[key]) for key in official},
         waves=replace(pack.waves, **_scaling_steps(tables)),
