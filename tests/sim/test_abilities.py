@@ -79,6 +79,11 @@ def trigger_cases(probe):
             [dummy()],
             [60, 90],
         ),
+        "shoved": (
+            [unit(kit(every_second("push", target="all_foes", amount=1)), (9, 4))],
+            [dummy((9, 8), probe)],
+            [30, 60],
+        ),
         "layers": (
             [unit(kit(probe, every_second("layers", bond="one", amount=1, limit=2)))],
             [dummy()],
