@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from rules.match.match import Match
-from rules.pack.fighters import talents_of
+from rules.pack.fighters import is_ranged, talents_of
 from rules.pack.roster import Counting, Fighter, ItemKind, Placement, SummonReach
 from rules.player.bonds import bond_counts
 from rules.state.game import Game
@@ -221,7 +221,7 @@ def _board(game: Game, player: Player) -> Iterator[str]:
             climbs = game.pack.summons[piece.id].placement is Placement.ANY
         else:
             fighter = _fighter(game, player, piece.id)
-            climbs = fighter.attack.ranged or fighter.placement is Placement.ANY
+            climbs = is_ranged(fighter) or fighter.placement is Placement.ANY
         footing = _footing(game, player, piece.tile)
         if footing is Footing.NONE or (footing is Footing.HIGH and not climbs):
             yield f"{piece.id} may not stand on {piece.tile}"

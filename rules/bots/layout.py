@@ -12,6 +12,7 @@ from rules.bots.field import FieldModel, Lane
 from rules.bots.neighbours import Preferences
 from rules.bots.posts import OFF_MAP, Numbers, Post, ahead, covered, marked, place_of, posts_on
 from rules.bots.units import build_of, heals
+from rules.pack.fighters import is_ranged
 from rules.pack.roster import SummonReach
 from sim.grid import Facing, Tile
 from sim.kits import Kit
@@ -46,7 +47,7 @@ Layout = dict[int, Post]
 
 
 def _blocks(unit: Unit) -> bool:
-    return unit.kit.stats.block > 0 and not unit.kit.attack.ranged
+    return unit.kit.stats.block > 0 and not is_ranged(unit.kit)
 
 
 def plan_layout(field: FieldModel, units: Sequence[Unit], style: Style) -> Layout:
@@ -58,7 +59,7 @@ def plan_layout(field: FieldModel, units: Sequence[Unit], style: Style) -> Layou
         planner.hold_open_lanes(unit)
     rest = [unit for unit in units if unit.uid not in planner.layout]
     rest.sort(
-        key=lambda unit: (unit.owner is not None, heals(unit.kit), unit.kit.attack.ranged, -unit.damage_rate)
+        key=lambda unit: (unit.owner is not None, heals(unit.kit), is_ranged(unit.kit), -unit.damage_rate)
     )
     for unit in rest:
         planner.place(unit)

@@ -9,6 +9,7 @@ from rules.bots.pack_values import benefits, trait_values
 from rules.bots.units import Threat, Worth, heals, worth_of
 from rules.effects.builtin.sources import OWN
 from rules.match.specs import field_mates, round_wave_for
+from rules.pack.fighters import is_ranged
 from rules.pack.roster import Counting
 from rules.player.bonds import piece_bonds
 from rules.state.game import Game
@@ -106,7 +107,7 @@ class Valuation:
             tuple(filter(self.benefits.__contains__, bonds)) + self.of_elites * elite,
             worth,
             worth.total * (1 + income.boost) + SUMMON_SHARE * summons / self.boost,
-            (kit.stats.block > 0 and not kit.attack.ranged, is_healer, kit.attack.ranged and not is_healer),
+            (kit.stats.block > 0 and not is_ranged(kit), is_healer, is_ranged(kit) and not is_healer),
             income.funds,
             self.layers_by_bond(income, bonds, self.horizon),
         )

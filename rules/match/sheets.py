@@ -59,7 +59,8 @@ def _sheet(
         name, picture = roster.pack.summons[piece.id].name, kit.attack.range
     else:
         kit, entry = roster.kit(piece.id, piece.elite), roster.entry(piece.id)
-        skill, name, picture = entry.skill, roster.operators[piece.id].name, roster.deployed_range(piece.id)
+        skill, name = entry.skill, roster.operators[piece.id].name
+        picture = roster.deployed_range(piece.id, piece.elite)
         module = entry.module if entry.module != "none" and roster.module(piece.id, piece.elite) else None
     return UnitSheet(
         uid=piece.uid or None,

@@ -45,6 +45,11 @@ def with_bonus(stats: Stats, bonus: StatBonus) -> Stats:
     )
 
 
+def is_ranged(unit: Fighter | Kit) -> bool:
+    """Its tag "melee" or "ranged" outweighs its attack: some who hold the front also shoot."""
+    return "ranged" in unit.tags or (unit.attack.ranged and "melee" not in unit.tags)
+
+
 def form_of(fighter: Fighter, elite: bool) -> Form:
     if elite and fighter.elite_form:
         return fighter.elite_form

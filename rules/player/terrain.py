@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from rules.pack.fighters import is_ranged
 from rules.pack.roster import Placement, SummonReach
 from rules.pack.schema import Pack
 from rules.pack.settings import Geometry
@@ -134,7 +135,7 @@ def placement_of(game: Game, player: Player, piece: Piece) -> Placement:
     if piece.kind is PieceKind.SUMMON:
         return game.pack.summons[piece.id].placement
     operator = game.roster(player).operators[piece.id]
-    return Placement.ANY if operator.attack.ranged else operator.placement
+    return Placement.ANY if is_ranged(operator) else operator.placement
 
 
 def legal_tiles(
@@ -151,7 +152,7 @@ def legal_tiles(
     if reach is SummonReach.ANYWHERE:
         return tiles
     (row, column), facing = owner_at or (owner.tile, owner.facing)
-    picture = game.roster(player).deployed_range(owner.id)
+    picture = game.roster(player).deployed_range(owner.id, owner.elite)
     offsets = _NEIGHBOURS if reach is SummonReach.ADJACENT else range_offsets(picture, facing)
     near = {(row + rows, column + columns) for rows, columns in offsets}
     return tuple(filter(near.__contains__, tiles))

@@ -42,10 +42,12 @@ class Roster:
         slot = self.pack.custom_slots[key]
         self.fighters[key] = self.loadout.picks[key].candidate
         candidate = self.pack.candidates[self.fighters[key]]
+        elite = candidate.elite_form
         operator = Operator(**fields_of(Fighter, candidate), tier=slot.tier, bonds=candidate.bonds)
         self.operators[key] = replace(
             operator,
             stats=scaled(candidate.stats, slot.scale),
+            elite_form=elite and replace(elite, stats=scaled(elite.stats, slot.scale)),
             modules=candidate.slot_modules.get(str(slot.tier), candidate.modules),
         )
 
@@ -60,10 +62,10 @@ class Roster:
     def skill(self, key: str) -> OperatorSkill:
         return self.operators[key].skills[self.entry(key).skill]
 
-    def deployed_range(self, key: str) -> RangePicture:
+    def deployed_range(self, key: str, elite: bool) -> RangePicture:
         """A passive skill's, if it has one."""
-        skill = self.skill(key)
-        return ((skill.kind is SkillKind.PASSIVE and skill.attack) or self.operators[key].attack).range
+        kit = self.kit(key, elite)
+        return ((kit.skill and kit.skill.kind is SkillKind.PASSIVE and kit.skill.attack) or kit.attack).range
 
     def module(self, key: str, elite: bool) -> Module | None:
         chosen, modules = self.entry(key).module, self.operators[key].modules
