@@ -30,7 +30,7 @@ from rules.state.battles import TICKS_PER_REAL_SECOND, BattleRound
 from rules.state.events import BattlesOpened
 from sim.build import Kernel, load_kernel
 from sim.start import starting_record
-from tools.arena import Arena, Network
+from tools.virtual_round import Network, VirtualRound
 
 TIME_SCALES = (0.5, 1, 1, 1, 8, 60, 1000)
 
@@ -50,7 +50,9 @@ def rounds(pack: Pack, kernel: Kernel, first_seed: int) -> Iterator[BattleRound]
             yield from (event.battles for event in step.events if isinstance(event, BattlesOpened))
 
 
-def troubled(battles: BattleRound, kernel: Kernel, mode: VerifyMode, ticks: int, random: Random) -> Arena:
+def troubled(
+    battles: BattleRound, kernel: Kernel, mode: VerifyMode, ticks: int, random: Random
+) -> VirtualRound:
     """A round with its mishaps planned, and not yet run."""
     scale = random.choice(TIME_SCALES)
     network = Network(
@@ -63,7 +65,9 @@ def troubled(battles: BattleRound, kernel: Kernel, mode: VerifyMode, ticks: int,
         job_seconds=random.choice((0.001, 0.05, 0.5)),
     )
     seats = [seat for each in battles.fields for seat in each.seats]
-    arena = Arena(battles, kernel, mode, dict.fromkeys(seats, Reporter), time_scale=scale, network=network)
+    played = VirtualRound(
+        battles, kernel, mode, dict.fromkeys(seats, Reporter), time_scale=scale, network=network
+    )
 
     def spell() -> tuple[float, float]:
         begin = random.uniform(0, ticks / TICKS_PER_REAL_SECOND / scale + 1)
@@ -72,32 +76,32 @@ def troubled(battles: BattleRound, kernel: Kernel, mode: VerifyMode, ticks: int,
     for seat in seats:
         for _ in range(random.choice((0, 0, 1, 2))):
             begin, end = spell()
-            arena.at(begin, partial(arena.disconnect, seat, noticed=random.random() < 0.7))
-            arena.at(end, partial(arena.connect, seat))
+            played.at(begin, partial(played.disconnect, seat, noticed=random.random() < 0.7))
+            played.at(end, partial(played.connect, seat))
     # A stopped clock that nobody announces is the worst case of a storage outage.
-    if stop := random.choice((None, None, None, arena.pause, arena.stop_clock)):
+    if stop := random.choice((None, None, None, played.pause, played.stop_clock)):
         for when, stopped in zip(spell(), (True, False), strict=True):
-            arena.at(when, partial(stop, stopped))
+            played.at(when, partial(stop, stopped))
     if random.random() < 0.2:
-        arena.at(spell()[0], partial(arena.sleep, random.choice((1, 4, 60))))
-    if random.random() < 0.2 and stop != arena.stop_clock:
+        played.at(spell()[0], partial(played.sleep, random.choice((1, 4, 60))))
+    if random.random() < 0.2 and stop != played.stop_clock:
         begin, _ = spell()
-        arena.at(begin, partial(arena.restart, lost_seconds=min(begin, random.choice((0, 1, 5)))))
+        played.at(begin, partial(played.restart, lost_seconds=min(begin, random.choice((0, 1, 5)))))
         for seat in seats:
-            arena.at(begin + random.choice((0.01, 1, 5, 20)), partial(arena.connect, seat))
-    return arena
+            played.at(begin + random.choice((0.01, 1, 5, 20)), partial(played.connect, seat))
+    return played
 
 
-def faults_of(arena: Arena, truth: list[Outcome]) -> Iterator[str]:
-    verdicts = arena.verdicts
+def faults_of(played: VirtualRound, truth: list[Outcome]) -> Iterator[str]:
+    verdicts = played.verdicts
     yield from (f"accused seat {v.seat}: {v.verdict}, {v.detail}" for v in verdicts if v.verdict.accuses)
     if len({(verdict.battle_id, verdict.seat) for verdict in verdicts}) < len(verdicts):
         yield "a verdict was given twice"
-    if {v.battle_id for v in verdicts} != {each.battle_id for each in arena.authority.battles.fields}:
+    if {v.battle_id for v in verdicts} != {each.battle_id for each in played.authority.battles.fields}:
         yield "a field has no verdict"
-    if not arena.authority.done:
+    if not played.authority.done:
         yield "the authority never finished"
-    if len(arena.outcomes) != len(truth) or set(arena.outcomes) != set(truth):
+    if len(played.outcomes) != len(truth) or set(played.outcomes) != set(truth):
         yield "the outcome is not the battle's"
 
 
@@ -112,10 +116,10 @@ def soak(
         for mode, tally in tallies.items():
             for repeat in range(repeats):
                 name = f"{each.fields[0].battle_id} {mode} {repeat}"
-                arena = troubled(each, kernel, mode, ticks, Random(name)).run()
+                played = troubled(each, kernel, mode, ticks, Random(name)).run()
                 tally.battles += len(each.fields)
-                tally.verdicts.update(verdict.verdict.value for verdict in arena.verdicts)
-                tally.faults += [f"{name}: {f}" for f in faults_of(arena, outcomes(each, timelines))]
+                tally.verdicts.update(verdict.verdict.value for verdict in played.verdicts)
+                tally.faults += [f"{name}: {f}" for f in faults_of(played, outcomes(each, timelines))]
         if tallies[VerifyMode.REPLAY].battles >= battles:
             break
     return tallies

@@ -15,7 +15,7 @@ from referee.client.battles import Cue, ReporterFactory, Reporters
 from referee.client.proofs import Proofs
 from referee.host.config import HostConfig
 from referee.host.draw import take_nonce
-from referee.host.events import Attend, Greeting, Now, Reported, Request, Signed, Stop
+from referee.host.events import Attend, Greeting, IntentsSigned, Now, Reported, Request, Stop
 from referee.host.host import MatchHost
 from referee.host.signatures import header_frame
 from referee.host.virtual import VirtualDriver
@@ -198,7 +198,7 @@ class Recording:
         except RefusedError as refusal:
             answer = error_frame(refusal, rid)
         if self.proofs and (signed := self.proofs[act.seat].hear(answer)):
-            self._driver.tell(Signed(act.seat, signed))
+            self._driver.tell(IntentsSigned(act.seat, signed))
 
     def _hello(self, seat: int, nonces: bool) -> Hello:
         if not self.proofs:
@@ -261,7 +261,7 @@ class Recording:
                     and isinstance(claim, Result)
                     and (signed := self.proofs[seat].signed_intents())
                 ):
-                    driver.tell(Signed(seat, signed))
+                    driver.tell(IntentsSigned(seat, signed))
                 driver.tell(Reported(seat, claim))
         else:
             driver.wake()

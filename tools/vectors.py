@@ -15,8 +15,8 @@ from rules.loading.load import load_pack
 from rules.state.battles import BattleRound
 from sim.build import Kernel, load_kernel
 from sim.spec import FieldKind
-from tools.arena import Arena
 from tools.honest_battles import rounds
+from tools.virtual_round import VirtualRound
 
 
 class Vector(msgspec.Struct):
@@ -33,7 +33,7 @@ def vector(battles: BattleRound, kernel: Kernel) -> Vector:
         sent[claim.tick] = claim
         return claim
 
-    frames = Arena(battles, kernel, VerifyMode.REPLAY, {seat: lying(keep)}).run().frames[seat]
+    frames = VirtualRound(battles, kernel, VerifyMode.REPLAY, {seat: lying(keep)}).run().frames[seat]
     start = next(frame for frame in frames if isinstance(frame, Start))
     end = next((frame for frame in frames if isinstance(frame, End)), None)
     return Vector(start, end, [claim for tick, claim in sorted(sent.items()) if not end or tick <= end.tick])

@@ -15,7 +15,7 @@ from rules.api import Field
 from sim.result import BattleResult, Ending
 
 
-class Stage(Enum):
+class FieldStatus(Enum):
     OPEN = auto()
     AWAITS_OUTCOME = auto()  # no client will report it again
     AWAITS_REPORT = auto()  # the match has its outcome, and a client may still earn a verdict
@@ -27,7 +27,7 @@ class FieldAuthority:
         self.context = context
         self.battle = battle
         self.epoch = epoch
-        self.stage = Stage.OPEN
+        self.status = FieldStatus.OPEN
         self.opening = opening_counters(battle.spec)
         self.state: bytes | None = None  # the compressed starting record
         self.checkpoints: Checkpoints | None = None  # of the referee's run that counts
@@ -48,24 +48,24 @@ class FieldAuthority:
 
     @property
     def has_outcome(self) -> bool:
-        return self.stage is Stage.AWAITS_REPORT or self.stage is Stage.DONE
+        return self.status is FieldStatus.AWAITS_REPORT or self.status is FieldStatus.DONE
 
     @property
     def takes_reports(self) -> bool:
-        return self.stage is Stage.OPEN or self.stage is Stage.AWAITS_REPORT
+        return self.status is FieldStatus.OPEN or self.status is FieldStatus.AWAITS_REPORT
 
     @property
     def done(self) -> bool:
-        return self.stage is Stage.DONE and not self.evidence_requests
+        return self.status is FieldStatus.DONE and not self.evidence_requests
 
     def is_held_by(self, seat: int) -> bool:
         return self.holder is not None and self.holder.seat == seat
 
     def outcome_given(self) -> None:
-        self.stage = Stage.AWAITS_REPORT if self.takes_reports else Stage.DONE
+        self.status = FieldStatus.AWAITS_REPORT if self.takes_reports else FieldStatus.DONE
 
     def stop_reports(self) -> None:
-        self.stage = Stage.DONE if self.has_outcome else Stage.AWAITS_OUTCOME
+        self.status = FieldStatus.DONE if self.has_outcome else FieldStatus.AWAITS_OUTCOME
 
     def appoint(self, seat: int) -> None:
         if self.judged:

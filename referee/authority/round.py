@@ -11,7 +11,7 @@ from referee.authority.by_replay import ReplayVerifier
 from referee.authority.checkpoints import compare
 from referee.authority.context import CLOSING_WAIT, NEVER, RoundContext
 from referee.authority.early import EarlyReports
-from referee.authority.field import FieldAuthority, Stage
+from referee.authority.field import FieldAuthority, FieldStatus
 from referee.authority.recovery import logged_records, restore_outcomes, restore_reports
 from referee.authority.runs import Prepared, prepare
 from referee.authority.stream import Streams
@@ -98,7 +98,7 @@ class RoundAuthority:
         if (
             holder is None
             or run is None
-            or field.stage is not Stage.OPEN
+            or field.status is not FieldStatus.OPEN
             or holder.held
             or (holder.seat, field.epoch, self._context.kernel.sim_id) != (seat, report.epoch, report.sim_id)
             or not holder.newest_tick < report.tick <= min(now.tick, run.end - 1)
@@ -174,7 +174,7 @@ class RoundAuthority:
         self._closing_at = min(self._closing_at, now.seconds + wait)
         for field in self._fields:
             if not field.has_outcome:
-                field.stage = Stage.DONE
+                field.status = FieldStatus.DONE
                 field.release(VerdictKind.UNREPORTED, "the match ended first")
         return self._step()
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from referee.client.engines import Engines
 from referee.client.errors import ClientError
-from referee.client.link import Link
+from referee.client.link import ResumingLink
 from referee.client.proofs import Proofs
 from referee.client.reporter import Reporter
 from referee.protocol.battle import Challenge, Claim, End, Evidence, Result, Start, Verdict
@@ -83,11 +83,11 @@ class Reporters:
         return claims
 
 
-class Battles:
+class BattleRunner:
     """Drives the reporters from a link and the real clock."""
 
     def __init__(
-        self, link: Link, engines: Engines, reporter: ReporterFactory, proofs: Proofs | None
+        self, link: ResumingLink, engines: Engines, reporter: ReporterFactory, proofs: Proofs | None
     ) -> None:
         self._proofs = proofs
         self._link = link

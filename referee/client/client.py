@@ -7,10 +7,10 @@ from functools import cache
 from importlib.metadata import version
 from typing import TypeVar
 
-from referee.client.battles import Battles, ReporterFactory
+from referee.client.battles import BattleRunner, ReporterFactory
 from referee.client.engines import Engines
 from referee.client.errors import ClientError, ClosedError
-from referee.client.link import Link
+from referee.client.link import ResumingLink
 from referee.client.proofs import Proofs
 from referee.client.reporter import Reporter
 from referee.protocol.battle import Verdict
@@ -49,7 +49,7 @@ class Client:
         self.result: ResultView | None = None
         self.verdicts: list[Verdict] = []  # of everyone, in the current or last match
         self.resumes = 0
-        self.link = Link(url, hello, encoding, patience, self._hear, proofs)
+        self.link = ResumingLink(url, hello, encoding, patience, self._hear, proofs)
         self._listeners: list[Listener] = []
         self._ended: asyncio.Future[ClientError] = asyncio.get_running_loop().create_future()
 
@@ -211,7 +211,7 @@ async def connect(
     )
     client = Client(url, hello, encoding, patience, proofs)
     engines = engines or Engines()
-    battles = Battles(client.link, engines, reporter, proofs)
+    battles = BattleRunner(client.link, engines, reporter, proofs)
     tasks: list[asyncio.Task[None]] = []
 
     def hear(frame: ServerMessage) -> None:

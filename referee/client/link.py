@@ -49,7 +49,7 @@ def is_local(url: str) -> bool:
     return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
 
 
-class Link:
+class ResumingLink:
     def __init__(
         self,
         url: str,

@@ -72,7 +72,7 @@ class NodeLease:
 
     async def take(self, *, first: bool) -> None:
         """From here on the node's writes are stored only while it has this lease."""
-        row, ledger = self.row, self._commits
+        row, commits = self.row, self._commits
 
         def join(db: Connection) -> None:
             if current_key(db) != self._keyring.public:
@@ -82,25 +82,25 @@ class NodeLease:
                 nodes.expire_predecessors(db, row)
 
         await self._write(join)
-        ledger.writer.guard = partial(nodes.pin, node=row.id)
+        commits.writer.guard = partial(nodes.pin, node=row.id)
 
     async def renew(self) -> bool:
         """False if the node was evicted."""
-        row, ledger, began = self.row, self._commits, time.monotonic()
+        row, commits, began = self.row, self._commits, time.monotonic()
 
         def extend(db: Connection) -> bool:
             return nodes.pin(db, row.id) and nodes.renew(db, row, round(self._seconds * 1000))
 
         def survey(db: Connection) -> tuple[list[str], list[NodeRow]]:
-            evicts = nodes.pin(db, row.id) and self._evicts_from <= time.monotonic() < ledger.owned_until
+            evicts = nodes.pin(db, row.id) and self._evicts_from <= time.monotonic() < commits.owned_until
             return nodes.evict(db, row.id) if evicts else [], nodes.list_nodes(db)
 
         if not await self._write(extend):
-            ledger.owned_until = -math.inf
+            commits.owned_until = -math.inf
             return False
-        if ledger.in_doubt:  # the database may have been out for everyone, so the others get their time too
+        if commits.in_doubt:  # the database may have been out for everyone, so the others get their time too
             self._evicts_from = time.monotonic() + self._seconds
-        ledger.owned_until = began + self._seconds
+        commits.owned_until = began + self._seconds
         evicted, found = await self._write(survey)
         self.peers = {each.id: each for each in found}
         for each in evicted:

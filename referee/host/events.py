@@ -48,7 +48,7 @@ class Request(Struct, frozen=True, gc=False):
     rid: int | None = None  # none for one that the server derives from another request
 
 
-class Signed(Struct, frozen=True):
+class IntentsSigned(Struct, frozen=True):
     seat: int
     signed: SignIntents
 
@@ -83,7 +83,7 @@ class Stop(Struct, frozen=True):
     cause: str
 
 
-Event = Attend | Depart | Request | Signed | Reported | Look | JobDone | Wake | Outage | Stop
+Event = Attend | Depart | Request | IntentsSigned | Reported | Look | JobDone | Wake | Outage | Stop
 
 
 class Effects(Struct):

@@ -16,6 +16,7 @@ from referee.host.events import (
     Depart,
     Effects,
     Event,
+    IntentsSigned,
     JobDone,
     Look,
     Now,
@@ -23,7 +24,6 @@ from referee.host.events import (
     Output,
     Reported,
     Request,
-    Signed,
     Stop,
     Wake,
 )
@@ -101,7 +101,7 @@ class MatchHost:
                     return NO_EFFECTS
             case Request(seat, intent, rid):
                 self._request(Act(seat, intent, rid if self._signs else None))
-            case Signed(seat, signed):
+            case IntentsSigned(seat, signed):
                 signatures.note_signed_intents(self._journal, self._at, seat, signed)
             case Wake():
                 self._wake()

@@ -58,7 +58,7 @@ def _serve(room: Room, player: LivePlayer, member: Member, message: Struct, rid:
             room.tell(events.Reported(member.seat, message))
     elif isinstance(message, SignIntents):
         if member.seat is not None and message.match_id == room.state.match:
-            room.tell(events.Signed(member.seat, message))
+            room.tell(events.IntentsSigned(member.seat, message))
     elif isinstance(message, Reveal):
         player.commit_to(message.next)
         room.take_nonce(player, message)

@@ -12,7 +12,7 @@ from sim.kits import Rank
 from sim.spec import FieldKind, PlayerSpec, Route, RouteStep, StepKind
 from sim.start import starting_record
 from tests.sim.builders import ability, foe, kit, reaching, spec, unit
-from tools.arena import Arena, Network
+from tools.virtual_round import Network, VirtualRound
 
 REPLAY, BOUNDS = VerifyMode.REPLAY, VerifyMode.BOUNDS
 BOTH = pytest.mark.parametrize("mode", [REPLAY, BOUNDS])
@@ -84,10 +84,10 @@ def truth(kernel, battles):
     return outcomes(battles, run_round(kernel.engine, battles, records))
 
 
-def arena(kernel, battles, mode=REPLAY, others=None, absent=(), **options):
+def virtual_round(kernel, battles, mode=REPLAY, others=None, absent=(), **options):
     """Everyone on a field is connected and honest, but for `others` and the `absent`."""
     players = {seat: Reporter for each in battles.fields for seat in each.seats} | (others or {})
-    return Arena(battles, kernel, mode, players, absent=absent, **options)
+    return VirtualRound(battles, kernel, mode, players, absent=absent, **options)
 
 
 def verdicts(played):
@@ -109,5 +109,5 @@ def by_hand(kernel, battles, mode=REPLAY, **options):
     """A round in which seat 0 sends nothing by itself, and the true reports that it could, by tick."""
     claims = {}
     recorder = lying(lambda claim, _: claims.setdefault(claim.tick, claim))
-    arena(kernel, battles, others={0: recorder}).run()
-    return arena(kernel, battles, mode, {0: None}, network=Network(latency=0), **options), claims
+    virtual_round(kernel, battles, others={0: recorder}).run()
+    return virtual_round(kernel, battles, mode, {0: None}, network=Network(latency=0), **options), claims

@@ -17,7 +17,6 @@ from tests.referee.authority.rounds import (
     BOUNDS,
     REPLAY,
     ROUNDS,
-    arena,
     boss,
     by_hand,
     frames,
@@ -26,29 +25,30 @@ from tests.referee.authority.rounds import (
     truth,
     unite,
     verdicts,
+    virtual_round,
 )
-from tools.arena import Network
+from tools.virtual_round import Network
 
 
 @BOTH
 @pytest.mark.parametrize("kind", ROUNDS)
 @pytest.mark.parametrize("scale", [0.05, 1, 1000])
 def test_honest_clients_pass_at_any_time_scale(kernel, mode, kind, scale):
-    played = arena(kernel, ROUNDS[kind](), mode, time_scale=scale).run()
+    played = virtual_round(kernel, ROUNDS[kind](), mode, time_scale=scale).run()
     assert set(verdicts(played).values()) == {honest(mode)}
     assert played.authority.done
 
 
 def test_each_battle_logs_its_start_and_only_its_final_report(kernel):
     battles = normal([0])
-    started, reported, _ = arena(kernel, battles).run().entries
+    started, reported, _ = virtual_round(kernel, battles).run().entries
     assert isinstance(started, LoggedStart)
     assert expand(started.state) == starting_record(battles.fields[0].spec)
     assert (reported.report.tick, reported.clock, reported.failed) == (660, 660, False)
 
 
 def test_under_bounds_every_credited_report_is_logged(kernel):
-    entries = arena(kernel, normal([0]), BOUNDS).run().entries
+    entries = virtual_round(kernel, normal([0]), BOUNDS).run().entries
     assert [entry.report.tick for entry in entries if isinstance(entry, LoggedReport)] == list(
         range(60, 661, 60)
     )
@@ -58,14 +58,14 @@ def test_under_bounds_every_credited_report_is_logged(kernel):
 @pytest.mark.parametrize("conduct", [None, doctoring(boosted), skewing(0.1), skewing(10)])
 def test_under_replay_no_client_moves_the_outcome_or_its_time(kernel, kind, conduct):
     battles = ROUNDS[kind]()
-    played = arena(kernel, battles, others={0: conduct}).run()
+    played = virtual_round(kernel, battles, others={0: conduct}).run()
     assert played.outcomes == truth(kernel, battles)
-    assert played.settled_at == pytest.approx(arena(kernel, battles).run().settled_at, abs=0.02)
+    assert played.settled_at == pytest.approx(virtual_round(kernel, battles).run().settled_at, abs=0.02)
 
 
 @BOTH
 def test_a_field_without_clients_is_run_by_the_referee(kernel, mode):
-    played = arena(kernel, normal([0]), mode, absent=[0]).run()
+    played = virtual_round(kernel, normal([0]), mode, absent=[0]).run()
     assert verdicts(played) == {None: "server_run"}
     assert played.outcomes == truth(kernel, normal([0]))
     assert played.settled_at == pytest.approx(11, abs=0.02)
@@ -96,7 +96,7 @@ def test_a_false_report_far_ahead_is_accused_at_once(kernel, mode, kind):
 @pytest.mark.parametrize("kind", ROUNDS)
 @pytest.mark.parametrize("slept", [4, 30])
 def test_a_server_whose_machine_slept_accuses_nobody(kernel, mode, kind, slept):
-    played = arena(kernel, ROUNDS[kind](), mode)
+    played = virtual_round(kernel, ROUNDS[kind](), mode)
     played.run(2).sleep(slept)
     assert set(verdicts(played.run()).values()) == {honest(mode)}
     assert played.outcomes == truth(kernel, ROUNDS[kind]())
@@ -180,14 +180,14 @@ def test_a_tab_that_returns_after_twelve_silent_seconds_earns_nothing(kernel, mo
 
 
 def test_under_bounds_a_trickle_of_late_reports_does_not_hold_the_round(kernel):
-    played = arena(kernel, normal([0]), BOUNDS, {0: skewing(0.1)}).run()
+    played = virtual_round(kernel, normal([0]), BOUNDS, {0: skewing(0.1)}).run()
     assert verdicts(played) == {0: "unreported"}
     assert played.settled_at == pytest.approx(15 + 12, abs=0.05)  # the time limit, and the silence
 
 
 @pytest.mark.parametrize(("mode", "verdict"), [(REPLAY, "verified"), (BOUNDS, "unreported")])
 def test_a_player_who_drops_and_resumes(kernel, mode, verdict):
-    played = arena(kernel, normal([0]), mode)
+    played = virtual_round(kernel, normal([0]), mode)
     played.run(3).disconnect(0)
     played.run(7).connect(0)
     assert verdicts(played.run()) == {0: verdict}
@@ -195,7 +195,7 @@ def test_a_player_who_drops_and_resumes(kernel, mode, verdict):
 
 
 def test_under_replay_a_player_who_arrives_in_mid_battle_takes_the_field(kernel):
-    played = arena(kernel, normal([0]), absent=[0])
+    played = virtual_round(kernel, normal([0]), absent=[0])
     played.run(7).connect(0)
     assert verdicts(played.run()) == {0: "verified"}
 
@@ -203,7 +203,7 @@ def test_under_replay_a_player_who_arrives_in_mid_battle_takes_the_field(kernel)
 @BOTH
 @pytest.mark.parametrize("make", [unite, lambda: boss([(0, 1)])])
 def test_a_shared_field_passes_to_the_partner_for_good(kernel, mode, make):
-    played = arena(kernel, make(), mode)
+    played = virtual_round(kernel, make(), mode)
     played.run(3).disconnect(0)
     played.run(4).connect(0)
     assert verdicts(played.run()) == {0: "unreported", 1: honest(mode)}
@@ -221,14 +221,14 @@ def test_only_the_authority_is_heard(kernel, mode):
 
 
 def test_when_both_partners_cheat_each_gets_a_verdict(kernel):
-    played = arena(kernel, unite(), others=dict.fromkeys((0, 1), doctoring(boosted))).run()
+    played = virtual_round(kernel, unite(), others=dict.fromkeys((0, 1), doctoring(boosted))).run()
     assert verdicts(played) == {0: "mismatch", 1: "mismatch"}
     assert played.outcomes == truth(kernel, unite())
 
 
 @BOTH
 def test_a_pause_freezes_the_field_and_the_silence(kernel, mode):
-    played = arena(kernel, normal([0]), mode)
+    played = virtual_round(kernel, normal([0]), mode)
     played.run(4).pause(True)
     played.run(104).pause(False)
     assert verdicts(played.run()) == {0: honest(mode)}
@@ -239,7 +239,7 @@ def test_a_pause_freezes_the_field_and_the_silence(kernel, mode):
 
 @BOTH
 def test_a_stall_that_clients_cannot_know_of_accuses_nobody(kernel, mode):
-    played = arena(kernel, normal([0]), mode)
+    played = virtual_round(kernel, normal([0]), mode)
     played.run(2).stop_clock(True)
     played.run(9).stop_clock(False)
     assert verdicts(played.run()) == {0: honest(mode)}
@@ -248,7 +248,7 @@ def test_a_stall_that_clients_cannot_know_of_accuses_nobody(kernel, mode):
 
 @BOTH
 def test_leaving_cuts_a_field_short(kernel, mode):
-    played = arena(kernel, normal(), mode)
+    played = virtual_round(kernel, normal(), mode)
     played.run(3.5).tell(RoundAuthority.cut, "m1/n:0", 210)
     cut, whole = played.run().outcomes
     assert (cut.result.tick, cut.result.ending, cut.result.counters.killed) == (210, Ending.CUT, 4)
@@ -259,7 +259,7 @@ def test_leaving_cuts_a_field_short(kernel, mode):
 
 def test_the_end_of_the_match_waits_briefly_for_verdicts(kernel):
     late = Network(latency=1)
-    played = arena(
+    played = virtual_round(
         kernel, normal(), others={1: lying(lambda c, _: None if isinstance(c, Result) else c)}, network=late
     )
     played.run(11.1).tell(RoundAuthority.close)
@@ -269,8 +269,8 @@ def test_the_end_of_the_match_waits_briefly_for_verdicts(kernel):
 
 
 def test_the_public_view_follows_the_run_and_never_a_lie(kernel):
-    shown = arena(kernel, normal([0]), others={0: doctoring(boosted)}).run().shown
-    assert shown == arena(kernel, normal([0])).run().shown
+    shown = virtual_round(kernel, normal([0]), others={0: doctoring(boosted)}).run().shown
+    assert shown == virtual_round(kernel, normal([0])).run().shown
     assert [(live.counters["m1/n:0"].killed, live.counters["m1/n:0"].total) for live in shown[:2]] == [
         (0, 5),
         (1, 5),
@@ -278,7 +278,7 @@ def test_the_public_view_follows_the_run_and_never_a_lie(kernel):
 
 
 def test_a_watcher_gets_a_replica_on_the_field_clock(kernel):
-    played = arena(kernel, normal())
+    played = virtual_round(kernel, normal())
     played.run(1).connect(7)
     played.run(5).tell(RoundAuthority.watch, 7, "n:1")
     starts = [(s.field_id, s.elapsed, s.watch, s.authoritative) for s in frames(played.run(), 7, Start)]
@@ -287,7 +287,7 @@ def test_a_watcher_gets_a_replica_on_the_field_clock(kernel):
 
 @BOTH
 def test_a_client_that_cannot_simulate_is_streamed_the_battle(kernel, mode):
-    played = arena(kernel, normal([0]), mode, absent=[0])
+    played = virtual_round(kernel, normal([0]), mode, absent=[0])
     played.connect(0, simulates=False)
     assert verdicts(played.run()) == {None: "server_run"}
     times = [snapshot.gt for snapshot in frames(played, 0, Snapshot)]
@@ -302,7 +302,7 @@ def test_a_fault_of_ours_accuses_nobody_and_spares_the_other_fields(kernel, mode
     sound = normal() if kind == "normal" else boss([(0,), (1,)], pool=2000)
     first = sound.fields[0]
     broken = replace(first, spec=replace(first.spec, routes=()))
-    played = arena(kernel, replace(sound, fields=(broken, sound.fields[1])), mode).run()
+    played = virtual_round(kernel, replace(sound, fields=(broken, sound.fields[1])), mode).run()
     assert verdicts(played) == {None: "server_run", 1: honest(mode)}
     outcome = played.outcomes[0]
     assert (outcome.result if kind == "normal" else outcome.results[0]) == runs.blank_result(first.spec)
@@ -311,7 +311,7 @@ def test_a_fault_of_ours_accuses_nobody_and_spares_the_other_fields(kernel, mode
 
 def test_a_fault_in_a_bound_leaves_the_field_to_the_referee(kernel, monkeypatch):
     monkeypatch.setattr(Limits, "check", lambda *_: 1 / 0)
-    played = arena(kernel, normal([0]), BOUNDS).run()
+    played = virtual_round(kernel, normal([0]), BOUNDS).run()
     assert verdicts(played) == {0: "unreported"}
     assert played.outcomes == truth(kernel, normal([0]))
 
@@ -341,6 +341,6 @@ def test_a_held_lie_gets_its_verdict_though_its_sender_is_gone(kernel, mode, esc
 def test_a_boss_round_that_is_lost_without_a_field_of_ours_is_no_defeat(kernel, mode, broken):
     sound = boss([(0,), (1,)], pool=10**6, life=3)
     fields = [replace(each, spec=replace(each.spec, routes=())) for each in sound.fields[:broken]]
-    played = arena(kernel, replace(sound, fields=(*fields, *sound.fields[broken:])), mode)
+    played = virtual_round(kernel, replace(sound, fields=(*fields, *sound.fields[broken:])), mode)
     played.run(60)
     assert played.spoiled and not played.outcomes and played.authority.done

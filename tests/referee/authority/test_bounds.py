@@ -33,10 +33,10 @@ def test_no_true_report_of_a_random_board_is_refused(kernel):
         battle = Boards(seed, extreme=seed % 5 == 0).spec()
         cut = (None, 1 + seed * 7 % 900)[seed % 3 == 0 or not battle.time_limit]
         timeline = run(kernel.engine, starting_record(battle), cut)
-        limits, track, before = Limits(battle), Checkpoints(timeline), opening_counters(battle)
+        limits, checkpoints, before = Limits(battle), Checkpoints(timeline), opening_counters(battle)
         for claim, counters in claims(timeline):
             assert limits.check(claim, before, cut) is None, seed
-            assert compare(claim, track) == (), seed
+            assert compare(claim, checkpoints) == (), seed
             before = counters
 
 

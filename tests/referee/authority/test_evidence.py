@@ -9,7 +9,7 @@ from referee.protocol.battle import Challenge, Discrepancy, Result
 from referee.record.battles import LoggedEvidence
 from sim.battle import Battle
 from sim.start import expand
-from tests.referee.authority.rounds import arena, frames, normal
+from tests.referee.authority.rounds import frames, normal, virtual_round
 
 
 def tampering(tick, reports_from):
@@ -47,7 +47,7 @@ def witness(answer):
 
 
 def test_a_late_report_is_traced_to_the_first_bad_checkpoint_and_the_unit(kernel):
-    played = arena(kernel, normal([0]), others={0: tampering(500, reports_from=660)}).run()
+    played = virtual_round(kernel, normal([0]), others={0: tampering(500, reports_from=660)}).run()
     (verdict,) = played.verdicts
     assert (verdict.verdict, verdict.tick, verdict.evidence_tick) == ("mismatch", 540, 540)
     (only,) = verdict.evidence
@@ -59,7 +59,9 @@ def test_a_late_report_is_traced_to_the_first_bad_checkpoint_and_the_unit(kernel
 
 
 def test_a_doctored_stat_is_named(kernel):
-    (verdict,) = arena(kernel, normal([0]), others={0: doctoring(boosted)}, time_scale=10).run().verdicts
+    (verdict,) = (
+        virtual_round(kernel, normal([0]), others={0: doctoring(boosted)}, time_scale=10).run().verdicts
+    )
     assert verdict.tick == 60
     assert (
         Discrepancy(unit="archer (unit 1)", field="stats.attack", actual=200, claimed=601) in verdict.evidence
@@ -78,7 +80,7 @@ def test_a_weakened_enemy_is_named_though_it_comes_after_the_failed_report(kerne
         field.spec, spawns=tuple(replace(each, tick=each.tick + 130) for each in field.spec.spawns)
     )
     battles = replace(battles, fields=(replace(field, spec=late),))
-    (verdict,) = arena(kernel, battles, others={0: doctoring(weakened)}).run().verdicts
+    (verdict,) = virtual_round(kernel, battles, others={0: doctoring(weakened)}).run().verdicts
     assert verdict.tick == 60 and 130 < verdict.evidence_tick <= late.spawns[0].tick + 60
     first = verdict.evidence[0]
     assert first.unit.startswith(f"{late.spawns[0].kit} (unit ")
@@ -96,7 +98,7 @@ def test_a_false_counter_under_a_true_digest_is_named(kernel):
         (player,) = claim.result.players
         return replace(claim, result=replace(claim.result, players=(replace(player, layer_gains=(6,)),)))
 
-    (verdict,) = arena(kernel, normal([0]), others={0: lying(pocket)}).run().verdicts
+    (verdict,) = virtual_round(kernel, normal([0]), others={0: lying(pocket)}).run().verdicts
     assert verdict.differences == (Discrepancy(field="players[0].layerGains[0]", actual=5, claimed=6),)
     assert (verdict.tick, verdict.evidence) == (660, ())
 
@@ -113,7 +115,7 @@ def test_a_false_counter_under_a_true_digest_is_named(kernel):
     ids=["refused", "another tick", "not zlib", "no state", "a bomb"],
 )
 def test_a_client_that_refuses_or_sends_junk_still_gets_its_verdict(kernel, answer):
-    played = arena(kernel, normal([0]), others={0: witness(answer)})
+    played = virtual_round(kernel, normal([0]), others={0: witness(answer)})
     (verdict,) = played.run(1 + 3.1).verdicts
     assert (verdict.verdict, verdict.tick, verdict.evidence) == ("mismatch", 60, ())
     assert verdict.differences[-1].field == "digest"
@@ -121,5 +123,5 @@ def test_a_client_that_refuses_or_sends_junk_still_gets_its_verdict(kernel, answ
 
 def test_true_evidence_does_not_undo_a_false_report(kernel):
     false_digest = lying(lambda claim, _: replace(claim, digest="0" * 16) if claim.tick == 180 else claim)
-    (verdict,) = arena(kernel, normal([0]), others={0: false_digest}).run().verdicts
+    (verdict,) = virtual_round(kernel, normal([0]), others={0: false_digest}).run().verdicts
     assert (verdict.verdict, verdict.tick) == ("mismatch", 180)

@@ -2,10 +2,10 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from tests.referee.client.hall import Hall
+from tests.referee.client.sdk_site import SdkSite
 
 
 @pytest.fixture
-async def hall(kernel, tmp_path):
+async def sdk_site(kernel, tmp_path):
     async with AsyncExitStack() as stack:
-        yield Hall(kernel, tmp_path, stack)
+        yield SdkSite(kernel, tmp_path, stack)

@@ -17,7 +17,7 @@ from rules.match.intents import Freeze, Pause
 from rules.match.views import UnitStatsView
 from rules.pack.settings import GameMode
 from tests.referee.authority import drill
-from tests.referee.client.hall import patient
+from tests.referee.client.sdk_site import patient
 
 
 @pytest.mark.parametrize(
@@ -33,22 +33,22 @@ def test_either_address_will_do(url, expected):
 
 
 @patient
-async def test_a_bad_address_or_name_is_explained(hall):
-    await hall.start()
+async def test_a_bad_address_or_name_is_explained(sdk_site):
+    await sdk_site.start()
     with pytest.raises(ClientError, match="not the address"):
         await connect("localhost:8400", "Ada").__aenter__()
     with pytest.raises(RefusedError, match="BAD_NAME"):
-        await hall.client("")
-    await hall.stop()
+        await sdk_site.client("")
+    await sdk_site.stop()
     with pytest.raises(ClosedError, match="cannot connect"):
-        await hall.client()
+        await sdk_site.client()
 
 
 @pytest.mark.parametrize("encoding", list(Encoding))
 @patient
-async def test_a_match_is_played_and_every_battle_verified(hall, encoding):
-    await hall.start(time_scale=100)
-    clients = [await hall.client(f"P{seat}", encoding=encoding) for seat in range(4)]
+async def test_a_match_is_played_and_every_battle_verified(sdk_site, encoding):
+    await sdk_site.start(time_scale=100)
+    clients = [await sdk_site.client(f"P{seat}", encoding=encoding) for seat in range(4)]
     await start_match(clients)
     assert all(result.victory for result in await drill.play_all(clients))
     given = [(verdict.kind, verdict.verdict) for verdict in clients[3].verdicts]
@@ -56,8 +56,8 @@ async def test_a_match_is_played_and_every_battle_verified(hall, encoding):
 
 
 @patient
-async def test_a_refusal_has_its_code_and_a_question_its_answer(hall):
-    client = await (await hall.start()).client()
+async def test_a_refusal_has_its_code_and_a_question_its_answer(sdk_site):
+    client = await (await sdk_site.start()).client()
     with pytest.raises(RefusedError) as refusal:
         await client.request(RoomJoin(code="NOSUCH"))
     assert refusal.value.code == "ROOM_NOT_FOUND"
@@ -67,9 +67,9 @@ async def test_a_refusal_has_its_code_and_a_question_its_answer(hall):
 
 
 @patient
-async def test_no_intent_is_lost_or_repeated_when_sockets_break(hall):
+async def test_no_intent_is_lost_or_repeated_when_sockets_break(sdk_site):
     """Freezing toggles, so one loss or repeat would show. Each cut falls during or after a request."""
-    client = await (await hall.start(max_rate=1000)).client()
+    client = await (await sdk_site.start(max_rate=1000)).client()
     await start_match([client])
     await drill.reach_prep(client)
     random = Random(1)
@@ -85,8 +85,8 @@ async def test_no_intent_is_lost_or_repeated_when_sockets_break(hall):
 
 
 @patient
-async def test_requests_beyond_the_rate_limit_wait_their_turn(hall):
-    client = await (await hall.start(max_rate=10)).client()
+async def test_requests_beyond_the_rate_limit_wait_their_turn(sdk_site):
+    client = await (await sdk_site.start(max_rate=10)).client()
     await start_match([client])
     await drill.reach_prep(client)
     await asyncio.gather(*(client.request(Freeze()) for _ in range(15)))
@@ -94,8 +94,8 @@ async def test_requests_beyond_the_rate_limit_wait_their_turn(hall):
 
 
 @patient
-async def test_a_request_too_large_for_a_frame_is_refused_and_the_session_goes_on(hall):
-    client = await (await hall.start()).client()
+async def test_a_request_too_large_for_a_frame_is_refused_and_the_session_goes_on(sdk_site):
+    client = await (await sdk_site.start()).client()
     with pytest.raises(RefusedError, match="at most 65536 bytes"):
         await client.request(RoomJoin(code="x" * 70_000))
     await client.request(RoomCreate())
@@ -103,21 +103,21 @@ async def test_a_request_too_large_for_a_frame_is_refused_and_the_session_goes_o
 
 
 @patient
-async def test_a_local_server_is_reached_past_a_proxy(hall, monkeypatch):
-    await hall.start()
+async def test_a_local_server_is_reached_past_a_proxy(sdk_site, monkeypatch):
+    await sdk_site.start()
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         for name in ("http_proxy", "https_proxy"):
             monkeypatch.setenv(name, f"http://127.0.0.1:{deaf.getsockname()[1]}")
         monkeypatch.setenv("no_proxy", "")
-        assert (await hall.client()).welcome.name == "Ada"
+        assert (await sdk_site.client()).welcome.name == "Ada"
 
 
 @patient
-async def test_a_token_used_elsewhere_ends_the_first_client(hall):
-    first = await (await hall.start()).client()
+async def test_a_token_used_elsewhere_ends_the_first_client(sdk_site):
+    first = await (await sdk_site.start()).client()
     await first.request(RoomCreate())
-    second = await hall.client(None, token=first.token)
+    second = await sdk_site.client(None, token=first.token)
     with pytest.raises(ClosedError, match="4001"):
         await first.until(lambda: first.result)
     with pytest.raises(ClosedError):
@@ -127,16 +127,16 @@ async def test_a_token_used_elsewhere_ends_the_first_client(hall):
 
 
 @patient
-async def test_it_gives_up_when_its_patience_ends(hall):
-    client = await (await hall.start()).client(patience=0.2)
-    await hall.stop()
+async def test_it_gives_up_when_its_patience_ends(sdk_site):
+    client = await (await sdk_site.start()).client(patience=0.2)
+    await sdk_site.stop()
     with pytest.raises(ClosedError, match="no connection"):
         await client.request(RoomCreate())
 
 
 @patient
-async def test_a_failing_probe_is_raised_to_its_caller_alone(hall):
-    client = await (await hall.start()).client()
+async def test_a_failing_probe_is_raised_to_its_caller_alone(sdk_site):
+    client = await (await sdk_site.start()).client()
     waiting = asyncio.create_task(client.until(lambda: client.room and 1 / 0))
     await client.request(RoomCreate())
     with pytest.raises(ZeroDivisionError):
@@ -144,8 +144,8 @@ async def test_a_failing_probe_is_raised_to_its_caller_alone(hall):
     await client.request(RoomAddBot())
 
 
-async def in_battle(hall, **options):
-    client = await hall.client(**options)
+async def in_battle(sdk_site, **options):
+    client = await sdk_site.client(**options)
     await start_match([client], mode=GameMode.SOLO)
     with client.expecting(Start) as start:
         await drill.take_position(client)
@@ -153,8 +153,8 @@ async def in_battle(hall, **options):
 
 
 @patient
-async def test_a_battle_is_verified_across_a_drop_and_a_pause(hall):
-    client, _ = await in_battle(await hall.start(time_scale=8))
+async def test_a_battle_is_verified_across_a_drop_and_a_pause(sdk_site):
+    client, _ = await in_battle(await sdk_site.start(time_scale=8))
     async with offline(client):
         pass
     await client.request(Pause(on=True))
@@ -164,28 +164,28 @@ async def test_a_battle_is_verified_across_a_drop_and_a_pause(hall):
 
 
 @patient
-async def test_a_battle_is_verified_across_a_restart(hall):
-    client, start = await in_battle(await hall.start(time_scale=8))
+async def test_a_battle_is_verified_across_a_restart(sdk_site):
+    client, start = await in_battle(await sdk_site.start(time_scale=8))
     with client.expecting(Start, lambda again: again.epoch > start.epoch) as again:
-        await hall.start()
+        await sdk_site.start()
         assert (await again).battle_id == start.battle_id
     assert (await own_verdict(client)).verdict == "verified"
 
 
 @patient
-async def test_a_client_that_does_not_simulate_is_streamed_its_battle(hall):
-    client, start = await in_battle(await hall.start(), simulate=False)
+async def test_a_client_that_does_not_simulate_is_streamed_its_battle(sdk_site):
+    client, start = await in_battle(await sdk_site.start(), simulate=False)
     snapshot = await client.next(Snapshot, lambda snapshot: snapshot.gt > 0)
     assert not start.authoritative and snapshot.scene.units
     assert (await client.until(lambda: client.verdicts))[0].verdict == "server_run"
 
 
 @patient
-async def test_the_manuals_examples_run(hall, capsys):
+async def test_the_manuals_examples_run(sdk_site, capsys):
     page = (Path(__file__).parents[3] / "docs" / "sdk.md").read_text()
     names = vars(testing) | {"__name__": "manual"}
     for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
         exec(example, names)
-    await names["main"]((await hall.start(time_scale=200)).server.ws_url)
+    await names["main"]((await sdk_site.start(time_scale=200)).server.ws_url)
     assert "['verified', 'verified']" in capsys.readouterr().out
     await names["test_a_doctored_battle_is_caught"]()

@@ -8,7 +8,7 @@ from referee.cli import app
 from referee.client.testing import offline, start_match
 from referee.demo import match as demo
 from tests.referee.authority import drill
-from tests.referee.client.hall import patient
+from tests.referee.client.sdk_site import patient
 
 
 @pytest.fixture(autouse=True)
@@ -72,11 +72,11 @@ def test_a_bad_pack_or_home_is_explained(kernel, tmp_path):
 
 
 @patient
-async def test_the_demos_server_leaves_stored_matches_alone(hall):
-    client = await (await hall.start()).client()
+async def test_the_demos_server_leaves_stored_matches_alone(sdk_site):
+    client = await (await sdk_site.start()).client()
     await start_match([client])
     async with offline(client):
-        await hall.start(recover=False)
-        assert not hall.server.node.directory.rooms
-        await hall.start(recover=True)
+        await sdk_site.start(recover=False)
+        assert not sdk_site.server.node.directory.rooms
+        await sdk_site.start(recover=True)
     assert client.welcome.room_code

@@ -19,7 +19,7 @@ from sim.battle import run
 from sim.start import expand
 from sim.wasm import WasmEngine
 from tests.referee.authority import drill
-from tests.referee.client.hall import patient
+from tests.referee.client.sdk_site import patient
 from tools.vectors import write_vectors
 
 ROOT = Path(__file__).parents[3]
@@ -40,11 +40,11 @@ async def example(*arguments):
 @needs_node
 @pytest.mark.parametrize(("mode", "verdict"), [("replay", "verified"), ("bounds", "bounded")])
 @patient
-async def test_the_javascript_client_passes_on_each_kind_of_field(hall, mode, verdict):
+async def test_the_javascript_client_passes_on_each_kind_of_field(sdk_site, mode, verdict):
     """The host places nothing and cannot simulate, so the example also holds a unite and a boss field."""
-    host = await (await hall.start(verify=VerifyMode(mode))).client(simulate=False)
+    host = await (await sdk_site.start(verify=VerifyMode(mode))).client(simulate=False)
     await host.request(RoomCreate(difficulty="FUNNY"))
-    process = await example(hall.server.url, host.room.code)
+    process = await example(sdk_site.server.url, host.room.code)
     try:
         await host.until(lambda: host.room.seats[1] and host.room.seats[1].ready)
         await host.request(RoomStart())
@@ -63,10 +63,10 @@ async def test_the_javascript_client_passes_on_each_kind_of_field(hall, mode, ve
 
 @needs_node
 @patient
-async def test_the_javascript_client_outlives_its_own_death_and_a_restart_of_the_server(hall, tmp_path):
-    host = await (await hall.start()).client(simulate=False)
+async def test_the_javascript_client_outlives_its_own_death_and_a_restart_of_the_server(sdk_site, tmp_path):
+    host = await (await sdk_site.start()).client(simulate=False)
     await host.request(RoomCreate(difficulty="FUNNY"))
-    arguments = hall.server.url, host.room.code, tmp_path / "example"
+    arguments = sdk_site.server.url, host.room.code, tmp_path / "example"
     process = await example(*arguments)
     try:
         await host.until(lambda: host.room.seats[1] and host.room.seats[1].ready)
@@ -76,7 +76,7 @@ async def test_the_javascript_client_outlives_its_own_death_and_a_restart_of_the
         await host.until(lambda: not host.room.seats[1].connected)
         process = await example(*arguments)
         await host.until(lambda: host.room.seats[1].connected)
-        await hall.start()
+        await sdk_site.start()
         await host.until(lambda: host.resumes)
         await autoplay(host)
         output, _ = await process.communicate()

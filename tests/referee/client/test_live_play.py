@@ -11,7 +11,7 @@ from referee.protocol.battle import Refetch, Result, Start
 from referee.protocol.session import Error, Ping, Pong
 from tests.referee.authority import drill
 from tests.referee.authority.rounds import BOUNDS, REPLAY
-from tests.referee.client.hall import patient
+from tests.referee.client.sdk_site import patient
 from tests.referee.record.helpers import answer
 
 
@@ -32,9 +32,9 @@ def true_reports(kernel, start):
     return reports
 
 
-async def fought(hall, kernel, seats=1):
+async def fought(sdk_site, kernel, seats=1):
     """Hoarders whose first battle is over and settled, each with its reports."""
-    clients = [await hall.client(f"P{seat}", reporter=Hoarder) for seat in range(seats)]
+    clients = [await sdk_site.client(f"P{seat}", reporter=Hoarder) for seat in range(seats)]
     await start_match(clients)
 
     async def fight(client):
@@ -48,11 +48,11 @@ async def fought(hall, kernel, seats=1):
 
 
 @patient
-async def test_twenty_results_together_all_get_verdicts_while_another_player_pings(hall, kernel):
-    await hall.start(time_scale=100)
-    tables = await asyncio.gather(*(fought(hall, kernel, seats=4) for _ in range(5)))
+async def test_twenty_results_together_all_get_verdicts_while_another_player_pings(sdk_site, kernel):
+    await sdk_site.start(time_scale=100)
+    tables = await asyncio.gather(*(fought(sdk_site, kernel, seats=4) for _ in range(5)))
     players = [player for table in tables for player in table]
-    bystander = await hall.client()
+    bystander = await sdk_site.client()
     await asyncio.gather(*(client.link.send(reports[-1]) for client, reports in players))
     assert (await bystander.ask(Ping(c=1), Pong)).c == 1
     given = await asyncio.gather(*(own_verdict(client, "normal") for client, _ in players))
@@ -60,8 +60,8 @@ async def test_twenty_results_together_all_get_verdicts_while_another_player_pin
 
 
 @patient
-async def test_a_catch_up_burst_that_hits_the_rate_limit_keeps_its_result(hall, kernel):
-    ((client, reports),) = await fought(await hall.start(time_scale=100), kernel)
+async def test_a_catch_up_burst_that_hits_the_rate_limit_keeps_its_result(sdk_site, kernel):
+    ((client, reports),) = await fought(await sdk_site.start(time_scale=100), kernel)
     with client.expecting(Error) as refused:
         for report in [*reports[:-1] * 5, reports[-1]]:
             await client.link.send(report)
@@ -70,13 +70,13 @@ async def test_a_catch_up_burst_that_hits_the_rate_limit_keeps_its_result(hall, 
 
 
 @patient
-async def test_a_result_sent_twice_and_after_a_restart_is_acknowledged_and_settled_once(hall, kernel):
-    ((client, reports),) = await fought(await hall.start(time_scale=100), kernel)
+async def test_a_result_sent_twice_and_after_a_restart_is_acknowledged_and_settled_once(sdk_site, kernel):
+    ((client, reports),) = await fought(await sdk_site.start(time_scale=100), kernel)
     await client.request(reports[-1])
     await client.request(reports[-1])
     before = await drill.view(client, lambda public: (public.phase, public.round) == ("PREP", 2))
     funds = client.private.funds
-    await hall.start()
+    await sdk_site.start()
     await client.request(reports[-1])
     assert [verdict.verdict for verdict in client.verdicts] == ["verified"]
     assert (client.public.round, client.public.players[0].lp, client.private.funds) == (
@@ -87,8 +87,8 @@ async def test_a_result_sent_twice_and_after_a_restart_is_acknowledged_and_settl
 
 
 @patient
-async def test_a_client_on_an_old_kernel_is_told_to_refetch_and_not_accused(hall, kernel):
-    ((client, reports),) = await fought(await hall.start(time_scale=100), kernel)
+async def test_a_client_on_an_old_kernel_is_told_to_refetch_and_not_accused(sdk_site, kernel):
+    ((client, reports),) = await fought(await sdk_site.start(time_scale=100), kernel)
     refetch = await client.ask(replace(reports[-1], sim_id="0" * 16, digest="f" * 16), Refetch)
     assert refetch.sim_id == kernel.sim_id and not client.verdicts
     await client.request(reports[-1])
@@ -99,10 +99,10 @@ async def test_a_client_on_an_old_kernel_is_told_to_refetch_and_not_accused(hall
     ("before", "after", "verdict"), [(REPLAY, BOUNDS, "verified"), (BOUNDS, REPLAY, "bounded")]
 )
 @patient
-async def test_a_match_keeps_its_way_of_verifying_across_a_restart(hall, before, after, verdict):
-    client = await (await hall.start(verify=before)).client()
+async def test_a_match_keeps_its_way_of_verifying_across_a_restart(sdk_site, before, after, verdict):
+    client = await (await sdk_site.start(verify=before)).client()
     await start_match([client])
-    await hall.start(verify=after)
+    await sdk_site.start(verify=after)
     await client.until(lambda: client.resumes)
     await drill.take_position(client)
     assert (await own_verdict(client)).verdict == verdict
@@ -110,10 +110,10 @@ async def test_a_match_keeps_its_way_of_verifying_across_a_restart(hall, before,
 
 @patient
 async def test_a_boss_field_that_the_referee_cannot_run_ends_the_match_as_an_error(
-    hall, monkeypatch, tmp_path
+    sdk_site, monkeypatch, tmp_path
 ):
     monkeypatch.setattr("referee.authority.runs.run_boss_fields", lambda *_: 1 / 0)
-    client = await (await hall.start(time_scale=100)).client()
+    client = await (await sdk_site.start(time_scale=100)).client()
     await start_match([client])
     result = await drill.play_through(client)
     assert result.reason == "error" and result.players[0].alive

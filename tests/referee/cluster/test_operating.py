@@ -52,8 +52,8 @@ async def test_the_key_is_not_rotated_under_another_node(pair):
 async def test_rooms_are_listed_and_closed_from_any_node_or_from_none(pair, tmp_path, db):
     owner, other = pair
     (host,) = await owner.briefing()
-    desk = Site(share_key(owner.home, tmp_path / "desk"), None, db)
-    for site in (other, desk):
+    serverless = Site(share_key(owner.home, tmp_path / "serverless"), None, db)
+    for site in (other, serverless):
         (room,) = await listed(site, "rooms")
         assert (room["node"], room["phase"]) == (owner.server.node.id, "INFO_CHECK")
         assert room["seats"][0]["connected"]
@@ -61,7 +61,7 @@ async def test_rooms_are_listed_and_closed_from_any_node_or_from_none(pair, tmp_
     assert (keyless["code"], keyless["phase"]) == (host.room["code"], None)
     await listed(other, "rooms", "close", host.room["code"])
     assert (await host.got("room.closed"))["reason"] == "operator"
-    assert (await desk.command("rooms", "close", host.room["code"])).exit_code == 2
+    assert (await serverless.command("rooms", "close", host.room["code"])).exit_code == 2
 
 
 async def test_a_ban_reaches_the_node_that_serves_the_player(pair):

@@ -120,7 +120,7 @@ def test_both_players_can_hit_a_leader_and_drive_it_through_its_phases(kernel, k
         assert max(figure.phase for figure in battle.snapshot().units) == 2, (stage.name, facing)
 
 
-def story(kernel, enemy):
+def battle_of(kernel, enemy):
     """What a viewer sees when a crowd of an enemy meets a weak, a fair and a strong squad."""
     kits = enemy_kits(PACK, "coop-NORMAL", 1, ["raider", *enemy.offspring])
     crowd = [foe(enemy, tick=tick) for tick in (0, 0, 0, 150, 150, 400, 400)]
@@ -148,8 +148,8 @@ def story(kernel, enemy):
 )
 def test_every_ability_of_an_enemy_changes_a_battle(kernel, key):
     enemy = PACK.enemies[key]
-    whole = story(kernel, enemy)
+    whole = battle_of(kernel, enemy)
     for index in range(len(enemy.abilities)):
         without = replace(enemy, abilities=enemy.abilities[:index] + enemy.abilities[index + 1 :])
-        changed = story(kernel, without) != whole
+        changed = battle_of(kernel, without) != whole
         assert changed, index

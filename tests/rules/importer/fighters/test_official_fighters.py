@@ -19,7 +19,7 @@ from rules.pack.sheets import operator_sheets
 from sim.battle import run
 from sim.start import starting_record
 from sim.wasm import WasmEngine
-from tests.rules.importer.fighters.arena import FULL_POTENTIAL, differ, scenes_of
+from tests.rules.importer.fighters.scenes import FULL_POTENTIAL, differ, scenes_of
 
 # Its whole text is about another mode of the game.
 IDLE_TALENTS = {("chess_char_1_16_a", 1)}

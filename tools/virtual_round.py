@@ -38,7 +38,7 @@ class Network:
         return self.latency + self.random.random() * (self.jitter + stall)
 
 
-class Arena:
+class VirtualRound:
     """Times are real seconds since the round opened. A player whose reporter is None sends nothing itself."""
 
     def __init__(
@@ -90,7 +90,7 @@ class Arena:
     def at(self, seconds: float, event: Callable[[], object]) -> None:
         heapq.heappush(self._events, (seconds, next(self._numbers), event))
 
-    def run(self, until: float = math.inf) -> "Arena":
+    def run(self, until: float = math.inf) -> "VirtualRound":
         """To this time or, without one, until the authority is done and nothing is in flight."""
         for _ in range(MOST_EVENTS):
             clients = [] if self.authority.done else self._clients.items()

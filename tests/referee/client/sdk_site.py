@@ -9,8 +9,8 @@ from tests.referee.authority import drill
 PATIENCE = 120  # seconds; only so that a test fails instead of hanging
 
 
-class Hall:
-    """A real server that plays the drill, and SDK clients for it."""
+class SdkSite:
+    """A real server that plays the scripted match, and SDK clients for it."""
 
     def __init__(self, kernel, folder, stack):
         self._kernel = kernel
