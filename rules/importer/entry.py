@@ -75,12 +75,7 @@ class Entry:
     def abilities(self, rows: Iterable[str] | str | None = None) -> tuple[Ability, ...]:
         """These rows, or else the recipe's. With no recipe, what the blackboard's common keys say."""
         if rows is None:
-            common = [recipe["rows"] for key, recipe in recipes("common").items() if key in self.board]
-            rows = (
-                self.recipe.get("rows", ())
-                if self.has_recipe
-                else [row for each in common for row in lines_of(each)]
-            )
+            rows = self.recipe.get("rows", ()) if self.has_recipe else self._common_rows()
         found: list[Ability] = []
         followed: Ability | None = None
         for row in expanded(rows):
@@ -133,6 +128,16 @@ class Entry:
         """Concludes it, and counts it in the coverage."""
         self.source.coverage.count(self.kind, self.key, self.conclude())
         return tuple(self.differs)
+
+    def _common_rows(self) -> list[str]:
+        """A stat that is lowered is nearly always the enemy's, so those keys are passed over."""
+        return [
+            row
+            for key, recipe in recipes("common").items()
+            if isinstance(value := self.board.values.get(key), int | float)
+            and (value > 0 or recipe.get("signed"))
+            for row in lines_of(recipe["rows"])
+        ]
 
     def _ability(self, row: str, followed: Ability | None) -> Ability | None:
         try:

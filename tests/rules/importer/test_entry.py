@@ -153,8 +153,8 @@ def test_a_number_that_the_kernel_would_refuse_costs_only_its_row(entry):
 
 
 def test_with_no_recipe_the_common_keys_act(entry):
-    unknown = entry(None)
-    assert {row.stat: row.amount for row in unknown.abilities()} == {"attack": 25, "defence": -50}
+    unknown = entry(None, NUMBERS | {"base_attack_time": -0.2})
+    assert {row.stat: row.amount for row in unknown.abilities()} == {"attack": 25, "interval": -0.2}
     assert unknown.finish() == (NO_RECIPE,)
 
 
