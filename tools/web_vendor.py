@@ -15,6 +15,7 @@ PREACT = """export { Component, render } from "preact";
 export { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 export { html } from "htm/preact";
 """
+QR = 'export { encode } from "uqr";\n'
 XXHASH = 'export { createXXHash3 } from "hash-wasm";\n'
 NOBLE = """export { ed25519 } from "@noble/curves/ed25519.js";
 export { blake2b } from "@noble/hashes/blake2.js";
@@ -26,7 +27,7 @@ MSGPACK = 'export { decode } from "@msgpack/msgpack";\n'
 
 # By folder: its bundles, and the packages in them. The client package carries its own.
 FOLDERS = {
-    "vendor": ({"preact": PREACT}, ("preact", "htm")),
+    "vendor": ({"preact": PREACT, "qr": QR}, ("preact", "htm", "uqr")),
     "verify/vendor": ({"msgpack": MSGPACK}, ("@msgpack/msgpack",)),
     "client/vendor": (
         {"xxhash": XXHASH, "noble": NOBLE, "cbor": CBOR},

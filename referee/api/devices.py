@@ -139,7 +139,7 @@ async def recall_browser(context: AdminContext, request: Request) -> DeviceToken
     site = request.headers.get("sec-fetch-site", "same-origin")  # browsers omit it on plain HTTP
     require(site == "same-origin", Code.FORBIDDEN, "only this server's own page may ask")
     token = request.cookies.get(await _cookie_name(context))
-    known = token and await context.read(partial(player_by_token, token=token))
+    known = await context.read(partial(player_by_token, token=token)) if token else None
     return DeviceToken(token if known else None)
 
 

@@ -14,7 +14,7 @@ from referee.web.files import FOR_EVER, PUBLIC, FixedFile
 STATIC = Path(__file__).parent / "static"
 PAGES = {"/": "play", "/audit": "audit", "/verify": "verify"}
 COMMON = ("vendor", "client", "shared", "battle")  # folders that every page loads
-ALSO = {"audit": ("replay",)}  # further folders of a page
+ALSO = {"play": ("replay",), "audit": ("replay",)}  # further folders of a page
 
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".txt": "text/plain"}
 POLICY = (

@@ -41,7 +41,7 @@ class OwnDevice(NamedTuple):
         return found
 
 
-class Device(Model, frozen=True, kw_only=True):
+class DeviceLine(Model, frozen=True, kw_only=True):
     id: str
     label: str
     created: int
@@ -51,7 +51,7 @@ class Device(Model, frozen=True, kw_only=True):
 
 
 class Devices(Model, frozen=True, kw_only=True):
-    devices: list[Device]
+    devices: list[DeviceLine]
     recovery_created: int | None
 
 
@@ -70,7 +70,7 @@ def list_devices(own: OwnDevice, db: Connection) -> Devices:
     recovery = devices.recovery_of(db, own.player)
     return Devices(
         devices=[
-            Device(
+            DeviceLine(
                 id=each.id,
                 label=each.label,
                 created=each.created,
@@ -80,7 +80,7 @@ def list_devices(own: OwnDevice, db: Connection) -> Devices:
             )
             for each in devices.devices_of(db, own.player)
         ],
-        recovery_created=recovery and recovery.created,
+        recovery_created=recovery.created if recovery else None,
     )
 
 

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from referee.admin.accounts.replays import record_link
@@ -93,4 +94,4 @@ def public_profile(player: str, db: Connection) -> Profile:
 
 def _line(row: RecordRow, name: str) -> RecordLine:
     shared = {field: getattr(row, field) for field in RecordLine.__struct_fields__ if field != "replay"}
-    return RecordLine(**shared | {"name": name, "replay": record_link(row)})
+    return replace(RecordLine(**shared, replay=record_link(row)), name=name)

@@ -15,7 +15,11 @@ from tests.referee.web.playing import Person, drill_pack
 
 
 async def kept_loadout(person):
-    return json.loads(await person.page.evaluate("localStorage.loadout"))
+    token = await person.page.evaluate("localStorage.token")
+    data = await person.page.request.get(
+        f"{person.page.url}api/me/data", headers={"authorization": f"Bearer {token}"}
+    )
+    return (await data.json())["loadout"]
 
 
 async def test_a_loadout_outlives_a_lost_answer_a_changed_pack_and_quick_edits(visitors, workshop):
@@ -41,7 +45,7 @@ async def test_a_loadout_outlives_a_lost_answer_a_changed_pack_and_quick_edits(v
     line.release()
     await expect(ada.button("Recruit")).to_be_visible()
     assert await kept_loadout(ada) == {
-        "entries": {"guard": {"skill": 0}, "pike": {"skill": 0}, "renamed": {"skill": 1}},
+        "entries": {"guard": {}, "pike": {}, "renamed": {"skill": 1}},
         "notOwned": ["guard"],
     }
 

@@ -53,7 +53,7 @@ async def test_the_page_is_revalidated_and_its_assets_are_kept(server):
     assert {each.status_code for each in assets} == {200}
     assert {each.headers["content-encoding"] for each in assets if len(each.content) > 1000} == {"gzip"}
     assert all("immutable" in each.headers["cache-control"] for each in assets)
-    assert re.findall(r"===== (\S+)", licences.text) == ["preact", "htm"]
+    assert re.findall(r"===== (\S+)", licences.text) == ["preact", "htm", "uqr"]
 
 
 async def test_chromium_gives_the_native_digests(visitors, server, kernel):

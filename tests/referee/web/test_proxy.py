@@ -56,6 +56,10 @@ async def test_a_match_is_played_and_its_papers_are_fetched(visitors, kernel, tm
             )
             async with page.expect_download():
                 await ada.press("Match file")
+            await page.get_by_role("link", name="Watch again").click()
+            await expect(page.get_by_role("slider", name="Tick")).to_be_visible()
+            [cookie] = await page.context.cookies()
+            assert (cookie["path"], cookie["secure"]) == ("/games/hold/api/browser", True)
         finally:
             nginx.terminate()
             await nginx.wait()

@@ -3,7 +3,7 @@ import { ICONS } from "../shared/art.js";
 import { paintIcon, roundBox } from "./paint.js";
 
 /** @typedef {{ bottom: number, top: number, left: number, right: number }} Bounds inclusive tiles */
-/** @typedef {{ rows: string[], origin: [number, number], devices: Wire.GridDevice[], bounds: Bounds }} Ground */
+/** @typedef {{ rows: string[], origin: [number, number], devices: Wire.Device[], bounds: Bounds }} Ground */
 
 const WALL = "#";
 /** By the stage legend. @type {Record<string, { name: string, fill: string, side?: string, mark?: string, ink?: string }>} */
@@ -94,7 +94,7 @@ function paintSlab(context, x, y, { fill, side, mark, ink = fill }, size, angle 
   if (mark) paintIcon(context, mark, x, y - lift / 2, size * 0.62, ink, angle);
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Wire.GridDevice} device */
+/** @param {CanvasRenderingContext2D} context @param {Wire.Device} device */
 export function paintDevice(context, { kind, tile: [row, column], facing = "right" }, size = 0.82) {
   paintSlab(
     context,

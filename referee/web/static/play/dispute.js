@@ -29,10 +29,11 @@ const SUBJECTS = {
 /** @param {Game} game @param {string} matchId @returns {Promise<OwnVerdict[]>} */
 export const ownVerdicts = (game, matchId) => json(`/api/me/matches/${matchId}/verdicts`, game.token);
 
-/** @param {{ game: Game, matchId: string, rounds: number, onClose: () => void }} props */
-export function DisputeDialog({ game, matchId, rounds, onClose }) {
-  const [subject, setSubject] = useState(/** @type {Wire.Dispute["subject"]} */ ("battle"));
-  const [chosenRound, setRound] = useState(0);
+/** `start` is what it opens on.
+ * @param {{ game: Game, matchId: string, rounds: number, start?: Partial<Wire.Dispute>, onClose: () => void }} props */
+export function DisputeDialog({ game, matchId, rounds, start = {}, onClose }) {
+  const [subject, setSubject] = useState(start.subject ?? "battle");
+  const [chosenRound, setRound] = useState(start.round ?? 0);
   const [outcome, setOutcome] = useState({ sending: false, error: "", summary: "" });
   const { value: verdicts = [] } = useLoaded(() => ownVerdicts(game, matchId), [matchId]);
   const round = chosenRound || (verdicts.at(-1)?.round ?? rounds);
@@ -53,7 +54,7 @@ export function DisputeDialog({ game, matchId, rounds, onClose }) {
       matchId,
       subject,
       round,
-      battleId: fields.battleId,
+      battleId: fields.battleId ?? (subject === start.subject && round === start.round ? start.battleId : undefined),
       note: fields.note,
       claimed,
     });
@@ -86,7 +87,7 @@ export function DisputeDialog({ game, matchId, rounds, onClose }) {
       ${
         battles.length > 1 &&
         html`<label class="field">Battle
-        <select name="battleId">${battles.map(({ battleId, kind }) => html`<option value=${battleId}>${kind === "unite" ? "Unite" : "Your own"}</option>`)}</select>
+        <select name="battleId">${battles.map(({ battleId, kind }) => html`<option value=${battleId} defaultSelected=${battleId === start.battleId}>${kind === "unite" ? "Unite" : "Your own"}</option>`)}</select>
       </label>`
       }
     </div>
@@ -94,7 +95,7 @@ export function DisputeDialog({ game, matchId, rounds, onClose }) {
       ([fact, label]) =>
         html`<label class="field grow" key=${fact}>${label} <input name=${fact} type="number" min="0" placeholder="if you saw it" /></label>`,
     )}</div>
-    <label class="field">Note for the auditor <textarea name="note" rows="2" maxlength="2000" /></label>
+    <label class="field">Note for the auditor <textarea name="note" rows="2" maxlength="2000" defaultValue=${start.note} /></label>
     ${outcome.error && html`<p class="bad" role="alert">${sentence(outcome.error)}</p>`}
     <button class="primary" disabled=${outcome.sending}>File dispute</button>
   </form><${Disputes} game=${game} matchId=${matchId} /><//>`;

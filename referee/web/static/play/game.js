@@ -2,6 +2,7 @@
 import { ApiError, Client, ServedKernels, WorkerReporter } from "../client/index.js";
 import { addressOf, api, json } from "../shared/api.js";
 import { sentence } from "../shared/format.js";
+import { remember } from "./account/identity.js";
 import { Loadouts } from "./loadouts.js";
 import { DEPARTURES, rerollNews, roomNews, seatIn, timeoutNews } from "./news.js";
 import { changesFrom, initialState } from "./state.js";
@@ -87,12 +88,6 @@ export class Game {
     return !refusal;
   }
 
-  /** Takes a seat, and brings the loadout along. @param {Wire.RoomCreate | Wire.RoomJoin} message */
-  sit(message) {
-    this.loadouts.expectSeat();
-    return this.ask(message);
-  }
-
   /** The room, and its match for good. */
   leave() {
     return this.ask({ t: "room.leave" });
@@ -160,6 +155,8 @@ export class Game {
   #react(frame, before) {
     switch (frame.t) {
       case "welcome":
+        if (!before.welcome) remember(frame.token);
+        store.delete("farewell");
         store.set("name", frame.name);
         store.set("pack", frame.packHash);
         if (frame.departure && frame.departure.code !== store.get("lastRoom")) this.#departed(frame.departure);
@@ -175,6 +172,8 @@ export class Game {
         });
       case "room.state":
         return this.#entered(frame, before.room);
+      case "room.loadoutState":
+        return this.loadouts.heard(frame);
       case "room.closed":
         return this.#departed(frame);
       case "m.public": {

@@ -64,7 +64,7 @@ const KEYS = [
 
 /** @param {string} key */
 function sample(key) {
-  const devices = key.length > 1 ? [/** @type {Wire.GridDevice} */ ({ kind: key, tile: [0, 0] })] : [];
+  const devices = key.length > 1 ? [/** @type {Wire.Device} */ ({ kind: key, tile: [0, 0] })] : [];
   return framed({ rows: [devices.length ? "." : key], origin: [0, 0], devices }, [[0, 0]]);
 }
 

@@ -43,11 +43,16 @@ export function Introduction({ game }) {
   );
   return html`<${Entrance}><form class="stack" onSubmit=${enter}>
     ${linked("room") && html`<p>You are invited to room <b>${codeIn(linked("room") ?? "", "room")}</b>.</p>`}
+    ${store.get("farewell") && html`<p class="good" role="status">${store.get("farewell")}</p>`}
     <${NameField} />
     ${refusal?.code === "INVITE_REQUIRED" && html`<label class="field">Invite code <input name="invite" required autocomplete="off" /></label>`}
-    ${refusal && html`<p class="bad" role="alert">${refusal.code === "BAD_TOKEN" ? "This server no longer knows you. Give a name to start again." : sentence(refusal.msg)}</p>`}
+    ${refusal && html`<p class="bad" role="alert">${refusal.code === "BAD_TOKEN" ? "This server no longer knows you here: this device may have been signed out. Give a name to start again." : sentence(refusal.msg)}</p>`}
     <button class="primary" disabled=${link === "connecting"}>Play</button>
-  </form><//>`;
+  </form>
+  <nav class="row wrap">
+    <button class="quiet info" onClick=${() => game.set({ dialog: "enterCode" })}>I have played before</button>
+    <span class="grow" /><a class="small" href="#records">Records</a>
+  </nav><//>`;
 }
 
 /** @param {{ game: Game }} props */
@@ -57,6 +62,7 @@ export const Banned = ({ game }) =>
     <p class="bad" role="alert">${sentence(game.state.refusal?.msg ?? "")}</p>
     <${Appeal} game=${game} />
     <button onClick=${() => game.set({ dialog: "history" })}>Your matches</button>
+    <button onClick=${() => game.set({ dialog: "account" })}>Devices and data</button>
     <button onClick=${() => game.client.connect()}>Check again</button>
   <//>`;
 
@@ -90,10 +96,10 @@ export const Departure = ({ game }) =>
 export function Home({ game }) {
   const [difficulty, setDifficulty] = useState(/** @type {Wire.Difficulty} */ ("FUNNY"));
   const { linkedRoom } = game.state;
-  const create = (/** @type {Wire.GameMode} */ mode) => game.sit({ t: "room.create", mode, difficulty });
+  const create = (/** @type {Wire.GameMode} */ mode) => game.ask({ t: "room.create", mode, difficulty });
   const join = withFields(({ code: typed, as }) => {
     const code = codeIn(typed, "room");
-    return as === "spectator" ? game.ask({ t: "room.spectate", code, stay: true }) : game.sit({ t: "room.join", code });
+    return game.ask(as === "spectator" ? { t: "room.spectate", code, stay: true } : { t: "room.join", code });
   });
   return html`<main class="centred">
     <${Title} />
@@ -119,8 +125,10 @@ export function Home({ game }) {
     <nav class="row wrap">
       <button class="quiet" title="Change your name" onClick=${() => game.set({ dialog: "rename" })}><${Icon} name="person" /><bdi>${game.state.welcome?.name}</bdi></button>
       <button class="quiet info" onClick=${() => game.set({ dialog: "history" })}>Past matches</button>
+      <button class="quiet info" onClick=${() => (location.hash = "records")}>Records</button>
+      <button class="quiet info" onClick=${() => game.set({ dialog: "account" })}>Devices</button>
       <button class="quiet info" onClick=${() => game.set({ dialog: "help" })}>How to play</button>
     </nav>
-    ${!store.isLasting && html`<p class="small muted">This browser keeps nothing for the site, so you are known only until you close this tab.</p>`}
+    ${!store.isLasting && html`<p class="small muted">This browser keeps nothing for the site, so you may be known only until you close this tab. A recovery code, under Devices, gets you back.</p>`}
   </main>`;
 }

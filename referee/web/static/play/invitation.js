@@ -38,7 +38,7 @@ export async function followLink(game) {
   }
   game.dismissResult();
   game.set({ linkedRoom: code });
-  game.sit({ t: "room.join", code });
+  game.ask({ t: "room.join", code });
 }
 
 /** On a server that needs invites, one for the player's friends. @param {Game} game @returns {Promise<Wire.FriendInvite>} */

@@ -41,14 +41,9 @@ function Training({ game, id, edit, fighter }) {
   const pick = picks[id];
   const { skill = 0, module = 0 } = pick ?? entries[id] ?? {};
   const setEntry = (/** @type {Wire.Entry} */ change) =>
-    edit(({ picks, entries }) =>
-      pick
-        ? { picks: { ...picks, [id]: { ...pick, ...picks?.[id], ...change } } }
-        : { entries: { ...entries, [id]: { ...entries?.[id], ...change } } },
-    );
+    edit({ [pick ? "picks" : "entries"]: { [id]: { ...change } } });
   const grower = pick?.candidate ?? id;
-  const grow = (/** @type {Wire.Growth} */ change) =>
-    edit(({ ops }) => ({ ops: { ...ops, [grower]: { ...ops?.[grower], ...change } } }));
+  const grow = (/** @type {Wire.Growth} */ change) => edit({ ops: { [grower]: { ...change } } });
   /** @type {[number | "none", { name: string, text?: string }][]} */
   const modules = [...modulesOf(ownLook(game, { kind: "operator", id })).entries(), ["none", { name: "No module" }]];
   return html`${choices("Skill", [...fighter.skills.entries()], skill, (skill) => setEntry({ skill }))}
@@ -78,10 +73,7 @@ function Filling({ game, id, edit }) {
     "Who fills this slot",
     names,
     1 + candidates.findIndex(([key]) => key === pick?.candidate),
-    (index) =>
-      edit(({ picks: { [id]: _, ...others } = {} }) => ({
-        picks: index ? { ...others, [id]: { candidate: candidates[index - 1][0] } } : others,
-      })),
+    (index) => edit({ picks: { [id]: index ? { candidate: candidates[index - 1][0], skill: null, module: null } : null } }),
   )}</div>`;
 }
 
@@ -99,8 +91,7 @@ function Editor(props) {
   const forms = look.fighter && sheets?.operator === id ? sheets.forms : [];
   const isStoodIn = notOwned.includes(id);
   const isFixed = isStoodIn || pack.candidates?.[picks[id]?.candidate]?.prototype;
-  const toggleOwned = () =>
-    edit(({ notOwned = [] }) => ({ notOwned: [...notOwned.filter((key) => key !== id), ...(isStoodIn ? [] : [id])] }));
+  const toggleOwned = () => edit({ notOwned: { [id]: !isStoodIn } });
   return html`<section class="stack tight scrolls editor">
     <${Heading} look=${look} sheet=${forms[0]} />
     <${BondTags} pack=${pack} ids=${look.bonds} />

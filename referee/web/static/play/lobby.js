@@ -108,11 +108,12 @@ export function Lobby({ game, room }) {
       ${seat && html`<button onClick=${() => game.set({ dialog: "loadout" })}>Loadout</button>`}
       ${seat && !isHost && html`<button onClick=${() => game.ask({ t: "room.spectate", stay: true })}>Watch instead</button>`}
       <button onClick=${() => game.set({ dialog: "history" })}>Past matches</button>
+      <button onClick=${() => game.set({ dialog: "account" })}>Devices</button>
       <button onClick=${() => game.set({ dialog: "help" })}>How to play</button>
       <span class="grow" />
       ${
         !seat
-          ? html`<button class="primary" disabled=${!hasOpenSeat} onClick=${() => game.sit({ t: "room.join", code: room.code })}>Take a seat</button>`
+          ? html`<button class="primary" disabled=${!hasOpenSeat} onClick=${() => game.ask({ t: "room.join", code: room.code })}>Take a seat</button>`
           : isHost
             ? html`<button class="primary" disabled=${awaited.length > 0} onClick=${() => game.ask({ t: "room.start" })}>Start match</button>`
             : html`<${ReadyButton} ready=${seat.ready} onClick=${() => game.ask({ t: "room.ready", ready: !seat.ready })} />`

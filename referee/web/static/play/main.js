@@ -3,17 +3,21 @@ import { sentence } from "../shared/format.js";
 import { Dialog, Pending } from "../shared/ui.js";
 import { html, render, useEffect, useLayoutEffect, useMemo, useRef, useState } from "../vendor/preact.js";
 import { Rulings } from "./appeal.js";
+import { AccountDialog } from "./account/account.js";
+import { useReturningPlayer } from "./account/identity.js";
+import { EnterCodeDialog, OfferDialog } from "./account/pairing.js";
 import { ignoreDoubleClicks, useKeptFocus } from "./controls.js";
 import { Game } from "./game.js";
 import { Help } from "./help.js";
 import { History } from "./history.js";
 import { Banned, Disconnected, Home, Introduction, RenameDialog } from "./home.js";
 import { Failures } from "./checks.js";
-import { followLink } from "./invitation.js";
+import { followLink, linked } from "./invitation.js";
 import { LoadoutDialog } from "./loadout.js";
 import { Lobby } from "./lobby.js";
 import { MatchScreen } from "./match.js";
 import { ResultScreen, isUnseen } from "./result.js";
+import { PlaceScreen, usePlace } from "./watch/places.js";
 
 /** Whether all has come that a resumed player is sent. @param {Game} game */
 function isComplete({ state: { welcome, pack, room, match, awaitsRoom } }) {
@@ -37,7 +41,10 @@ function Screen({ game }) {
 function Dialogs({ game }) {
   const { dialog, pack, link } = game.state;
   const props = { game, onClose: () => game.set({ dialog: null }) };
-  if (link === "replaced") return null;
+  if (dialog === "enterCode") return html`<${EnterCodeDialog} ...${props} />`;
+  if (link === "replaced" || !game.token) return null;
+  if (dialog === "account") return html`<${AccountDialog} ...${props} />`;
+  if (dialog === "addDevice") return html`<${OfferDialog} ...${props} />`;
   if (dialog === "history") return html`<${History} ...${props} />`;
   if (dialog === "rename") return html`<${RenameDialog} ...${props} />`;
   if (dialog === "help" && pack) return html`<${Help} ...${props} />`;
@@ -72,19 +79,26 @@ function Toasts({ game }) {
 function App() {
   const [, setVersion] = useState(0);
   const game = useMemo(() => new Game(() => setVersion((version) => version + 1)), []);
-  useLayoutEffect(() => void (game.token && game.client.connect()), []);
+  const place = usePlace();
+  // A public page opens no socket, which would take the seat from another tab.
+  const isVisiting = (!!place && !("match" in place)) || !!linked("device") || game.state.dialog === "enterCode";
+  const awaited = useReturningPlayer(game, !isVisiting);
   const isReady = isComplete(game) && game.state.link === "online";
   useEffect(() => {
-    const follow = () => void (isReady ? followLink(game) : game.set({}));
+    function follow() {
+      if (linked("device")) game.set({ dialog: "enterCode" });
+      else if (isReady) followLink(game);
+      else game.set({});
+    }
     follow();
     addEventListener("hashchange", follow);
     return () => removeEventListener("hashchange", follow);
   }, [isReady]);
   useKeptFocus();
   const { question } = game.state;
+  if (awaited) return html`<main class="centred"><${Pending} error=${awaited.error} /></main>`;
   return html`${isReady && !game.state.room?.matchId && html`<${Rulings} game=${game} />`}
-    <${Screen} game=${game} />
-    <${Dialogs} game=${game} />
+    ${place ? html`<${PlaceScreen} game=${game} place=${place} />` : html`<${Screen} game=${game} /><${Dialogs} game=${game} />`}
     ${question && html`<${Confirmation} question=${question} />`}
     ${game.failures.length > 0 && html`<${Failures} game=${game} />`}
     <${Toasts} game=${game} />`;

@@ -67,6 +67,7 @@ function Menu({ game, match, onClose }) {
     <button onClick=${open("log")}>What has happened</button>
     <button onClick=${open("enemies")}>Briefing</button>
     <button onClick=${open("help")}>How to play</button>
+    <button onClick=${open("addDevice")}>Move to another device</button>
     ${me && match.round > 0 && html`<button onClick=${open("dispute")}>Dispute</button>`}
     ${game.client.proofs.kept.matchIds.includes(match.matchId) && html`<button onClick=${() => saveReceipts(game, match.matchId)}>Save receipts so far</button>`}
     <button class="danger" onClick=${leave}>Leave the match</button>

@@ -39,6 +39,7 @@ export function Papers({ game, matchId, seed }) {
         <b>Your battles</b>
         ${kinds.map((kind) => html`<${VerdictBadge} verdict=${kind} count=${verdicts.filter(({ verdict }) => verdict === kind).length} />`)}
         <span class="grow" />
+        <a class="button" href="#match=${matchId}"><${Icon} name="play" />Watch again</a>
         <button onClick=${() => saveReceipts(game, matchId, receipt)}><${Icon} name="download" />Receipts</button>
         <button onClick=${exportMatch}><${Icon} name="download" />Match file</button>
         <button onClick=${() => setDisputing(true)}>Dispute</button>

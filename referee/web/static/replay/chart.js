@@ -64,7 +64,7 @@ export function Chart({ label, unit, series, rules = [], onPick }) {
         ${series.map((each) => html`<${Line} series=${each} at=${(/** @type {Point} */ [x, y]) => [toX(x), toY(y)]} />`)}
       </svg>
     </div>
-    <ul class="row wrap legend small">
+    <ul class="row wrap chart-legend small">
       ${series.map(({ name, colour, style }) => html`<li><i class=${style} style=${{ color: colour }} /><bdi>${name}</bdi></li>`)}
     </ul>`;
 }

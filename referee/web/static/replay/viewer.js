@@ -24,14 +24,14 @@ function idOf(unit) {
 }
 
 /** @param {{ view: Wire.BattleView }} props */
-function Outcome({ view: { battle, result: { counters }, simId } }) {
+function Outcome({ view: { battle, result: { counters }, simId, firstDivergence } }) {
   const boss = battle.kind === "boss" ? [["Leader damage", counters.bossDmg], ["Life lost", counters.lifeLost]] : [];
   return html`<div class="stack tight">
     <h3>How it ended</h3>
     <${Facts} rows=${[["Defeated", `${counters.killed}/${counters.total}`], ["Leaks", counters.leaks], ...boss]} />
     <p class="small muted">On the match's own kernel, <code>${simId.slice(0, 12)}</code></p>
     <p class="small muted replay-keys">
-      <span><kbd>K</kbd> play or pause</span><span><kbd>D</kbd> divergence</span>
+      <span><kbd>K</kbd> play or pause</span>${firstDivergence !== null && html`<span><kbd>D</kbd> divergence</span>`}
       <span><kbd>J</kbd> <kbd>L</kbd> step a second</span><span><kbd>,</kbd> <kbd>.</kbd> step a tick</span>
     </p>
   </div>`;
@@ -61,7 +61,7 @@ export function Viewer({ view, playback, seats, moment, linkTo, onMoment }) {
     else show(/^\d+$/.test(String(moment.unit)) ? Number(moment.unit) : null, Number(moment.tick) || 0);
   }, [transport, moment]);
   return html`<section class="panel viewer" aria-label="Replay">
-      <div class="stage"><${BattleView} playback=${playback} clock=${transport.now} selected=${selected} onSelect=${select} /></div>
+      <div><${BattleView} playback=${playback} clock=${transport.now} selected=${selected} onSelect=${select} /></div>
       <aside class="stack">
         ${selected === null
           ? html`<p class="muted">Select a unit on the map to inspect it.</p>`
