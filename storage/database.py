@@ -170,7 +170,8 @@ def _sqlite_engine(url: URL, writing: bool, options: dict[str, Any]) -> Engine:
         engine, [f"PRAGMA {each}" for each in (SQLITE_WRITER_PRAGMAS if writing else ["query_only=1"])]
     )
     begin = "BEGIN IMMEDIATE" if writing else "BEGIN"
-    event.listen(engine, "begin", lambda connection: connection.exec_driver_sql(begin))
+    # On the driver's own cursor, at a tenth of the cost. So it raises the driver's own errors.
+    event.listen(engine, "begin", lambda connection: connection.connection.cursor().execute(begin))
     return engine
 
 

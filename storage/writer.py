@@ -20,8 +20,9 @@ from storage.writes import CloseRoom, OpenRoom, Statements, Write
 
 T = TypeVar("T")
 
-COMMIT_WINDOW_SECONDS = 0.002  # for each batch of the last group
+COMMIT_WINDOW_SECONDS = 0.002  # for each batch of the last group, or each room that wrote lately
 LONGEST_WINDOW_SECONDS = 0.012
+RECENT_BATCHES = 8
 RETRY_SECONDS = 0.2
 LONG_CALL_SECONDS = 1
 MAX_GROUP_BATCHES = 2_000
@@ -80,6 +81,7 @@ class Writer:
         self._tickets = itertools.count(1)
         self._queue: deque[_Batch | _Call] = deque()
         self._broken: dict[Lease, str] = {}  # storing more of these rooms would leave a gap in their logs
+        self._recent_leases: deque[Lease] = deque(maxlen=RECENT_BATCHES)
         self._wake = threading.Event()
         self._closing = False
         self._thread = threading.Thread(target=self._serve, name="storage-writer", daemon=True)
@@ -147,14 +149,22 @@ class Writer:
                 began = time.monotonic()
                 if not self._store(group := self._take_group()):
                     break
-                # A lone write waits for nothing. The busier the server, the more writes share a commit.
-                window = min(self._window * len(group), max(self._window, LONGEST_WINDOW_SECONDS))
+                window = self._window_after(group)
                 if len(self._queue) < MAX_GROUP_BATCHES:
                     time.sleep(max(0, began + window - time.monotonic()))
         for item in list(self._queue):
             if isinstance(item, _Call):
                 item.future.cancel()
         self._disconnect()
+
+    def _window_after(self, group: list[_Batch]) -> float:
+        """A lone write waits for nothing. The busier the server, the more writes share a commit.
+
+        Rooms count too: many that each write seldom would otherwise get a commit for every write.
+        """
+        self._recent_leases.extend(batch.lease for batch in group[-RECENT_BATCHES:] if batch.lease)
+        sharers = max(len(group), len(set(self._recent_leases)))
+        return min(self._window * sharers, max(self._window, LONGEST_WINDOW_SECONDS))
 
     def _take_group(self) -> list[_Batch]:
         group: list[_Batch] = []

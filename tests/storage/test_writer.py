@@ -10,6 +10,7 @@ from storage.errors import StorageError
 from storage.logs import Record
 from storage.matches import MatchRow
 from storage.rooms import Lease
+from storage.writer import _Batch
 from storage.writes import AddPlayer, CloseRoom, FinishMatch, OpenRoom, SavePlayer, SaveRid, SaveRoom
 from tests.storage.databases import WAIT_SECONDS
 
@@ -45,6 +46,15 @@ def test_waiting_batches_share_one_commit_and_keep_their_order(database, writing
     assert writing.commits.get(timeout=WAIT_SECONDS).through == tickets[-1]
     assert log_of(database, "m") == [record("m", n) for n in range(50)]
     assert writing.run(lambda c: rooms.find_room(c, "AAAA")).state == b"49"
+
+
+def test_the_commit_window_grows_with_the_rooms_that_write(writing):
+    def windows(leases):
+        return [round(1000 * writing.writer._window_after([_Batch(1, (), each)])) for each in leases]
+
+    assert windows([A, A, None, B]) == [2, 2, 2, 4]
+    assert windows(Lease(f"ROO{n}", "node") for n in range(5)) == [6, 8, 10, 12, 12]
+    assert windows([A] * 8)[-1] == 2
 
 
 def test_a_rid_never_goes_down(writing):
