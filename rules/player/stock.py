@@ -1,8 +1,10 @@
 """Taking copies from the pool, giving them back, and drawing by what is left."""
 
-from collections.abc import Callable, Collection, Container, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import lru_cache
 
 from rules.pack.roster import Item
+from rules.pack.schema import Pack
 from rules.rng import Rng
 from rules.state.game import Game
 from rules.state.player import Piece, PieceKind, Player
@@ -34,15 +36,25 @@ def give_back(game: Game, player: Player, piece: Piece) -> None:
         piece.copies = 0
 
 
-def drawable(game: Game, player: Player, tiers: Container[int] | None = None) -> dict[str, int]:
+@lru_cache(maxsize=128)
+def _operators_of(pack: Pack, tiers: range | None) -> tuple[str, ...]:
+    """In the pack's order, which is the pool's."""
+    return tuple(key for key, each in pack.operators.items() if tiers is None or each.tier in tiers)
+
+
+@lru_cache(maxsize=64)
+def _items_of(pack: Pack, tier: int) -> tuple[str, ...]:
+    return tuple(key for key, each in pack.items.items() if each.tier == tier)
+
+
+def drawable(game: Game, player: Player, tiers: range | None = None) -> dict[str, int]:
     """The operators that could be drawn, with their copies."""
-    operators = game.roster(player).operators
-    return {
-        key: copies
-        for left_of in (game.state.pool.operators, player.custom_stock)
-        for key, copies in left_of.items()
-        if copies > 0 and (tiers is None or operators[key].tier in tiers)
-    }
+    left_of = game.state.pool.operators
+    found = {key: copies for key in _operators_of(game.pack, tiers) if (copies := left_of.get(key, 0)) > 0}
+    for key, copies in player.custom_stock.items():
+        if copies > 0 and (tiers is None or game.roster(player).operators[key].tier in tiers):
+            found[key] = copies
+    return found
 
 
 def draw_many(rng: Rng, weights: dict[str, int], number: int) -> Sequence[str | None]:
@@ -58,7 +70,7 @@ def draw_different(game: Game, player: Player, rng: Rng, tier: int, number: int)
     """A tier that runs short is topped up from the one below."""
     drawn: list[str] = []
     for each in range(tier, 0, -1):
-        weights = drawable(game, player, (each,))
+        weights = drawable(game, player, range(each, each + 1))
         while len(drawn) < number and (key := draw(rng, weights)):
             drawn.append(key)
             del weights[key]
@@ -69,9 +81,9 @@ def draw_different(game: Game, player: Player, rng: Rng, tier: int, number: int)
 
 def draw_item(game: Game, rng: Rng, tier: int) -> str | None:
     """Of the highest tier up to this one that has any stock."""
-    items, left_of = game.pack.items, game.state.pool.items
+    left_of = game.state.pool.items
     for each in range(tier, 0, -1):
-        if stocked := [key for key, left in left_of.items() if left > 0 and items[key].tier == each]:
+        if stocked := [key for key in _items_of(game.pack, each) if left_of.get(key, 0) > 0]:
             return rng.pick(stocked)
     return None
 
