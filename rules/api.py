@@ -12,7 +12,13 @@ from rules.match.captions import caption, shop_names
 from rules.match.inputs import Act, BossOutcome, Connection, Deadline, FieldOutcome, Input
 from rules.match.match import Match
 from rules.match.private_views import brief_view, may_watch, private_view, scout_view
-from rules.match.public_views import KnownBonds, boss_hit_tickers, public_view, public_view_holds
+from rules.match.public_views import (
+    KnownBonds,
+    boss_hit_tickers,
+    public_view,
+    public_view_after,
+    public_view_holds,
+)
 from rules.match.results import result_view
 from rules.match.sheets import loadout_sheets, unit_stats
 from rules.pack.problems import PackError, UnreadablePackError, printable
@@ -80,6 +86,7 @@ __all__ = [
     "private_view",
     "problem_text",
     "public_view",
+    "public_view_after",
     "public_view_holds",
     "result_view",
     "run_boss_fields",

@@ -19,6 +19,7 @@ from rules.api import (
     brief_view,
     private_view,
     public_view,
+    public_view_after,
     public_view_holds,
 )
 from rules.match.views import BriefView, PrivateView, PublicView
@@ -54,6 +55,7 @@ class Views:
         self._bonds: KnownBonds = {}
         self._public: PublicView | None = None
         self._public_stale = True
+        self._stepped = True  # the match has, since the public view was built
         self._public_allowed_at = -math.inf
 
     @property
@@ -80,6 +82,7 @@ class Views:
         )
 
     def changed(self, seats: Collection[int]) -> None:
+        self._stepped = True
         for seat in seats:
             self._touched.add(seat)
             self._bonds.pop(seat, None)
@@ -109,8 +112,12 @@ class Views:
             self._touched.clear()
 
     def _show_public(self) -> PublicView:
-        last, public = self._public, public_view(self._match, self._live, self._bonds)
-        self._public, self._public_stale = public, False
+        last = self._public
+        if last is None or self._stepped:
+            public = public_view(self._match, self._live, self._bonds)
+        else:
+            public = public_view_after(last, self._match, self._live, self._bonds)
+        self._public, self._public_stale, self._stepped = public, False, False
         if last is not None and public != last:
             viewers = self.viewers.values()
             if whole := [each.player for each in viewers if not each.hello.deltas]:

@@ -60,6 +60,12 @@ def fighters_of(game: Game, player: Player, pieces: Iterable[Piece]) -> dict[str
     return {piece.id: fighters[piece.id] for piece in pieces if piece.id in fighters}
 
 
+def _summon_basis(game: Game, player: Player, owner: int) -> object:
+    """A summon's tiles also depend on where its owner stands, and on the ground."""
+    stands = [(each.tile, each.facing) for each in player.board if each.uid == owner]
+    return owner, stands, terrain.terrain(game, player)
+
+
 def _own_piece_views(match: Match, player: Player) -> dict[Piece | None, views.PieceView]:
     """Only those that changed since the last call are built anew."""
     game, cache = match.game, match.view_caches[player.seat]
@@ -67,10 +73,10 @@ def _own_piece_views(match: Match, player: Player) -> dict[Piece | None, views.P
     shown: dict[Piece | None, views.PieceView] = {}
     for piece in filter(None, (*player.hand, *player.temp, *player.waiting, *player.board)):
         worn = [(item, item.elite) for item in piece.items] if piece.items else None
-        basis = (piece.elite, piece.tile, piece.facing, piece.due, piece.count, worn)
+        tie = None if piece.owner is None else _summon_basis(game, player, piece.owner)
+        basis = (piece.elite, piece.tile, piece.facing, piece.due, piece.count, worn, tie)
         entry = known.get(piece)
-        # A tied summon's tiles also depend on its owner and on the ground.
-        if entry is None or entry[0] != basis or entry[1].tiles is not None:
+        if entry is None or entry[0] != basis:
             entry = basis, piece_view(game, player, piece)
         current[piece], shown[piece] = entry, entry[1]
     cache.piece_views = current

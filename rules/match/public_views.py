@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from rules.match import band_draft, boss, briefing, card_draft, combat, settlement, unite, views
 from rules.match.match import Match
 from rules.match.private_views import current_bond_views
@@ -54,9 +56,7 @@ def public_view(match: Match, live: Live = NOTHING_LIVE, bonds: KnownBonds | Non
         players=tuple(
             _player_view(game, player, lives[player.seat], live, bonds) for player in state.players
         ),
-        fields=tuple(
-            _field_view(game, field, live) for field in (game.battles.fields if game.battles else ())
-        ),
+        fields=_field_views(game, live),
         vote=_vote_view(game),
         draft=_band_draft_view(game) if state.phase is Phase.BAND_DRAFT else None,
         sp=_card_draft_view(game) if state.phase is Phase.CARD_DRAFT else None,
@@ -69,6 +69,15 @@ def public_view(match: Match, live: Live = NOTHING_LIVE, bonds: KnownBonds | Non
         if terms and game.awaits_outcomes
         else None,
     )
+
+
+def public_view_after(
+    view: views.PublicView, match: Match, live: Live, bonds: KnownBonds
+) -> views.PublicView:
+    """For when the match has taken no step since `view`, and only its battles have gone on."""
+    if match.phase is not Phase.COMBAT:  # shared fields also move what is shown of the players
+        return public_view(match, live, bonds)
+    return replace(view, fields=_field_views(match.game, live))
 
 
 def public_view_holds(view: views.PublicView, match: Match, seats: Iterable[int], bonds: KnownBonds) -> bool:
@@ -121,6 +130,10 @@ def _team_life_and_pool(game: Game, live: Live) -> tuple[int | None, views.PoolV
     return battles.boss.life_left(live.tick, counters), views.PoolView(
         hp=battles.boss.pool_left(counters), max=fight.pool
     )
+
+
+def _field_views(game: Game, live: Live) -> tuple[views.FieldView, ...]:
+    return tuple([_field_view(game, field, live) for field in game.battles.fields]) if game.battles else ()
 
 
 def _field_view(game: Game, field: Field, live: Live) -> views.FieldView:

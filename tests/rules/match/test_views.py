@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from rules.match import intents
 from rules.match.inputs import FieldOutcome
 from rules.match.private_views import brief_view, may_watch, scout_view
-from rules.match.public_views import boss_hit_tickers
+from rules.match.public_views import boss_hit_tickers, public_view_after
 from rules.match.results import result_view
 from rules.match.sheets import unit_stats
 from rules.pack.roster import Bounty
@@ -80,6 +80,21 @@ def test_each_player_has_a_status_and_each_field_its_progress():
     table.fight({"leaks": 10})
     table.time_out()
     assert statuses() == "done done dead"
+
+
+def test_a_view_that_follows_the_battles_equals_a_fresh_one():
+    table = Table(players=3).to(Phase.COMBAT)
+
+    def follows():
+        before, field = table.public(), table.match.battles.fields[-1]
+        live = Live(tick=30, counters={field.battle_id: Counters(5, 13, 1, (0, 0, 3, 0), 0, (0, 0), 0)})
+        return before != public_view_after(before, table.match, live, {}) == table.public(live)
+
+    assert follows()
+    field = table.match.battles.fields[2]
+    table.apply(FieldOutcome(field.battle_id, made_up_result(field.spec, leaks=10, kills=2)))
+    table.to(Phase.UNITE)
+    assert follows()
 
 
 @rule("view.brief")
