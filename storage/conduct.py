@@ -13,6 +13,8 @@ from storage.rows import Row, fetch, insert_once, select_as
 from storage.sightings import linked_to_banned
 from storage.tables import bans, conduct, players
 
+FEW_NAMED = 1000  # up to so many are found first and then sorted; beyond, players are tried in order
+
 
 class Signal(StrEnum):
     LINKED = auto()  # a newer identity on a banned player's device or address
@@ -84,7 +86,9 @@ def search_players(
     """Newest first, unless sorted. Sorting by a share leaves out those who have finished no match."""
     query = select_as(PlayerRow, players)
     if name is not None:
-        query = query.where(has_name(name, whole=False) | (players.c.id == plain_id(name)))
+        named = has_name(name, whole=False) | (players.c.id == plain_id(name))
+        few = connection.scalars(select(players.c.id).where(named).limit(FEW_NAMED + 1)).all()
+        query = query.where(named if len(few) > FEW_NAMED else players.c.id.in_(few))
     if banned:
         query = query.where(players.c.id.in_(select(bans.c.player).where(ban_in_force(now))))
     if invite is not None:

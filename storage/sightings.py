@@ -51,12 +51,16 @@ def _of(ids: Sequence[str] | Select[str]) -> ColumnElement[bool]:
 
 def linked_to_banned(now: int, among: Sequence[str] | None = None) -> Select[str]:
     """Players who share a mark with an older identity that is banned. One may come several times."""
-    oldest = (
-        select(sightings.c.mark, func.min(players.c.number).label("number"))
+    # Left to itself, SQLite would group every sighting, and not begin from the few bans.
+    banned = (
+        select(sightings.c.mark, players.c.number)
         .join(players, players.c.id == sightings.c.player)
         .where(_of(select(bans.c.player).where(ban_in_force(now))))
-        .group_by(sightings.c.mark)
-        .subquery()
+        .cte()
+        .prefix_with("MATERIALIZED")
+    )
+    oldest = (
+        select(banned.c.mark, func.min(banned.c.number).label("number")).group_by(banned.c.mark).subquery()
     )
     seen, newer = sightings.alias(), players.alias()
     query = select(seen.c.player).select_from(oldest).join(seen, seen.c.mark == oldest.c.mark)

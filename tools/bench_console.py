@@ -41,6 +41,7 @@ PAGES = (
     *("moderation/players", "moderation/players?name=nobody", "moderation/players?banned=true"),
     *(f"moderation/players?{key}={each}" for key in ("signal", "sort") for each in ("linked", "leaving")),
     *("moderation/players?signal=autoplay&sort=timing", "moderation/players?name=nobody&sort=timing"),
+    "moderation/players?name=player&sort=timing",
     *("moderation/players?invite=i7", "moderation/players?build=page+3", "moderation/players/p101"),
     *(
         "moderation/log",

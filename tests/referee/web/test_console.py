@@ -83,9 +83,9 @@ async def archive(kernel, tmp_path):
     cheat = {1: only(lambda start: start.round == 1, doctoring(boosted))}
     days = [int(1000 * datetime(2024, 1, day, 12).timestamp()) for day in range(1, 27)]
     with Studio(tmp_path / "home", kernel, pack=pack) as studio:
-        last = Recording(studio, ("Ada", HOSTILE), cheats=cheat, started=days.pop()).rounds(1).seal()
-        for day in days:
+        for day in days[:-1]:
             Recording(studio, ("Ada",), started=day).seal()
+        last = Recording(studio, ("Ada", HOSTILE), cheats=cheat, started=days[-1]).rounds(1).seal()
     async with local_server(kernel, home=tmp_path / "home") as server:
         yield server, await AddAuditor("Judge").run(server.node.admin), last.id
 
