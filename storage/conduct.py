@@ -100,14 +100,19 @@ def search_players(
     elif signal is not None:
         raised = conduct.c[signal.value] >= SHARES[signal][-1]
         query = query.where(players.c.id.in_(select(conduct.c.player).where(raised).correlate(None)))
-    if sort is Signal.LINKED:
-        query = query.order_by(players.c.id.in_(linked_to_banned(now)).desc())
     if sort in SHARES:
         query = query.join(conduct, conduct.c.player == players.c.id)
         query = query.order_by(conduct.c[sort.value].desc(), conduct.c.player.desc())
     else:
         query = query.order_by(players.c.number.desc())
-    return fetch(connection, PlayerRow, query.offset(offset).limit(limit))
+    if sort is not Signal.LINKED:
+        return fetch(connection, PlayerRow, query.offset(offset).limit(limit))
+    # In two parts, since one order over both would have to sort every player.
+    linked = players.c.id.in_(linked_to_banned(now))
+    first = fetch(connection, PlayerRow, query.where(linked).limit(offset + limit))
+    rest = query.where(~linked).offset(max(offset - len(first), 0))
+    left = limit - len(first[offset:])
+    return first[offset:] + (fetch(connection, PlayerRow, rest.limit(left)) if left else [])
 
 
 def count_players_by(connection: Connection, column: str, values: Sequence[str]) -> dict[str, int]:

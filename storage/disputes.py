@@ -4,7 +4,7 @@ from msgspec.structs import asdict
 from sqlalchemy import ColumnElement, Connection, Table, exists, insert, select, update
 
 from storage.logs import Record, read_rows
-from storage.rows import Row, fetch, select_as
+from storage.rows import Row, fetch, select_as, unindexed
 from storage.tables import dispute_records, disputes, matches
 
 OPEN = "open"
@@ -45,7 +45,7 @@ def add_ruling(connection: Connection, record: Record, dispute: int, status: str
 def upheld_on(table: Table) -> ColumnElement[bool]:
     """A condition on verdicts or faults: the player disputed that battle, and the dispute stands upheld."""
     same = (disputes.c[name] == table.c[name] for name in ("match", "player", "battle"))
-    return exists().where(*same, disputes.c.status.concat("") == UPHELD)  # so that the match's index is used
+    return exists().where(*same, unindexed(disputes.c.status) == UPHELD)
 
 
 def list_disputes(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from storage.rows import Row, fetch, select_as
+from storage.rows import Row, fetch, select_as, unindexed
 from storage.tables import (
     appeals,
     conduct,
@@ -68,9 +68,9 @@ def list_acts(
     if player is not None:
         query = query.where(log.player == player)
     if actor is not None:
-        query = query.where(log.actor == actor)
+        query = query.where((log.actor if player is None else unindexed(log.actor)) == actor)
     if acts:
-        query = query.where(log.act.in_(acts))
+        query = query.where((log.act if player is None else unindexed(log.act)).in_(acts))
     if before is not None:
         query = query.where(log.id < before)
     return fetch(connection, ActRow, query)

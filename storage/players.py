@@ -18,7 +18,7 @@ from sqlalchemy import (
 
 from storage.ids import plain_id
 from storage.names import has_name
-from storage.rows import Row, fetch, fetch_one, select_as
+from storage.rows import Row, fetch, fetch_one, select_as, unindexed
 from storage.tables import bans, devices, invites, players, seats
 from storage.tokens import new_token, token_hash
 
@@ -161,7 +161,7 @@ def count_friend_invites(connection: Connection, player: str, now: int) -> int:
 def suspended_invites(now: int) -> Select[str]:
     """Those by which a banned player came. They know the code, so it admits nobody while the ban lasts."""
     banned = players.c.id.in_(select(bans.c.player).where(ban_in_force(now)))
-    return select(players.c.invite).where(banned, players.c.invite.concat("") != "")  # begins from the bans
+    return select(players.c.invite).where(banned, unindexed(players.c.invite) != "")
 
 
 def redeem_invite(connection: Connection, code: str, now: int) -> str | None:

@@ -19,6 +19,11 @@ def select_as(kind: type[Row], table: Table, *conditions: ColumnElement[bool]) -
     return select(*(table.c[name] for name in kind.__struct_fields__)).where(*conditions)
 
 
+def unindexed(column: ColumnElement[str]) -> ColumnElement[str]:
+    """The same text, but no index fits it. Without statistics, SQLite may else choose the worse of two."""
+    return column.concat("")
+
+
 def fetch(connection: Connection, kind: type[R], query: Select[*tuple[Any, ...]]) -> list[R]:
     return [kind(*row) for row in connection.execute(query).all()]
 

@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, Connection, Select, delete, func, select
 
 from storage.clock import DAY_MS
 from storage.players import ban_in_force
-from storage.rows import Row, fetch, select_as
+from storage.rows import Row, fetch, select_as, unindexed
 from storage.tables import bans, players, sightings
 
 KEPT_DAYS = 30  # after the last hello from there
@@ -54,8 +54,10 @@ def linked_to_banned(now: int, among: Sequence[str] | None = None) -> Select[str
     # Left to itself, SQLite would group every sighting, and not begin from the few bans.
     banned = (
         select(sightings.c.mark, players.c.number)
-        .join(players, players.c.id == sightings.c.player)
-        .where(_of(select(bans.c.player).where(ban_in_force(now))))
+        .select_from(bans)
+        .join(sightings, sightings.c.player == unindexed(bans.c.player))
+        .join(players, players.c.id == unindexed(bans.c.player))
+        .where(ban_in_force(now))
         .cte()
         .prefix_with("MATERIALIZED")
     )
@@ -65,7 +67,7 @@ def linked_to_banned(now: int, among: Sequence[str] | None = None) -> Select[str
     seen, newer = sightings.alias(), players.alias()
     query = select(seen.c.player).select_from(oldest).join(seen, seen.c.mark == oldest.c.mark)
     query = query.join(newer, newer.c.id == seen.c.player).where(newer.c.number > oldest.c.number)
-    return query if among is None else query.where(seen.c.player.in_(among))
+    return query if among is None else query.where(unindexed(seen.c.player).in_(among))
 
 
 def banned_links(connection: Connection, player: str, now: int, limit: int) -> list[BannedLink]:

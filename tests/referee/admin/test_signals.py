@@ -96,5 +96,7 @@ async def test_players_are_filtered_and_sorted_by_their_shares(any_community):
         ["once"],
         "once",
     )
+    pages = [found(sort=Signal.LINKED, offset=offset, limit=2) for offset in range(3)]
+    assert pages == [["once", "seldom"], ["seldom", "often"], ["often"]]
     await community.context.write(lambda db: unban(db, "seldom", now_ms()))
     assert found(signal=Signal.LINKED) == []
