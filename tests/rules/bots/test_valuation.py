@@ -6,6 +6,7 @@ import pytest
 from rules.bots.abilities import StrengthGain, gain_of
 from rules.bots.effect_values import values_of
 from rules.bots.focus import Focus
+from rules.bots.pack_values import item_facts
 from rules.bots.pool_estimate import estimated_copies
 from rules.bots.team_value import TeamValue
 from rules.bots.units import Threat, damage_rate
@@ -15,6 +16,8 @@ from sim.abilities import Ability, DamageType, Effect, Mode, Stat, Target
 from sim.kits import Attack, Kit, Skill, SkillKind, Stats
 from tests.rules.bots.scenes import BUNDLED, scene
 from tests.rules.harness import Table
+from tests.rules.tiny import item, tiny_pack
+from tests.sim.builders import ability
 
 
 def modify(stat, amount, **fields):
@@ -74,3 +77,21 @@ def test_a_line_up_is_worth_the_same_however_it_came_together():
         team.append(rng.choice(everyone))
         value = value.plus(team[-1])
         assert value.value == pytest.approx(reduce(TeamValue.plus, team[::-1], TeamValue(valuation)).value)
+
+
+def test_a_scale_and_a_follower_count_towards_an_abilitys_gain():
+    grows = ability("modify", stat="attack", scales=[{"measure": "layers", "name": "steel", "by": 2}])
+    assert [gain_of([grows], layers).offence for layers in (0, 10)] == pytest.approx([0, 0.2])
+    seldom, blow = (
+        ability("mark", on="hit", name="m", amount=1, every=10),
+        {"on": "hit", "target": "other", "amount": 100},
+    )
+    following = gain_of([seldom, ability("damage", follows="fired", **blow)])
+    assert following.offence == pytest.approx(gain_of([ability("damage", **blow)]).offence / 10)
+
+
+def test_what_an_item_gives_only_to_members_is_worth_nothing_on_others():
+    rows = [{"effect": "modify", "stat": "attack", "amount": 50}]
+    crest = item({"key": "give_abilities", "params": {"member": "wind", "abilities": rows}})
+    value = item_facts(tiny_pack(items={"crest": crest}), "crest", False).effects.each_round
+    assert (value.boost, value.member_boosts) == (0, {"wind": pytest.approx(0.4)})

@@ -7,11 +7,12 @@ from rules.match.specs import preview_spec
 from rules.state.phases import Phase
 from sim.battle import run
 from sim.grid import Facing
+from sim.kernel.limits import MAX_PASSIVES
 from sim.sheet import opening_stats
 from sim.start import starting_record
 from tests.rules.effects.scenes import use, with_band, with_trait
 from tests.rules.harness import Table, rule
-from tests.rules.tiny import bond, operator, tiny_pack
+from tests.rules.tiny import bond, item, operator, skill, tiny_pack
 from tests.sim.builders import WHOLE_FIELD
 
 STRONGER = {"effect": "modify", "stat": "attack", "amount": 10}
@@ -123,3 +124,47 @@ def test_summons_called_in_battle_have_a_damage_ticker_of_their_own_kind(kernel,
     [field] = table.to(Phase.COMBAT).match.battles.fields
     table.apply(FieldOutcome(field.battle_id, run(kernel.engine, starting_record(field.spec)).result))
     assert table.tickers() == [(subject, None)]
+
+
+def test_a_skill_lends_the_wearers_lesser_items_to_those_around_it_for_a_time(kernel):
+    pays = {"effect": "coins", "on": "interval", "period": 1, "amount": 1}
+    items = {"purse": item(abilities=[pays]), "vault": item(abilities=[pays | {"amount": 100}], tier=3)}
+    cast = skill(kind="instant", cost=99, initial=98, casting="full")
+    table = with_band(
+        use("share_items", to="board", seconds=3, highestTier=2),
+        items=items,
+        operators={"guard": {"skills": [cast]}},
+    )
+    table.give("guard", (10, 3), items=["purse", "vault"])
+
+    def coins():
+        return (
+            run(kernel.engine, starting_record(preview_spec(table.game, table.player)), until=200)
+            .result.players[0]
+            .coins
+        )
+
+    alone = coins()
+    table.give("pike", (11, 4)), table.give("archer", (10, 6))
+    assert coins() == alone + 3
+
+
+def test_passives_beyond_the_kernels_capacity_are_left_out(kernel):
+    rows = [STRONGER | {"label": str(number)} for number in range(MAX_PASSIVES + 5)]
+    table = with_band(use("give_abilities", to="board", abilities=rows))
+    table.give("guard", (10, 3))
+    assert attacks(table, kernel) == {"guard": 100 + 10 * MAX_PASSIVES}
+
+
+def test_what_follows_a_gain_of_an_inactive_bond_knows_that_it_missed(kernel):
+    gain, coins = EACH_SECOND | {"bond": "wind", "amount": 1}, EACH_SECOND | {"effect": "coins"}
+    rows = [
+        coins | {"amount": 1},
+        gain,
+        coins | {"amount": 10, "follows": "fired"},
+        coins | {"amount": 100, "follows": "missed"},
+    ]
+    table = with_band(use("give_abilities", to="board", abilities=rows))
+    table.give("guard", (10, 3))
+    record = starting_record(preview_spec(table.game, table.player))
+    assert run(kernel.engine, record, until=45).result.players[0].coins == 101
