@@ -1,5 +1,6 @@
 """The operators as one player has them: with their loadout, stand-ins and custom slots."""
 
+from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
 from msgspec.structs import replace
@@ -20,6 +21,7 @@ class Roster:
         self.operators = pack.operators.copy()
         self.fighters: dict[str, str] = {}  # who fights for an operator or custom slot, if not itself
         self._kits: dict[tuple[str, bool], Kit] = {}
+        self._summons: dict[tuple[str, bool], dict[str, int]] = {}
         for key in loadout.not_owned:
             self._put_stand_in(key)
         for key in pack.custom_slots:
@@ -71,8 +73,13 @@ class Roster:
         chosen, modules = self.entry(key).module, self.operators[key].modules
         return modules[chosen] if elite and modules and chosen != "none" else None
 
-    def summons(self, key: str, elite: bool) -> dict[str, int]:
+    def summons(self, key: str, elite: bool) -> Mapping[str, int]:
         """The placeable summons that it brings, with their number."""
+        if (key, elite) not in self._summons:
+            self._summons[key, elite] = self._count_summons(key, elite)
+        return self._summons[key, elite]
+
+    def _count_summons(self, key: str, elite: bool) -> dict[str, int]:
         numbers: dict[str, int] = {}
         module = self.module(key, elite)
         talents = talents_of(self.operators[key], elite, module, self.potential(key))
