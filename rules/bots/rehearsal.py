@@ -26,10 +26,10 @@ from sim.result import BattleResult
 from sim.spec import TICKS_PER_SECOND, BattleSpec, FieldKind
 from sim.start import starting_record
 
-LAYOUTS_REHEARSED = 3
+LAYOUTS_REHEARSED = 2
 STYLES = tuple(Style(depth) for depth in (0.3, 1.6, -1.2, 4, -4))
 BOSS_STYLES = (Style(depth=-1.2, leader=10), Style(depth=-4, leader=1))
-BOSS_TICKS = 45 * TICKS_PER_SECOND  # enough to see how much fire reaches the leader
+BOSS_TICKS = 30 * TICKS_PER_SECOND  # enough to see how much fire reaches the leader
 LEAK_CHECK_TICKS = 20 * TICKS_PER_SECOND
 LIFE_POINT_SHARE = 0.015  # of the damage to a leader, that one life point is worth
 

@@ -45,7 +45,7 @@ def test_a_blocker_holds_the_road_under_a_dealers_fire_and_a_healers_care(driver
     assert [thought.costs for thought in playing.thoughts] == [[0]]
 
 
-def test_three_layouts_are_rehearsed_while_enemies_leak_and_the_best_is_played(driver, kernel):
+def test_two_layouts_are_rehearsed_while_enemies_leak_and_the_best_is_played(driver, kernel):
     table = scene(operators=OPERATORS, enemies={"grunt": {"stats": {"health": 25_000}}})
     for key in OPERATORS:
         table.give(key)
@@ -53,7 +53,7 @@ def test_three_layouts_are_rehearsed_while_enemies_leak_and_the_best_is_played(d
     playing.prep()
     [costs] = [thought.costs for thought in playing.thoughts]
     result = run(kernel.engine, starting_record(preview_spec(table.game, table.player))).result
-    assert len(costs) == 3
+    assert len(costs) == 2
     assert len(result.leaked) == min(costs) > 0
 
 
