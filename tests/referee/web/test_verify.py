@@ -7,16 +7,26 @@ from pathlib import Path
 
 import msgspec
 import wasmtime
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec.structs import replace
 from playwright.async_api import expect
 
-from referee.client.testing import local_server
+from referee.client.testing import boosted, doctoring, local_server, lying
 from referee.demo.forgery import framed, relinked
-from referee.record.entries import Kind
+from referee.protocol import canonical
+from referee.protocol.battle import Result
+from referee.protocol.receipts import RoundReceipt
+from referee.protocol.signatures import Purpose, sign
+from referee.record.bundle import load_for_export
+from referee.record.disputes import Decision, DisputeChain, Ruling, Signed, Wording
+from referee.record.entries import Kind, read_entry
 from referee.record.export import export_bytes
 from rules.match.intents import Freeze
+from sim.result import Ending
+from tests.referee.audit.operator import published
 from tests.referee.record.helpers import bundle_of, edited, seq_of
 from tests.referee.web.browsing import DESKTOP, MISFITS, UPRIGHT
+from tools.alterations import disputed_match
 from tools.recording import Recording
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -33,13 +43,7 @@ async def drop(page, server, **files):
 async def findings(page, server, **files):
     """The heading, and each line as its state and text."""
     await drop(page, server, **files)
-    await expect(page.get_by_role("status")).not_to_have_text("Checking…")
-    await expect(
-        page.locator(".findings li")
-        .filter(has_text="Battles")
-        .or_(page.locator("li[data-state=fault]"))
-        .first
-    ).to_be_visible()
+    await expect(page.locator(".findings")).to_have_attribute("aria-busy", "false")
     lines = await page.locator(".findings li").evaluate_all(
         "all => all.map((each) => `${each.dataset.state}: ${each.querySelector('p').textContent}`)"
     )
@@ -87,13 +91,70 @@ async def test_an_operators_forgeries_are_faults(kernel, studio, visitors):
             outcome,
             lambda each: replace(each, result=replace(each.result, perfect=1 - each.result.perfect)),
         ),
-        "word: Ada in round 1 is accused, but has signed nothing false.": framed(log, 0, keyring),
+        "word: Ada in round 1 is accused, but is not shown to have signed": framed(log, 0, keyring),
     }
     async with local_server(kernel) as server:
         page = await visitors.page()
         for expected, forged in forgeries.items():
             file = export_bytes(replace(bundle, log=relinked(forged, keyring), inclusion=None), keyring)
             assert expected in (await findings(page, server, match=file, receipts=receipts))[1]
+
+
+async def test_nothing_is_proven_of_players_in_a_log_that_a_receipt_contradicts(kernel, studio, visitors):
+    played = await asyncio.to_thread(
+        lambda: Recording(studio, nonces=True, cheats={1: doctoring(boosted)}).rounds(1).seal()
+    )
+    bundle, receipt = bundle_of(studio, played.id), played.proofs[0].receipts[0]
+    statement = replace(receipt.statement, head="00" * 32)
+    other = RoundReceipt(statement=statement, signature=studio.keyring.sign(Purpose.ROUND, statement))
+    async with local_server(kernel) as server:
+        heading, lines = await findings(
+            await visitors.page(),
+            server,
+            match=export_bytes(bundle, studio.keyring),
+            receipts=msgspec.json.encode(other),
+        )
+    assert heading == "This file does not hold"
+    assert "word: Bo in round 1 is accused" in lines
+    assert "drawn together" not in lines and "moves that they sent" not in lines
+
+
+async def test_a_cheat_cannot_make_an_honest_file_fail(kernel, studio, visitors):
+    def far_off(claim, _):
+        if isinstance(claim, Result):
+            return replace(claim, tick=2**62, result=replace(claim.result, tick=2**62, ending=Ending.CUT))
+        return None
+
+    played = await asyncio.to_thread(lambda: Recording(studio, cheats={1: lying(far_off)}).rounds(1).seal())
+    match, receipt = export_bytes(bundle_of(studio, played.id), studio.keyring), played.proofs[1].receipts[1]
+    altered = replace(receipt, statement=replace(receipt.statement, head="00" * 32))
+    own = replace(altered, signature=sign(Ed25519PrivateKey.generate(), Purpose.ROUND, altered.statement))
+    async with local_server(kernel) as server:
+        page = await visitors.page()
+        heading, lines = await findings(page, server, match=match)
+        assert heading == "No fault found", lines
+        assert "holds: Bo in round 1 signed a false report." in lines
+        heading, lines = await findings(page, server, match=match, receipts=msgspec.json.encode(altered))
+        assert heading.startswith("Not confirmed") and "fault:" not in lines
+        _, lines = await findings(page, server, match=match, receipts=msgspec.json.encode(own))
+        assert f"unless the receipt is forged: check who holds its key {own.signature.key}" in lines
+
+
+async def test_a_ruling_that_differs_from_the_public_logs_is_a_fault(kernel, studio, visitors):
+    match = await asyncio.to_thread(disputed_match, studio)
+    published(studio)
+    with studio.database.read() as connection:
+        bundle = load_for_export(connection, match)
+    *earlier, last = bundle.disputes
+    ruling = replace(canonical.decode(read_entry(last, Signed).entry, Ruling), decision=Decision.UPHELD)
+    reversal, _ = DisputeChain(match, earlier).add(ruling, Wording(note=""), last.at, studio.keyring)
+    changed = replace(bundle, disputes=[*earlier, reversal])
+    async with local_server(kernel) as server:
+        page = await visitors.page()
+        heading, lines = await findings(page, server, match=export_bytes(bundle, studio.keyring))
+        assert heading == "No fault found", lines
+        _, lines = await findings(page, server, match=export_bytes(changed, studio.keyring))
+        assert "fault: A ruling in the public log is changed" in lines
 
 
 async def test_a_kernel_that_never_returns_is_stopped(kernel, studio, visitors):

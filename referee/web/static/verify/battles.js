@@ -18,19 +18,23 @@ function agrees(logged, actual) {
   return logged.length === actual.length && Object.keys(logged).every((key) => agrees(logged[key], actual[key]));
 }
 
+/** A false report may name any tick of 64 bits, and the kernel takes 32. @param {number | bigint} tick */
+const reachable = (tick) => Math.max(0, Math.min(Number(tick), LAST_TICK));
+
 /** @param {Battle} battle @param {any} result @param {boolean} mayBeCut */
 function endsAs(battle, result, mayBeCut) {
   battle.restart();
-  if (mayBeCut && result.ending === CUT) battle.cutAt(result.tick);
+  if (mayBeCut && result.ending === CUT) battle.cutAt(reachable(result.tick));
   else battle.runTo(LAST_TICK);
   return agrees(result, battle.report());
 }
 
 /** @param {Battle} battle @param {any} report @param {boolean} mayBeCut */
 function isTrue(battle, report, mayBeCut) {
-  if (report.result) return endsAs(battle, report.result, mayBeCut) && battle.checkpoint.digest === report.digest;
+  if (report.result)
+    return endsAs(battle, report.result, mayBeCut) && battle.tick === report.tick && battle.checkpoint.digest === report.digest;
   battle.restart();
-  battle.runTo(report.tick);
+  battle.runTo(reachable(report.tick));
   const { digest, report: actual } = battle.checkpoint;
   const counters = Object.fromEntries(Object.entries(report).filter(([key]) => !NOT_COUNTERS.includes(key)));
   return actual.tick === report.tick && digest === report.digest && agrees(counters, actual.counters);
@@ -86,7 +90,7 @@ export async function checkBattles(file, signedReports, onBattle) {
       const isBaseless = entry.verdict === "mismatch" && isTrue(battle, grounds.report, false);
       need(!isBaseless, `${who} is accused of a report that is true.`);
       const isProven = signedReports.has(grounds.seq) && !isTrue(battle, grounds.report, true);
-      const text = isProven ? `${who} signed a false report.` : `${who} is accused, but has signed nothing false.`;
+      const text = isProven ? `${who} signed a false report.` : `${who} is accused, but is not shown to have signed anything false.`;
       accusations.push({ topic: "Accusation", state: isProven ? "holds" : "word", text });
     }
   }

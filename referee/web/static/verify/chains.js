@@ -43,18 +43,27 @@ export function checkSeal(file, heads) {
   return { topic: "Record", state: "holds", text };
 }
 
+/** The head after each number of disputes and rulings. @param {any} file */
+export function disputeHeads(file) {
+  const heads = [EMPTY_HEAD];
+  for (const [seq, { at, kind, body, entry }] of /** @type {LogRecord[]} */ (file.disputes).entries())
+    heads.push(kind === "redacted" ? decode(entry.entry).head : nextHash(heads[seq], [file.manifest.match, seq, at, kind, body]));
+  return heads;
+}
+
 /** @param {any} file @returns {Line} */
 export function checkDisputes(file) {
   const { manifest, signature } = file;
-  const keys = serverKeys(file);
-  let [head, strangers] = [EMPTY_HEAD, 0];
-  for (const [seq, { at, kind, body, entry }] of /** @type {LogRecord[]} */ (file.disputes).entries()) {
-    const signed = covers(entry.signature, "dispute", [manifest.match, hexToBytes(head), at, kind, entry.entry]);
+  const [keys, heads] = [serverKeys(file), disputeHeads(file)];
+  let strangers = 0;
+  for (const [seq, { at, kind, entry }] of /** @type {LogRecord[]} */ (file.disputes).entries()) {
+    const signed = covers(entry.signature, "dispute", [manifest.match, hexToBytes(heads[seq]), at, kind, entry.entry]);
     need(signed, `Dispute or ruling ${seq} was changed, added or moved.`);
     strangers += Number(!keys.has(entry.signature.key));
-    head = kind === "redacted" ? decode(entry.entry).head : nextHash(head, [manifest.match, seq, at, kind, body]);
+    // Only format 1 had notes in plain. A redacted record names its own head, so it could stand in for any other.
+    need(kind !== "redacted" || file.log[0].entry.format === 1, `Dispute or ruling ${seq} was replaced by a redacted one.`);
   }
-  need(head === manifest.disputesHead, "A dispute or ruling is missing from the file.");
+  need(heads.at(-1) === manifest.disputesHead, "A dispute or ruling is missing from the file.");
   need(!signature || covers(signature, "export", manifest), "The file's own signature is false.");
   const attached = hashOf([file.texts ?? [], file.inclusion ?? null, file.excerpt ?? null]);
   need((manifest.attachments ?? attached) === attached, "The names, notes or proofs in the file were changed.");
@@ -67,16 +76,18 @@ export function checkDisputes(file) {
 /** @param {any} file @param {string[]} heads @param {(Wire.Receipt | Wire.RoundReceipt)[]} receipts @returns {Line} */
 export function checkReceipts(file, heads, receipts) {
   const own = receipts.filter(({ statement }) => statement.match === file.manifest.match);
-  need(own.every(isGenuine), "A receipt's signature is false, so it proves nothing.");
-  for (const { statement } of own) {
+  const [keys, genuine] = [serverKeys(file), own.filter(isGenuine)];
+  for (const { statement, signature } of genuine) {
     const which = "round" in statement ? `receipt of round ${statement.round}` : "receipt of the seal";
-    need(heads[statement.records] === statement.head, `Your ${which} contradicts this log: it is another history.`);
+    const doubt = keys.has(signature.key) ? "" : `, unless the receipt is forged: check who holds its key ${signature.key}`;
+    need(heads[statement.records] === statement.head, `Your ${which} contradicts this log: it is another history${doubt}.`);
   }
+  if (genuine.length < own.length)
+    return { topic: "Receipts", state: "open", text: "A receipt's own signature is false, so it proves nothing against this log." };
   if (!own.length) {
     const text = receipts.length ? "These receipts are of another match." : "No receipt was given.";
     return { topic: "Receipts", state: "word", text: `${text} Anyone can seal a log with a key of their own.` };
   }
-  const keys = serverKeys(file);
   return own.some(({ signature }) => keys.has(signature.key))
     ? { topic: "Receipts", state: "holds", text: `The log agrees with all ${own.length} of your receipts.` }
     : { topic: "Receipts", state: "word", text: "The log agrees with your receipts, but another key sealed it." };

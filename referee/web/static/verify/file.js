@@ -8,8 +8,8 @@ const MOST_UNPACKED = 128 << 20;
 
 /** @typedef {{ match: string, seq: number, at: number, kind: string, body: Uint8Array, link: Uint8Array, entry: any }} LogRecord */
 
-/** What a check found. `word` is for what only the operator vouches for.
- * @typedef {{ topic: string, state: "holds" | "word" | "fault", text: string }} Line */
+/** What a check found. `word` is for what only the operator vouches for, and `open` for what could not be checked.
+ * @typedef {{ topic: string, state: "holds" | "word" | "open" | "fault", text: string }} Line */
 
 /** @param {Uint8Array} bytes */
 export const isMatchFile = (bytes) => MAGIC.test(new TextDecoder().decode(bytes.subarray(0, 40)));

@@ -8,7 +8,12 @@ import { isMatchFile, readReceipts } from "./file.js";
 const MOST_FILE_BYTES = 64 << 20;
 const STEP_SECONDS = 20;
 const TOTAL_SECONDS = 180;
-const STATES = { holds: ["good", "Holds"], word: ["gold", "Operator's word"], fault: ["bad", "Fault"] };
+const STATES = {
+  holds: ["good", "Holds"],
+  word: ["gold", "Operator's word"],
+  open: ["gold", "Not confirmed"],
+  fault: ["bad", "Fault"],
+};
 
 /** Returns what stops it. @param {object} job @param {(progress: Progress) => void} show */
 function startChecks(job, show) {
@@ -31,21 +36,24 @@ function startChecks(job, show) {
   return stop;
 }
 
+/** With its tone. @param {Progress} progress */
+function headingOf({ lines, isDone, isStopped }) {
+  const states = new Set(lines.map(({ state }) => state));
+  if (states.has("fault")) return ["bad", "This file does not hold"];
+  if (isStopped) return ["gold", "Not confirmed: the checks ran out of time, or could not run"];
+  if (!isDone) return ["muted", "Checking…"];
+  return states.has("open") ? ["gold", "Not confirmed: no fault found, but not all could be checked"] : ["good", "No fault found"];
+}
+
 /** @param {{ progress: Progress }} props */
-function Findings({ progress: { lines, match, isDone, isStopped } }) {
-  const [tone, heading] = lines.some(({ state }) => state === "fault")
-    ? ["bad", "This file does not hold"]
-    : isStopped
-      ? ["gold", "Not confirmed: the checks ran out of time, or could not run"]
-      : isDone
-        ? ["good", "No fault found"]
-        : ["muted", "Checking…"];
+function Findings({ progress }) {
+  const [{ lines, match }, [tone, heading]] = [progress, headingOf(progress)];
   const players = match?.names.map((/** @type {string} */ name, /** @type {number} */ n) => html`${n ? ", " : ""}<bdi>${name}</bdi>`);
   return html`<section class="panel stack">
     <h2 class=${tone} role="status">${heading}</h2>
     ${match && html`<p>Match <code>${match.id}</code>, ${match.mode}: ${players}</p>
       <p class="muted small">Pack <code>${match.pack}</code></p>`}
-    <ul class="findings">
+    <ul class="findings" aria-busy=${String(!progress.isDone)}>
       ${lines.map(
         ({ topic, state, text }) =>
           html`<li data-state=${state}>

@@ -26,7 +26,8 @@ export function checkSeed(file, heads) {
   need(seedCommitment(secret) === commitment, "The server's secret is not the one that it committed to.");
   /** @type {(string | null)[]} */
   const nonces = seats.map(() => null);
-  for (const { entry } of log.filter(({ kind }) => kind === "nonce")) {
+  for (const [number, { seq, entry }] of log.filter(({ kind }) => kind === "nonce").entries()) {
+    need(seq === 2 + number, "A player's share of the seed was logged after the seed was drawn.");
     const { key, nonceCommitment: committed } = seats[entry.seat];
     const signed = covers({ key, value: entry.signature }, "header", [file.manifest.match, heads[1]]);
     need(signed && nonceCommitment(key, entry.nonce) === committed, "A player's share of the seed is forged.");

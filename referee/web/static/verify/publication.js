@@ -3,7 +3,7 @@ import { fromBase64 } from "../client/kernel.js";
 import { hashOf } from "../client/signatures.js";
 import { decode } from "../client/vendor/cbor.js";
 import { bytesToHex, concatBytes, ed25519, hexToBytes, sha256 } from "../client/vendor/noble.js";
-import { need, serverKeys } from "./chains.js";
+import { disputeHeads, need, serverKeys } from "./chains.js";
 
 const KEY_ID_BYTES = 4;
 
@@ -48,8 +48,8 @@ export function checkPublication(file, heads) {
   const sealed = hashOf(file.log.at(-1).entry.statement);
   const agree = starts.every(({ head }) => head === heads[1]) && seals.every(({ statement }) => statement === sealed);
   need(agree, "The public log has another start or seal for this match.");
-  const rulings = own.filter(({ kind }) => kind === "ruling");
-  need(rulings.every(({ seq }) => seq < file.disputes.length), "A ruling in the public log is missing from the file.");
+  const [rulings, after] = [own.filter(({ kind }) => kind === "ruling"), disputeHeads(file)];
+  need(rulings.every(({ seq, head }) => after[seq + 1] === head), "A ruling in the public log is changed or missing in the file.");
   if (!seals.length || !isSignedBy(file.inclusion.checkpoint, serverKeys(file)))
     return { topic, state: "word", text: "No checkpoint of the sealing key covers the seal." };
   const when = seals[0].late ? ", where it was entered after the fact" : "";

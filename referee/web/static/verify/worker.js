@@ -34,13 +34,15 @@ onmessage = async ({ data: { bytes, receipts } }) => {
     return [checkSeal(file, heads)];
   });
   if (isWhole) {
-    await check("Receipts", () => checkReceipts(file, heads, receipts));
-    await check("Public log", () => checkPublication(file, heads));
-    await check("Seed", () => checkSeed(file, heads));
+    const fitsReceipts = await check("Receipts", () => checkReceipts(file, heads, receipts));
+    const fitsPublicLog = await check("Public log", () => checkPublication(file, heads));
+    // In a rewritten log the keys may not be the players', so what they signed can only show more faults.
+    const keysHold = fitsReceipts && fitsPublicLog;
+    await check("Seed", () => [checkSeed(file, heads)].filter(() => keysHold));
     await check("Moves", () => {
       const { lines, signedReports } = checkSeats(file);
-      signed = signedReports;
-      return lines;
+      if (keysHold) signed = signedReports;
+      return keysHold ? lines : [];
     });
     await check("Disputes", () => checkDisputes(file));
     await check("Battles", () => checkBattles(file, signed, () => postMessage({})));
