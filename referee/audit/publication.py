@@ -108,7 +108,7 @@ class PublicationAudit:
 
     def _check_saved(self, saved: Checkpoint) -> None:
         if not any(map(saved.signed_by, self._keys)):
-            cause = "the saved checkpoint proves nothing: it is not signed by a key of this server"
+            cause = "the saved checkpoint proves nothing: its key is neither in this record nor pinned"
         elif (extends := self._extends(saved)) is None:
             cause = (
                 f"the saved checkpoint, of size {saved.size} in {saved.origin}, cannot be compared with this "

@@ -59,6 +59,7 @@ class SeatAudit:
         self._report = report
         self._seats = [_Seat(match, number, seat.key) for number, seat in enumerate(header.seats)]
         self._revealed: list[int] = []
+        self._drawn_at = next((record.seq for record in log[2:] if record.kind != Kind.NONCE), len(log))
         self._attempts = {
             seq: attempt
             for battle in timeline.battles.values()
@@ -98,7 +99,8 @@ class SeatAudit:
             case LoggedNonce():
                 if not seat.has_signed(entry.signature, Purpose.HEADER, [self._match, self._head]):
                     return "the seat revealed its nonce for another header than this log's"
-                self._revealed.append(number)
+                if record.seq < self._drawn_at:
+                    self._revealed.append(number)
             case LoggedKey():
                 return self._take_key(seat, entry)
             case LoggedSignature():

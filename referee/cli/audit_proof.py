@@ -16,7 +16,7 @@ def proof_lines(report: Report) -> list[tuple[str, str]]:
         lines += [
             ("intents", _intents(report, each)) for each in report.signed if report.seats[each.seat].player
         ]
-        lines += [("log", _public_log(report)), ("receipts", _receipts(report))]
+        lines += [("log", _public_log(report)), ("receipts", _receipts(report)), ("kernel", _kernel(report))]
     if report.key is not None:
         lines.append(("key", f"{report.key} ({'pinned with --key' if report.pinned else 'not pinned'})"))
     return [(label, text) for label, text in lines if text]
@@ -45,10 +45,14 @@ def _pack(report: Report) -> str:
     return f"{pack.hash}: {kind}, " + ("as expected" if pack.expected else "and not the expected one")
 
 
+def _replay_parted(report: Report) -> bool:
+    return any(each.check in (Check.RULES, Check.BATTLE) for each in report.unconfirmed)
+
+
 def _rules(report: Report) -> str:
     if report.rules is None:
         return ""
-    if any(each.check in (Check.RULES, Check.BATTLE) for each in report.unconfirmed):
+    if _replay_parted(report):
         return f"{report.rules}; where revision {REVISION} parts from it, the match is {WORD}"
     if not report.ok:
         return report.rules
@@ -61,7 +65,10 @@ def _seed(report: Report) -> str:
     left_out = f"; the nonce of {_names(report, seed.left_out)} was left out" if seed.left_out else ""
     if not seed.nonces:
         return f"{WORD}: no player had a part in it, so it could have been picked{left_out}"
-    return f"drawn with {_names(report, seed.nonces)}: fair if any one of them is honest{left_out}"
+    drawn = f"drawn with {_names(report, seed.nonces)}"
+    if _replay_parted(report):
+        return f"{drawn}, but that the match was played on it is {WORD}{left_out}"
+    return f"{drawn}: fair if any one of them is honest{left_out}"
 
 
 def _intents(report: Report, seat: SignedIntents) -> str:
@@ -86,7 +93,17 @@ def _public_log(report: Report) -> str:
 
 def _receipts(report: Report) -> str:
     if report.receipts_agreeing:
-        return f"{report.receipts_agreeing} agree with this log"
+        keyed = any(seat.key for seat in report.signed)
+        return f"{report.receipts_agreeing} agree with this log" + (
+            "; only each player can confirm that the key above is theirs" if keyed else ""
+        )
     if any(seat.key for seat in report.signed):
         return f"none given, so that the keys above are the players' is {WORD}"
+    return ""
+
+
+def _kernel(report: Report) -> str:
+    """A module can be made to behave differently on a player's device, so that a true report looks false."""
+    if report.coverage.on_stored_kernel and any(each.proven for each in report.accusations):
+        return f"NOT this release's; that it ran alike here and for the accused is {WORD}"
     return ""

@@ -198,6 +198,19 @@ def test_a_picked_seed_is_exposed(studio, played, log, audited):
     assert "had no part in the seed" in " ".join(picked.proofs[0].notices)
 
 
+def test_a_picked_seed_cannot_hide_behind_another_revision(studio, audited, monkeypatch):
+    studio.content = replace(studio.content, release=replace(studio.content.release, rules="99"))
+    with monkeypatch.context() as patch:
+        patch.setattr("referee.record.logged.joint_seed", lambda *_: seed_from_number(7))
+        match = Recording(studio, nonces=True).rounds(1).seal().id
+    shown = command("audit", match, home=studio.home, status=3).stdout
+    assert "that the match was played on it is the operator's word" in shown and "fair if" not in shown
+
+    header, opening, ada, bo, state, *rest = bundle_of(studio, match).log
+    rewrite(studio, relinked([header, opening, bo, state, ada, *rest], studio.keyring))
+    assert audited(match, status=3)["seed"] == {"nonces": [1], "leftOut": [0]}
+
+
 def test_a_friend_cannot_choose_their_nonce_last(studio, played, log, audited):
     """The friend has seen the honest nonce, and the operator gives them a new commitment."""
     friend, nonce = played.proofs[1], "ab" * 32
@@ -398,11 +411,16 @@ def test_a_match_restarted_for_a_better_seed_is_exposed(studio, saved):
     assert "was deleted" in cause(report, "receipt")
 
 
-def test_a_cheat_cannot_disown_a_lie_that_it_signed(studio, audited):
+def test_a_cheat_cannot_disown_a_lie_that_it_signed(studio, audited, saved):
     played = Recording(studio, cheats=CHEAT).rounds(1).seal()
     report = audited(played.id, receipts=played.proofs[1].receipts, status=0)
     assert [(each["seat"], each["proven"]) for each in report["accusations"]] == [(1, True)]
-    assert "they signed the false report" in command("audit", played.id, home=studio.home).stdout
+    shown = command(
+        "audit", played.id, "--receipt", saved(played.proofs[0].receipts), home=studio.home
+    ).stdout
+    assert "they signed the false report" in shown
+    assert "only each player can confirm that the key above is theirs" in shown
+    assert "NOT this release's" not in shown
 
 
 def test_a_cheat_cannot_frame_an_honest_operator(studio, audited, monkeypatch):

@@ -31,6 +31,7 @@ def test_a_match_keeps_its_verdicts_after_kernel_stats_and_rules_change(studio, 
     done = same_play["coverage"]
     assert (same_play["outcome"], done["sameRules"]) == ("verified", True)
     assert done["onStoredKernel"] == done["battlesDerived"] == before["coverage"]["battles"] > 0
+    assert b"kernel   NOT this release's" in run(release, AUDIT, *arguments[:-1])
 
     edit(release / "rules/match/match.py", r'f"shop:\{index\}"', 'f"store:{index}"')
     assert json.loads(run(release, AUDIT, *arguments, status=1))[0]["outcome"] == "fault"
