@@ -20,7 +20,7 @@ def roll(game: Game, player: Player, keep_frozen: bool) -> None:
     item_places = range(counts[0], counts[0] + game.economy.item_slots)
     shop.slots += [None] * (counts[shop.level - 1] + len(item_places) - len(shop.slots))
     places = [place for place, slot in enumerate(shop.slots) if not (keep_frozen and slot and slot.frozen)]
-    drawn = stock.draw_many(shop.rng, stock.drawable(game, player, range(1, shop.level + 1)), len(places))
+    drawn = stock.draw_for_shop(game, player, len(places))
     for place, key in zip(places, drawn, strict=True):
         kind = PieceKind.OPERATOR
         if place in item_places:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
+from itertools import repeat
 
 from rules.pack.roster import Item
 from rules.pack.schema import Pack
@@ -47,23 +48,30 @@ def _items_of(pack: Pack, tier: int) -> tuple[str, ...]:
     return tuple(key for key, each in pack.items.items() if each.tier == tier)
 
 
+def _operator_stock(game: Game, player: Player, tiers: range | None) -> tuple[Sequence[str], list[int]]:
+    """Operators, and the copies of each that could be drawn, which may be none."""
+    keys = _operators_of(game.pack, tiers)
+    copies = list(map(game.state.pool.operators.get, keys, repeat(0)))
+    for key, left in player.custom_stock.items():
+        if tiers is None or game.roster(player).operators[key].tier in tiers:
+            keys += (key,)
+            copies.append(left)
+    return keys, [max(0, each) for each in copies] if min(copies, default=0) < 0 else copies
+
+
 def drawable(game: Game, player: Player, tiers: range | None = None) -> dict[str, int]:
     """The operators that could be drawn, with their copies."""
-    left_of = game.state.pool.operators
-    found = {key: copies for key in _operators_of(game.pack, tiers) if (copies := left_of.get(key, 0)) > 0}
-    for key, copies in player.custom_stock.items():
-        if copies > 0 and (tiers is None or game.roster(player).operators[key].tier in tiers):
-            found[key] = copies
-    return found
+    return {key: copies for key, copies in zip(*_operator_stock(game, player, tiers), strict=True) if copies}
 
 
-def draw_many(rng: Rng, weights: dict[str, int], number: int) -> Sequence[str | None]:
+def draw_for_shop(game: Game, player: Player, number: int) -> Sequence[str | None]:
     """A display reserves nothing, so the same one may come again."""
-    return rng.weighted_many(list(weights), weights.values(), number) if weights else [None] * number
+    keys, copies = _operator_stock(game, player, range(1, player.shop.level + 1))
+    return player.shop.rng.weighted_many(keys, copies, number) if any(copies) else [None] * number
 
 
 def draw(rng: Rng, weights: dict[str, int]) -> str | None:
-    return draw_many(rng, weights, 1)[0]
+    return rng.weighted(list(weights), list(weights.values())) if weights else None
 
 
 def draw_different(game: Game, player: Player, rng: Rng, tier: int, number: int) -> list[str]:
