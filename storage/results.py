@@ -76,8 +76,10 @@ def _public(now: int) -> ColumnElement[bool]:
     return (players.c.listed == True) & ~banned  # noqa: E712 (only a comparison uses the index)
 
 
-def public_players(connection: Connection, ids: Sequence[str], now: int) -> set[str]:
-    return set(connection.scalars(select(players.c.id).where(players.c.id.in_(ids), _public(now))))
+def public_names(connection: Connection, ids: Sequence[str], now: int) -> dict[str, str]:
+    """By id, of those who are listed."""
+    query = select(players.c.id, players.c.name).where(players.c.id.in_(ids), _public(now))
+    return dict(connection.execute(query).all())
 
 
 def _records(*conditions: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:

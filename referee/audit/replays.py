@@ -3,7 +3,7 @@
 It holds no player's id, room code, verdict or note, and only one seat's shop.
 """
 
-from collections.abc import Collection
+from collections.abc import Mapping
 
 import msgspec
 
@@ -124,12 +124,10 @@ class _Watcher:
             self._unconfirmed.append(step)
 
 
-def replay(context: JobContext, match: str, seat: int, unnamed: Collection[int] = ()) -> bytes:
-    """A `Replay` as JSON. The `unnamed` seats are shown by number."""
+def replay(context: JobContext, match: str, seat: int, names: Mapping[int, str]) -> bytes:
+    """A `Replay` as JSON. `names` are shown in the place of those seats' own."""
     bundle = _sealed(context, match)
-    return context.kept_view(
-        bundle, ("replay", seat, sorted(unnamed)), lambda: _replay(context, bundle, seat, unnamed)
-    )
+    return context.kept_view(bundle, ("replay", seat, names), lambda: _replay(context, bundle, seat, names))
 
 
 def replay_battle(context: JobContext, match: str, battle_id: str) -> views.BattleView:
@@ -150,7 +148,7 @@ def _sealed(context: JobContext, match: str) -> MatchBundle:
     return bundle
 
 
-def _replay(context: JobContext, bundle: MatchBundle, seat: int, unnamed: Collection[int]) -> Replay:
+def _replay(context: JobContext, bundle: MatchBundle, seat: int, names: Mapping[int, str]) -> Replay:
     header, watcher = read_header(bundle.log), _Watcher(bundle.log, seat)
     timeline = MatchTimeline(bundle, header, context.resources, watcher)
     ends = {entry.round: entry for _, entry in timeline.entries if isinstance(entry, State) and entry.round}
@@ -166,9 +164,7 @@ def _replay(context: JobContext, bundle: MatchBundle, seat: int, unnamed: Collec
         pack=header.pack,
         seat=seat,
         seats=[
-            ReplaySeat(
-                name=f"Player {number + 1}" if number in unnamed else each.name, is_bot=not each.player
-            )
+            ReplaySeat(name=names.get(number, each.name), is_bot=not each.player)
             for number, each in enumerate(named_seats(header, by_hash(bundle.texts)))
         ],
         rounds=[

@@ -88,7 +88,7 @@ def profile(player: PlayerRow, db: Connection) -> Profile:
 
 
 def public_profile(player: str, db: Connection) -> Profile:
-    require(results.public_players(db, [player], now_ms()), Code.NOT_FOUND, "this player is not listed")
+    require(results.public_names(db, [player], now_ms()), Code.NOT_FOUND, "this player is not listed")
     return profile(require_player(db, player), db)
 
 

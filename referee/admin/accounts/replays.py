@@ -12,7 +12,7 @@ from storage import replay_links
 from storage.clock import now_ms
 from storage.matches import find_match, seats_of
 from storage.replay_links import ReplayLink
-from storage.results import RecordRow, public_players, public_record
+from storage.results import RecordRow, public_names, public_record
 
 RECORD_LINK = re.compile(r"([0-9a-f]{19})-([0-3])")
 
@@ -20,27 +20,26 @@ RECORD_LINK = re.compile(r"([0-9a-f]{19})-([0-3])")
 class Viewpoint(NamedTuple):
     match: str
     seat: int
-    unnamed: tuple[int, ...] = ()  # seats whose players' names are not shown
+    names: dict[int, str]  # by seat, in the place of those that the match was played under
 
 
 def own_viewpoint(player: str, match: str, db: Connection) -> Viewpoint:
     require_seat(db, match, player)
     row = find_match(db, match)
     require(row and row.ended is not None, Code.WRONG_PHASE, "a match can be watched again once it is over")
-    return Viewpoint(match, next(each.seat for each in seats_of(db, [match]) if each.player == player))
+    return Viewpoint(match, next(each.seat for each in seats_of(db, [match]) if each.player == player), {})
 
 
 def linked_viewpoint(link: str, db: Connection) -> Viewpoint:
-    """A record names only those of its team who are listed themselves."""
+    """A record names only those who are listed, and as they are called now: moderators rename players."""
     if found := replay_links.find_link(db, link):
         return own_viewpoint(found.player, found.match, db)
     named, now = RECORD_LINK.fullmatch(link), now_ms()
     if named and (record := public_record(db, named[1], int(named[2]), now)):
         people = {each.seat: each.player for each in seats_of(db, [record.match]) if each.player}
-        public = public_players(db, list(people.values()), now)
-        return Viewpoint(
-            record.match, record.seat, tuple(seat for seat in people if people[seat] not in public)
-        )
+        public = public_names(db, list(people.values()), now)
+        names = {seat: public.get(player, f"Player {seat + 1}") for seat, player in people.items()}
+        return Viewpoint(record.match, record.seat, names)
     raise RefusedError(Code.NOT_FOUND, "this replay is no longer shared, or its link is incomplete")
 
 

@@ -23,6 +23,13 @@ export function StillBoard({ pack, board: { terrain, units, fighters }, pieces =
   </div>`;
 }
 
+/** The operators with what they wear, which a phone's tiles are too small to name. @param {Wire.Pack} pack @param {Wire.ReplayBoard} board */
+export const lineupText = (pack, { units, fighters }) =>
+  units.filter(({ kind }) => kind === "operator").map((unit) => {
+    const worn = (unit.items ?? []).map((item) => lookOf(pack, item).name).join(", ");
+    return `${lookOf(pack, unit, fighters[unit.id]).name}${unit.elite ? " ★" : ""}${worn && ` (${worn})`}`;
+  }).join(" · ") || "An empty board";
+
 /** @param {{ pack: Wire.Pack, label: string, pieces: (Wire.SlotView | Wire.PieceView | null)[], fighters?: Record<string, string> }} props */
 function Shelf({ pack, label, pieces, fighters = {} }) {
   /** @param {Wire.SlotView | Wire.PieceView} piece */

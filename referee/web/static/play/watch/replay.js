@@ -8,7 +8,7 @@ import { Icon, Names, Pending, useLoaded } from "../../shared/ui.js";
 import { html, useMemo, useState } from "../../vendor/preact.js";
 import { useRequest } from "../account/parts.js";
 import { DisputeDialog } from "../dispute.js";
-import { ShopSteps, StillBoard, stepText } from "./boards.js";
+import { ShopSteps, StillBoard, lineupText, stepText } from "./boards.js";
 
 /** @import { Game } from "../game.js" */
 /** @import { Place } from "./places.js" */
@@ -68,7 +68,7 @@ function Round({ game, place, source, round, tab }) {
 
   /** @param {Wire.ReplayField} each */
   const fieldName = ({ kind, seats }) =>
-    html`${kind && kind !== "normal" && `${words(kind)}: `}<${Names} seats=${seats.map((seat) => replay.seats[seat])} />`;
+    html`<span>${kind && kind !== "normal" && `${words(kind)}: `}<${Names} seats=${seats.map((seat) => replay.seats[seat])} /></span>`;
   /** @param {import("../../replay/viewer.js").Moment} at */
   const linkTo = ({ tick, unit }) =>
     addressOf(`/#replay=${place.replay}&round=${round.round}&battle=${field.battleId}&tick=${tick}${typeof unit === "number" ? `&unit=${unit}` : ""}`);
@@ -96,6 +96,7 @@ function Round({ game, place, source, round, tab }) {
       : html`<div class="boards">${Object.entries(boards).map(([seat, board]) =>
           html`<section class="panel stack tight" aria-label="${replay.seats[Number(seat)].name}'s board">
             <h2><bdi>${replay.seats[Number(seat)].name}</bdi></h2><${StillBoard} pack=${pack} board=${board} />
+            <p class="small muted">${lineupText(pack, board)}</p>
           </section>`)}</div>`,
     shop: () => !steps.length
       ? missing("This round has no shop to show: the seat was out, the match ended first, or today's rules cannot replay it.")
