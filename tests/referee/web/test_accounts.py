@@ -131,6 +131,9 @@ async def test_a_match_is_watched_disputed_and_shared(visitors, studio):
         await ada.press("Past matches")
         await page.locator(".past").click()
         await page.get_by_role("link", name="Watch again").click()
+        sockets = []
+        page.on("websocket", lambda socket: sockets.append(socket))
+        await page.reload()
         await ada.press("Later round")
         await page.get_by_role("slider", name="Tick").fill("300")
         await expect(page.locator(".viewer time")).to_contain_text("tick 300")
@@ -163,6 +166,7 @@ async def test_a_match_is_watched_disputed_and_shared(visitors, studio):
         await fits(guest, "shop")
         await expect(guest.page.locator("main")).not_to_contain_text(re.compile("Dispute|tick 300"))
 
+        assert sockets == []  # one would take the seat from a tab that is playing
         await ada.press("Revoke")
         await expect(ada.button("Make a link")).to_be_visible()
         await guest.page.reload()

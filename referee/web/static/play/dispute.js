@@ -49,20 +49,15 @@ export function DisputeDialog({ game, matchId, rounds, start = {}, onClose }) {
       claims.filter(([fact]) => fields[fact]).map(([fact]) => [fact, Number(fields[fact])]),
     );
     setOutcome({ sending: true, error: "", summary: "" });
-    const refusal = await game.client.request({
-      t: "g.dispute",
-      matchId,
-      subject,
-      round,
-      battleId: fields.battleId ?? (subject === start.subject && round === start.round ? start.battleId : undefined),
-      note: fields.note,
-      claimed,
-    });
-    setOutcome({
-      sending: false,
-      error: refusal?.msg ?? "",
-      summary: refusal ? "" : (game.state.filed?.summary ?? ""),
-    });
+    const battleId = fields.battleId ?? (subject === start.subject && round === start.round ? start.battleId : undefined);
+    try {
+      // Not on the socket, which a banned player and a replay's tab lack.
+      const filed = await json("/api/me/disputes", game.token, { matchId, subject, round, battleId, note: fields.note, claimed });
+      game.set({ filed });
+      setOutcome({ sending: false, error: "", summary: filed.summary });
+    } catch (error) {
+      setOutcome({ sending: false, error: /** @type {Error} */ (error).message, summary: "" });
+    }
   });
 
   if (outcome.summary) {

@@ -80,8 +80,8 @@ function App() {
   const [, setVersion] = useState(0);
   const game = useMemo(() => new Game(() => setVersion((version) => version + 1)), []);
   const place = usePlace();
-  // A public page opens no socket, which would take the seat from another tab.
-  const isVisiting = (!!place && !("match" in place)) || !!linked("device") || game.state.dialog === "enterCode";
+  // A replay or a record opens no socket, which would take the seat from another tab.
+  const isVisiting = !!place || !!linked("device") || game.state.dialog === "enterCode";
   const awaited = useReturningPlayer(game, !isVisiting);
   const isReady = isComplete(game) && game.state.link === "online";
   useEffect(() => {

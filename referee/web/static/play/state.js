@@ -98,8 +98,6 @@ export function changesFrom(state, frame, now) {
       return { seal: frame.receipt };
     case "m.result":
       return { result: frame };
-    case "m.dispute":
-      return { filed: frame };
     case "b.start": {
       const end = state.battle?.start.battleId === frame.battleId ? state.battle.end : Infinity;
       return { battle: { start: frame, arrived: now, end } };
