@@ -17,6 +17,7 @@ from sqlalchemy import Connection, delete, select, update
 
 from referee.admin.context import AdminContext
 from referee.admin.disputes import Judgement, file_dispute, rule
+from referee.admin.roles import Actor
 from referee.audit.audit import audit
 from referee.audit.resources import AuditResources
 from referee.audit.trust import Trust
@@ -56,8 +57,9 @@ def dispute_and_rule(studio: Studio, match: str, round: int) -> None:
         context = AdminContext(studio.home, studio.database, studio.keyring)
         complaint = Dispute(match_id=match, subject=Subject.BATTLE, round=round, note="I won that one")
         filed = await file_dispute(context, player_id(1), complaint)
-        await rule(context, filed.dispute_id, Judgement(Decision.UPHELD, "plausible"))
-        await rule(context, filed.dispute_id, Judgement(Decision.REJECTED, "see the evidence"))
+        first, second = (context.acting_for(Actor(name=each, role="auditor")) for each in ("first", "second"))
+        await rule(first, filed.dispute_id, Judgement(Decision.UPHELD, "plausible"))
+        await rule(second, filed.dispute_id, Judgement(Decision.REJECTED, "see the evidence"))
 
     asyncio.run(argue())
 
