@@ -62,7 +62,7 @@ async def test_a_defeat_on_an_upright_phone_explains_every_life_point(visitors, 
         await expect(ada.details).to_contain_text(
             "<b>layer</b>.Unless it says otherwise, a bond gains layers only while"
         )
-        await expect(ada.details).to_contain_text("Differs from the official game: it never misses")
+        await expect(ada.details).to_contain_text("Differs from the official game: It never misses.")
         await fits(ada.prompt, ada.details.get_by_role("button", name="Buy"), ada.button("Ready"))
 
         line = page.locator(".notes")
@@ -79,6 +79,9 @@ async def test_a_defeat_on_an_upright_phone_explains_every_life_point(visitors, 
         second = "Round 2: −3 life, 17 left. 3 enemies got through or still stood at 0:00. Each costs 1 life."
         await expect(line).to_contain_text(second + "New goal: bring down King before your life runs out.")
         await fits(line.locator(".loss"), line.locator(".goal"), ada.tile(2, 3), ada.button("Ready"))
+        gate = ada.details.get_by_role("heading", name="Gate A")
+        label, foe = await gate.bounding_box(), await ada.details.locator(".foe").first.bounding_box()
+        assert label["x"] < foe["x"]  # a label stays in front of its enemies
         await ada.press("Ready", "Ready anyway")
 
         outcome = page.locator(".outcome")

@@ -8,7 +8,7 @@ import { canAct, cast, dispose, heldPiece, isSame, letGo, ownPiece, put, shownFo
 import { BondTags, Token, lookOf, ownLook, ownPieces, switchedOff } from "./pieces.js";
 import { take } from "./shop.js";
 import { wareAt } from "./state.js";
-import { Caveats, modulesOf, passage, talentPassages } from "./texts.js";
+import { Caveats, Talents, modulesOf, passage } from "./texts.js";
 
 /** @import { Game } from "./game.js" */
 /** @import { Look } from "./pieces.js" */
@@ -67,9 +67,11 @@ function PieceCard({ game: { pack, state }, piece, look, children }) {
     piece.uid ? uid === piece.uid : uid === null && id === piece.id;
   const sheet = piece.kind === "item" ? undefined : state.stats?.units.find(isOwn);
   const { fighter } = look;
+  const grower = state.loadout.picks?.[piece.id]?.candidate ?? piece.id;
   const trait = pack.operators[piece.id]?.trait;
+  const module = typeof sheet?.module === "number" ? modulesOf(look)[sheet.module] : undefined;
   const entry =
-    piece.kind === "item" ? pack.items?.[piece.id] : piece.kind === "summon" ? pack.summons?.[piece.id] : fighter;
+    piece.kind === "item" ? pack.items?.[piece.id] : piece.kind === "summon" ? pack.summons?.[piece.id] : undefined;
   const text =
     piece.kind === "item" ? itemText(pack, piece) : piece.kind === "summon" && pack.summons?.[piece.id]?.text;
   return html`<${Heading} look=${look} piece=${piece} sheet=${sheet} />
@@ -81,10 +83,10 @@ function PieceCard({ game: { pack, state }, piece, look, children }) {
     ${piece.dueRound && html`<p class="small bad">Lost when round ${piece.dueRound}'s battle begins, unless you make room.</p>`}
     ${sheet && html`<${SheetFacts} sheet=${sheet} />`}
     ${sheet && passage("Skill", ((piece.elite && fighter?.eliteForm) || fighter)?.skills[sheet.skill ?? 0])}
-    ${talentPassages(fighter, { elite: piece.elite, potential: state.scouting ? null : state.loadout.ops?.[piece.id]?.potential })}
-    ${typeof sheet?.module === "number" && passage("Module", modulesOf(look)[sheet.module])}
+    <${Talents} fighter=${fighter} elite=${piece.elite} module=${module} potential=${state.scouting ? null : state.loadout.ops?.[grower]?.potential} />
+    ${passage("Module", module)}
     ${fighter && passage("Trait", trait && { ...trait, text: (piece.elite && trait.eliteText) || trait.text })}
-    ${piece.items?.map((item) => passage(lookOf(pack, item).name + (item.elite ? " ★" : ""), { text: itemText(pack, item) }))}`;
+    ${piece.items?.map((item) => passage(lookOf(pack, item).name + (item.elite ? " ★" : ""), { text: itemText(pack, item), differs: pack.items?.[item.id]?.differs }))}`;
 }
 
 /** @param {{ game: Game, piece: Wire.PieceView }} props */

@@ -6,7 +6,7 @@ import { html, useEffect, useState } from "../vendor/preact.js";
 import { Heading, SheetFacts } from "./details.js";
 import { fileText } from "./loadouts.js";
 import { BondTags, Token, ownLook } from "./pieces.js";
-import { Caveats, modulesOf, passage, talentPassages } from "./texts.js";
+import { Caveats, Talents, modulesOf, passage } from "./texts.js";
 
 /** @import { Game } from "./game.js" */
 /** @typedef {{ game: Game, id: string, edit: (change: import("./loadouts.js").Change) => void }} Props */
@@ -51,7 +51,7 @@ function Training({ game, id, edit, fighter }) {
     <div class="row">
       ${menu(
         "Potential",
-        potentials.map(({ text }, index) => `${index + 1}: ${text}`),
+        potentials.map(({ text }, index) => [index + 1, text].filter(Boolean).join(": ")),
         (ops[grower]?.potential ?? potentials.length) - 1,
         (index) => grow({ potential: index + 1 }),
       )}
@@ -95,10 +95,10 @@ function Editor(props) {
   return html`<section class="stack tight scrolls editor">
     <${Heading} look=${look} sheet=${forms[0]} />
     <${BondTags} pack=${pack} ids=${look.bonds} />
-    <${Caveats} entry=${look.fighter} />
     ${!operator && html`<${Filling} ...${props} />`}
     <div class="forms">${forms.map((sheet) => html`<div><h3>${sheet.elite ? "Elite" : "Normal"}</h3><${SheetFacts} sheet=${sheet} /></div>`)}</div>
-    ${talentPassages(look.fighter, loadout.ops?.[picks[id]?.candidate ?? id] ?? {})}${passage("Trait", operator?.trait)}
+    <${Talents} fighter=${look.fighter} potential=${loadout.ops?.[picks[id]?.candidate ?? id]?.potential} />
+    ${passage("Trait", operator?.trait)}
     ${isFixed ? passage("Skill", look.fighter?.skills[0]) : look.fighter && html`<${Training} ...${props} fighter=${look.fighter} />`}
     ${
       operator?.standIn &&
