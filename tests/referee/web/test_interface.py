@@ -147,6 +147,10 @@ async def test_a_loadout_is_edited_exported_imported_and_remembered(visitors, wo
     await expect(lunge).to_have_attribute("aria-pressed", "true")
     await ada.press("Reset", "Reset everything")
     await expect(lunge).to_have_attribute("aria-pressed", "false")
+    async with page.expect_download() as saving:
+        await ada.press("Export")
+    await page.get_by_label("Import").set_input_files(await (await saving.value).path())
+    await expect(page.get_by_role("dialog")).to_contain_text("Imported 0 settings.")
     saved = tmp_path / "saved.json"
     saved.write_text("[1]")
     await page.get_by_label("Import").set_input_files(saved)

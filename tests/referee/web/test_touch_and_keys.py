@@ -57,6 +57,11 @@ async def test_the_keyboard_keeps_its_place(visitors, workshop):
     await expect(wares.first).to_have_text("Sold")
     await expect(wares.first).to_be_focused()
 
+    await ada.held("Keeper").press("Enter")
+    await expect(ada.button("Close details")).to_be_visible()
+    await keys.press("Escape")
+    await expect(ada.button("Close details")).to_be_hidden()
+
     await ada.held("Horn").press("Enter")
     for key in ("ArrowDown", "ArrowRight", "Enter"):
         await keys.press(key)

@@ -61,9 +61,11 @@ export const Banned = ({ game }) =>
     <h2>You cannot play here</h2>
     <p class="bad" role="alert">${sentence(game.state.refusal?.msg ?? "")}</p>
     <${Appeal} game=${game} />
-    <button onClick=${() => game.set({ dialog: "history" })}>Your matches</button>
-    <button onClick=${() => game.set({ dialog: "account" })}>Devices and data</button>
-    <button onClick=${() => game.client.connect()}>Check again</button>
+    <div class="row wrap">
+      <button class="grow" onClick=${() => game.set({ dialog: "history" })}>Your matches</button>
+      <button class="grow" onClick=${() => game.set({ dialog: "account" })}>Devices and data</button>
+      <button class="grow" onClick=${() => game.client.connect()}>Check again</button>
+    </div>
   <//>`;
 
 /** @param {{ game: Game }} props */

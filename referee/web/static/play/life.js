@@ -16,10 +16,7 @@ export function teamLossText({ life, leaks, toEnemies, toOvertime, toAbilities }
           leaks && `${toEnemies - toAbilities} to ${enemies(leaks)} that got through`,
           toAbilities && `${toAbilities} to the leader's abilities`,
         ]
-      : [
-          toEnemies &&
-            `${toEnemies} to ${leaks ? `${enemies(leaks)} that got through and any of ` : ""}the leader's abilities`,
-        ];
+      : [toEnemies && `${toEnemies} to ${leaks ? `leaks (${leaks} so far) or ` : ""}the leader's abilities`];
   return `The team had ${life} life, and lost ${listed([...ofEnemies, toOvertime && `${toOvertime} to overtime`]) || "none"}.`;
 }
 

@@ -40,7 +40,7 @@ function Wave({ game, brief }) {
   return html`<h2>Next wave <span class="muted small">${brief.nextEnemies?.total} enemies</span></h2>
     <button class="quiet info enlarge" onClick=${() => select(game, { wave: true })}>Show all</button>
     ${groups.map(
-      ({ name, entries }) => html`<h3>${name}</h3>
+      ({ name, entries }) => html`<div class="gate-list"><h3>${name}</h3>
       <ul>${entries.map(
         ({ enemy, count, delay, bounty }) => html`<li>
         <button class="foe" onClick=${inspectable(game, { enemy }).onClick} title=${game.pack.enemies[enemy].text?.replaceAll("**", "")}>
@@ -50,7 +50,7 @@ function Wave({ game, brief }) {
           <span class="small muted" title="Game seconds until they come">${Math.round(delay)} s</span><b>×${count}</b>
         </button>
       </li>`,
-      )}</ul>`,
+      )}</ul></div>`,
     )}
     <p class="small muted legend"><i /> walkers' lane <i class="air" /> flyers' lane</p>`;
 }
