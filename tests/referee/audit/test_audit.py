@@ -293,7 +293,7 @@ def test_a_lie_that_bounds_let_through_is_exposed(studio, resources):
     assert set(report.verdicts) == {"bounded"}
     assert {each.check for each in report.findings} == {"lie"}
     assert report.findings[0].seat == 1
-    assert "players[0].damage" in report.findings[0].message
+    assert "players 0 damage: referee" in report.findings[0].message
 
 
 @pytest.mark.parametrize(
