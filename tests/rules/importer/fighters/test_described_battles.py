@@ -10,7 +10,7 @@ from rules.importer.tables import blackboard_values
 from rules.pack.fighters import fighter_kit, summon_kit
 from sim.grid import Facing
 from sim.kernel.codes import Presence, Role
-from sim.kits import Attack
+from sim.kits import Attack, Casting, Skill, SkillKind
 from tests.sim.builders import ability, dummy, flat, gunner, kit, spec, striker, unit
 from tests.sim.watch import Watch, stat, statuses
 
@@ -228,3 +228,32 @@ def test_a_device_shields_and_refills(operator, watch):
         watch([friend, unit(cathy.idle), device], [blow], tick).unit().shield for tick in (1, 140, 185)
     )
     assert (full > 500, struck, mended) == (True, full - 500, full)
+
+
+@pytest.mark.parametrize(
+    ("key", "talent", "tag", "name", "number"),
+    [
+        ("char_263_skadi", 0, "abyssal", "attack", "atk"),
+        ("char_1023_ghost2", 1, "abyssal", "health", "max_hp"),
+    ],
+)
+def test_a_squads_bonus_reaches_those_deployed_before_its_giver(
+    operator, watch, key, talent, tag, name, number
+):
+    giver = operator(key, talents=[talent])
+    friend = kit(attack=1000, health=1000, tags=(tag,))
+    field = watch([unit(friend, (12, 3)), unit(friend, (9, 3)), unit(giver.idle)], [target((12, 10))], 5)
+    raised = 1000 * (1 + giver.talents[talent][number])
+    assert [stat(field.unit(place), name) for place in (0, 1)] == near(raised, raised)
+    assert field.units_lost == [0, 0, 0]
+
+
+@pytest.mark.parametrize(("key", "tag"), [("char_222_bpipe", "vanguard"), ("char_1038_whitw2", "siracusa")])
+def test_a_squads_first_skill_points_come_once_to_each(operator, watch, key, tag):
+    giver = operator(key, talents=[1])
+    skill = Skill(
+        kind=SkillKind.TIMED, cost=round(giver.talents[1]["sp"]) + 2, seconds=9, casting=Casting.FULL
+    )
+    friend = kit(tags=(tag,), skill=skill)
+    field = watch([unit(friend, (12, 3)), unit(friend, (9, 3)), unit(giver.idle)], [target((12, 10))], 90)
+    assert field.ticks("skill") == [60, 60]
