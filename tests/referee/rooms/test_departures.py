@@ -27,6 +27,17 @@ async def test_one_who_was_removed_while_away_is_told_why_even_after_a_restart(k
             assert back.welcome.departure is None
 
 
+async def test_one_who_was_away_too_long_is_told_why(kernel):
+    async with local_server(kernel, resume_seconds=0.05) as server, connect(server.url, "Ada") as ada:
+        await ada.request(RoomCreate())
+        async with connect(server.url, "Bo") as bo:
+            await bo.request(RoomJoin(code=ada.room.code))
+            await ada.until(lambda: ada.room.seats[1])
+        await ada.until(lambda: not ada.room.seats[1])
+        async with connect(server.url, token=bo.token) as back:
+            assert (back.welcome.departure.code, back.welcome.departure.reason) == (ada.room.code, "expired")
+
+
 @pytest.mark.parametrize("stay", [False, True])
 async def test_a_room_outlives_its_last_player_only_for_a_watcher_who_asked(kernel, stay):
     async with (
