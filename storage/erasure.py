@@ -41,7 +41,7 @@ PERSONAL_TABLES = (
 READER_SECONDS = 20  # for which an SQLite reader may keep the old pages alive
 
 
-def erase_player(connection: Connection, player: str) -> None:
+def erase_player(connection: Connection, player: str, *, keep_leads: bool = False) -> None:
     """Their id, token, verdicts and bans stay, so a ban still holds."""
     known = {*connection.scalars(select(names.c.name).where(names.c.player == player))}
     known.update(connection.scalars(select(players.c.name).where(players.c.id == player)))
@@ -66,7 +66,7 @@ def erase_player(connection: Connection, player: str) -> None:
     connection.execute(update(devices).where(devices.c.player == player).values(label="", seen=None))
     for table in (names, texts, pairings, replay_links):
         connection.execute(delete(table).where(table.c.player == player))
-    forget_player(connection, player)
+    forget_player(connection, player, keep_leads=keep_leads)
 
 
 def matches_of(connection: Connection, player: str) -> list[str]:

@@ -70,7 +70,12 @@ def grounds_of(connection: Connection, player: str, ban: int) -> list[Fault]:
 
 
 def rest_on(connection: Connection, ban: int, grounds: Sequence[Fault]) -> None:
+    """It also takes their matches over from a ban that it replaces, so that undoing it frees them."""
     connection.execute(update(faults).where(_among(grounds)).values(ban=ban))
+    for match, player in {(each.match, each.player) for each in grounds}:
+        connection.execute(
+            update(seats).where(seats.c.match == match, seats.c.player == player).values(ban=ban)
+        )
 
 
 def count_again(connection: Connection, player: str, ban: int) -> None:
@@ -113,9 +118,7 @@ def has_honest_past(connection: Connection, player: str, before: int, least: int
     """Whether they reported truly in so many matches that began before a date, and served no ban."""
     believed = verdicts.c.player == player, verdicts.c.verdict.in_(BELIEVED)
     old = select(verdicts.c.match).where(*believed, verdicts.c.match < id_floor(before)).distinct()
-    served = select(bans.c.id).where(
-        bans.c.player == player, bans.c.lifted.is_(None), bans.c.created < before
-    )
+    served = select(bans.c.id).where(bans.c.player == player, bans.c.lifted.is_(None))
     return len(connection.execute(old.limit(least)).all()) == least and not connection.scalar(served.limit(1))
 
 

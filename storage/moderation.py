@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Table, delete, func, insert, select, update
 
 from storage.rows import Row, fetch, select_as, unindexed
 from storage.tables import (
@@ -18,6 +18,7 @@ from storage.tables import (
 )
 
 LOCK = "moderation"
+ERASED_TEXT = "(erased)"
 MODERATION_TABLES = (
     sightings,
     conduct,
@@ -81,12 +82,26 @@ def mark_read(connection: Connection, player: str, ids: Sequence[int]) -> None:
     connection.execute(update(moderation_log).where(*own).values(unread=False))
 
 
-def forget_player(connection: Connection, player: str) -> None:
-    """Erases what moderation knows of a player. The log keeps who did what to that id, and when."""
-    for table in (sightings, conduct, appeals, holds, deliveries):
+def forget_player(connection: Connection, player: str, *, keep_leads: bool) -> None:
+    """Erases what moderation knows of a player. The log keeps who did what to that id, and when.
+
+    `keep_leads` spares the hashes of their devices and addresses, and what moderators wrote of them.
+    """
+
+    def blank(table: Table, *conditions: ColumnElement[bool], **values: object) -> None:
+        connection.execute(update(table).where(table.c.player == player, *conditions).values(values))
+
+    for table in (conduct, deliveries):
         connection.execute(delete(table).where(table.c.player == player))
-    blank = {"reason": "", "detail": "", "unread": False}
-    connection.execute(update(moderation_log).where(moderation_log.c.player == player).values(blank))
     connection.execute(update(players).where(players.c.id == player).values(build=""))
-    for table in (seats, faults):
-        connection.execute(update(table).where(table.c.player == player).values(build=""))
+    for table in (seats, sightings, holds):
+        blank(table, build="")
+    blank(faults, build="", established=False)  # without its build, a fault says nothing of a broken one
+    blank(appeals, text=ERASED_TEXT)  # they still count toward the limit
+    blank(moderation_log, detail="", unread=False)
+    if keep_leads:
+        blank(moderation_log, moderation_log.c.actor == player, reason="")
+    else:
+        blank(moderation_log, reason="")
+        blank(appeals, note=None)
+        connection.execute(delete(sightings).where(sightings.c.player == player))

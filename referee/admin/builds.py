@@ -39,10 +39,10 @@ def window_start() -> int:
 
 
 def count_established(db: Connection, build: str, failure: str) -> int:
-    """Identities that are joined by devices or addresses count as one person."""
+    """Identities that are joined by devices or addresses count as one person, and one with none as nobody."""
     ids = faults.established_with(db, build, failure, window_start(), MOST_COMPARED)
     people: list[set[str]] = []
-    for marks in marks_of(db, ids).values() if ids else ():
+    for marks in filter(None, marks_of(db, ids).values()) if ids else ():
         joined = [each for each in people if each & marks]
         people = [*(each for each in people if not each & marks), marks.union(*joined)]
     return len(people)

@@ -12,15 +12,18 @@ from referee.admin.operator import Operation
 from referee.admin.peers import run_everywhere
 from referee.admin.players import require_player
 from referee.admin.prune import prune
+from referee.admin.roles import Actor, player_actor
 from referee.record.disputes import DisputeChain
 from referee.record.entries import read_header
 from referee.record.errors import RecordError
 from referee.record.keys import Keyring
 from referee.rooms.erasure import stored_without_name
 from storage import erasure
+from storage.clock import now_ms
 from storage.disputes import list_disputes, lock_match, read_disputes
 from storage.errors import DamagedError
 from storage.logs import read_log
+from storage.players import active_ban
 from storage.pruning import among
 from storage.rooms import list_rooms
 
@@ -65,13 +68,15 @@ class ErasePlayer(Operation[Erased], frozen=True):
 async def erase_rows(context: AdminContext, player: str, reason: str) -> None:
     """Old copies stay in the database's freed space until that is purged."""
     await run_everywhere(context, ForgetPlayer(player))
-    await context.write(partial(_erase, player, context.keyring))
+    await context.write(partial(_erase, player, context.actor, context.keyring))
     await run_everywhere(context, ForgetPlayer(player))  # a stored room may have been loaded meanwhile
     await context.record(Act.ERASE, player=player, reason=reason)
 
 
-def _erase(player: str, keyring: Keyring, db: Connection) -> None:
-    erasure.erase_player(db, player)
+def _erase(player: str, actor: Actor, keyring: Keyring, db: Connection) -> None:
+    """A banned player cannot erase the case against them, or the link to their next identity."""
+    keep_leads = actor == player_actor(player) and active_ban(db, player, now_ms()) is not None
+    erasure.erase_player(db, player, keep_leads=keep_leads)
     for room in list_rooms(db):
         if player.encode() in room.state:
             erasure.rewrite_room(db, room, stored_without_name(room.state, player))

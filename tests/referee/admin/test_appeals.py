@@ -72,8 +72,11 @@ async def test_a_moderators_ban_is_lifted_only_if_it_rested_on_the_verdict(commu
     match, mod = cheated(community), community.staff()
     await notice_faults(community.context, BanPolicy(1, None))
     await BanPlayer(ADA, "in the place of the automatic one", for_faults=for_faults).run(mod)
-    await rule(mod, await dispute(community, match), Judgement(UPHELD, "so it was"))
+    case = await dispute(community, match)
+    await rule(mod, case, Judgement(UPHELD, "so it was"))
     assert (community.ban_of(ADA) is None) == for_faults
+    await rule(mod, case, Judgement(REJECTED, "it was not"))
+    assert len(community.read(counting_faults, ADA)) == (1 if for_faults else 0)
 
 
 async def test_rivals_retries_and_blank_notes_store_no_ruling(community):

@@ -5,8 +5,11 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
+import httpx
 from sqlalchemy import MetaData, select
 
+from referee.admin.accounts.own_data import tidy_accounts
+from referee.admin.appeals import MAX_APPEALS
 from referee.host.events import Stop
 from storage.database import Database, database_url
 from storage.rooms import list_rooms
@@ -99,6 +102,34 @@ async def test_what_moderators_knew_goes_and_the_log_keeps_only_the_acts(site):
     assert places_of(words, site) == set()
     log = json.loads((await site.command("moderation", "log", "--player", person.id, "--json")).stdout)
     assert [each["act"] for each in log] == ["erase", "appeal", "ban", "note", "rename"]
+
+
+async def test_a_banned_player_erases_their_own_words_but_not_the_case_against_them(site):
+    async def listed(*arguments):
+        return json.loads((await site.command(*arguments, "--json")).stdout)
+
+    await site.start()
+    person = await site.player(NAME, client="Quirkware")
+    await site.command("players", "note", person.id, "a third identity")
+    await site.command("players", "ban", person.id, "--reason", "spam")
+    await site.player("Fresh")
+    for _ in range(MAX_APPEALS):
+        appeal = (await site.post("/api/me/appeals", person.token, text=NOTE)).json()
+        await site.command("moderation", "rule", str(appeal["id"]), "--reject", "--note", "no")
+    async with httpx.AsyncClient(
+        trust_env=False, headers={"authorization": f"Bearer {person.token}"}
+    ) as http:
+        assert (await http.delete(f"{site.server.url}/api/me/data")).status_code == 200
+    await tidy_accounts(site.server.node.admin)
+
+    assert places_of([NAME, NOTE, "Quirkware"], site) == set()
+    assert [each["name"] for each in await listed("players", "--signal", "linked")] == ["Fresh"]
+    reasons = [each["reason"] for each in await listed("moderation", "log", "--actor", "operator")]
+    assert reasons == ["no"] * MAX_APPEALS + ["spam", "a third identity"]
+    assert (await site.post("/api/me/appeals", person.token, text="once more")).json()["code"] == "LIMIT"
+    await erase(site, person.id)
+    assert places_of(["a third identity"], site) == set()
+    assert await listed("players", "--signal", "linked") == []
 
 
 async def test_a_match_that_is_running_on_another_node_stores_the_name_no_more(site, start_node, url):

@@ -1,13 +1,19 @@
 """Telling a broken client from a cheat."""
 
+from functools import partial
+
 import pytest
 
 from referee.admin.accusations import failure_of, notice_faults
 from referee.admin.builds import build_failures
+from referee.admin.erasure import erase_rows
 from referee.admin.holds import BanPolicy, ReviewHold
 from referee.admin.profiles import hold_lines
+from referee.admin.roles import player_actor
 from referee.protocol.battle import Discrepancy, Verdict, VerdictKind
+from storage.clock import DAY_MS, now_ms
 from storage.faults import counting_faults
+from storage.players import ban
 
 AT_ONCE = BanPolicy(1, 3600)
 VETERANS = ["a", "b", "c"]
@@ -45,6 +51,7 @@ async def test_bans_are_held_once_established_players_of_one_build_fail_alike(an
         True,
     )
 
+    await erase_rows(community.context, "new", "asked for")  # which is no review
     await ReviewHold("a", False, "our bug").run(community.staff())
     assert community.read(counting_faults, "a") == []
     ban = await ReviewHold("new", True, "no bug of ours").run(community.staff())
@@ -63,6 +70,31 @@ async def test_a_cheat_earns_no_hold_with_further_identities(community, identity
         community.join(player, **identity)
         await community.fail(player, AT_ONCE)
     assert held(community) == [] and all(map(community.ban_of, "abcd"))
+
+
+@pytest.mark.parametrize("erased_first", [False, True])
+async def test_a_cheat_earns_no_hold_by_erasing_the_address_of_its_identities(community, erased_first):
+    for player in VETERANS:
+        community.join(player, build="", matches=5, address="one")
+        erase = partial(
+            erase_rows, community.context.acting_for(player_actor(player)), player, "by the player"
+        )
+        if erased_first:
+            await erase()
+        await community.fail(player, AT_ONCE)
+        await erase()
+    assert held(community) == [] and all(map(community.ban_of, VETERANS))
+
+
+async def test_a_ban_that_was_served_yesterday_ends_being_established(community):
+    for player in VETERANS:
+        community.join(player, matches=5)
+        yesterday = now_ms() - DAY_MS
+        await community.context.write(
+            partial(ban, player=player, reason="", now=yesterday, expires=yesterday + 1)
+        )
+        await community.fail(player, AT_ONCE)
+    assert held(community) == [] and all(map(community.ban_of, VETERANS))
 
 
 async def test_an_established_cheat_earns_no_hold_by_failing_often(community):
