@@ -10,6 +10,8 @@ import { useRequest } from "./parts.js";
 /** @import { Game } from "../game.js" */
 /** @typedef {{ game: Game, known: Wire.Devices, onChange: () => void }} Props */
 
+const UNDER_BAN = ". The ban stays, with what moderators wrote and the hashes of your devices and addresses";
+
 /** @param {Wire.DeviceLine} device */
 const labelOf = ({ label }) => label || "A program, or an older page";
 
@@ -66,7 +68,7 @@ function Recovery({ game, known: { recoveryCreated }, code, onMade }) {
 function OwnData({ game }) {
   const fetching = useRequest(() => download("/api/me/data", game.token));
   const erasing = useRequest(async () => {
-    const text = `${game.state.room ? "You leave your room. " : ""}Your names, notes, loadout, replay links and place in the records are erased, and every device is signed out. Your matches stay, without your name. This cannot be undone.`;
+    const text = `${game.state.room ? "You leave your room. " : ""}Your names, notes, loadout, replay links and place in the records are erased${game.state.refusal?.code === "BANNED" ? UNDER_BAN : ", and every device is signed out"}. Your matches stay, without your name. This cannot be undone.`;
     if (!(await game.confirm({ title: "Erase your data?", text, label: "Erase for good" }))) return;
     if (game.state.room) await game.leave();
     /** @type {Wire.OwnErasure} */
