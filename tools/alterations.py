@@ -35,26 +35,26 @@ from sim.build import load_kernel
 from storage import tables
 from storage.errors import DamagedError
 from storage.logs import Record, pack_log
-from tools.recording import Recording, Studio, player_id
+from tools.recording import Recorder, Recording, player_id
 
 ODD_VALUES = (0, -1, 1, 2**31, 2**63 - 1, -(2**63), "", "x", None, True, 1.5, b"", [], {})
 STORED = (tables.archives, tables.blobs, tables.dispute_records)
 INDEXES = (tables.matches, tables.seats, tables.verdicts, tables.disputes)
 
 
-def disputed_match(studio: Studio, rounds: int = 2) -> str:
+def disputed_match(recorder: Recorder, rounds: int = 2) -> str:
     """A short sealed match with a caught cheat, a dispute and two rulings."""
     cheat = only(lambda start: start.round == rounds, doctoring(boosted))
-    match = Recording(studio, cheats={1: cheat}).rounds(rounds).seal().id
-    dispute_and_rule(studio, match, rounds)
+    match = Recording(recorder, cheats={1: cheat}).rounds(rounds).seal().id
+    dispute_and_rule(recorder, match, rounds)
     return match
 
 
-def dispute_and_rule(studio: Studio, match: str, round: int) -> None:
+def dispute_and_rule(recorder: Recorder, match: str, round: int) -> None:
     """The second player disputes their battle, and two auditors rule on it."""
 
     async def argue() -> None:
-        context = AdminContext(studio.home, studio.database, studio.keyring)
+        context = AdminContext(recorder.home, recorder.database, recorder.keyring)
         complaint = Dispute(match_id=match, subject=Subject.BATTLE, round=round, note="I won that one")
         filed = await file_dispute(context, player_id(1), complaint)
         first, second = (context.acting_for(Actor(name=each, role="auditor")) for each in ("first", "second"))
@@ -114,20 +114,20 @@ def altered_log(log: list[Record], random: Random) -> list[Record]:
 
 
 class Sweep:
-    def __init__(self, studio: Studio, folder: Path, seed: int) -> None:
-        self._studio = studio
+    def __init__(self, recorder: Recorder, folder: Path, seed: int) -> None:
+        self._recorder = recorder
         self._random = Random(seed)
         self._file = folder / "altered.match"
-        self._resources = AuditResources(lambda: studio.kernel)
-        self._trust = Trust(keys=frozenset({studio.keyring.public}))
-        self._match = disputed_match(studio)
-        publish_now(studio.database, studio.keyring)
-        with Studio(folder / "forger", studio.kernel, pack=studio.content.pack) as forger:
+        self._resources = AuditResources(lambda: recorder.kernel)
+        self._trust = Trust(keys=frozenset({recorder.keyring.public}))
+        self._match = disputed_match(recorder)
+        publish_now(recorder.database, recorder.keyring)
+        with Recorder(folder / "forger", recorder.kernel, pack=recorder.content.pack) as forger:
             self._forger = forger.keyring
-        with studio.database.read() as connection:
+        with recorder.database.read() as connection:
             self._stored = load_bundle(connection, self._match)
             whole = load_for_export(connection, self._match)
-        self._export = export_bytes(whole, studio.keyring)
+        self._export = export_bytes(whole, recorder.keyring)
         self._exported = self._read(self._export)
 
     def run(self, count: int) -> Iterator[tuple[str, str]]:
@@ -196,14 +196,14 @@ class Sweep:
             )
 
     def _load_after(self, change: Callable[[Connection], object]) -> MatchBundle:
-        with self._studio.database.connect_writer() as connection:  # never committed
+        with self._recorder.database.connect_writer() as connection:  # never committed
             change(connection)
             return load_bundle(connection, self._match)
 
 
 def main(count: int = 1000, seed: int = 1) -> int:
-    with TemporaryDirectory() as name, Studio(Path(name) / "home", load_kernel()) as studio:
-        fates = Counter(Sweep(studio, Path(name), seed).run(count))
+    with TemporaryDirectory() as name, Recorder(Path(name) / "home", load_kernel()) as recorder:
+        fates = Counter(Sweep(recorder, Path(name), seed).run(count))
     for (kind, fate), times in sorted(fates.items()):
         print(f"{kind:<12}{fate:<10}{times:>5}")
     return any(fate == "MISSED" for _, fate in fates)

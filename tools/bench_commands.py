@@ -20,19 +20,19 @@ from sim.build import load_kernel
 from storage.auditors import add_auditor
 from storage.clock import now_ms
 from tools.bench_record import TEAM, index_rows
-from tools.recording import Recording, Studio, player_token
+from tools.recording import Recorder, Recording, player_token
 
 REPEATS = 3
 
 
 def furnish(home, count):
     """One whole match, among many that are only listed. Returns its id and an auditor's token."""
-    with Studio(home, load_kernel()) as studio:
-        match = Recording(studio, TEAM, difficulty="HARD").play().seal().id
+    with Recorder(home, load_kernel()) as recorder:
+        match = Recording(recorder, TEAM, difficulty="HARD").play().seal().id
         for first in range(0, count, 2_000):
-            studio.store([row for n in range(first, min(count, first + 2_000)) for row in index_rows(n)])
-        publish_now(studio.database, studio.keyring)
-        with studio.database.write() as connection:
+            recorder.store([row for n in range(first, min(count, first + 2_000)) for row in index_rows(n)])
+        publish_now(recorder.database, recorder.keyring)
+        with recorder.database.write() as connection:
             return match, add_auditor(connection, "bench", now_ms())
 
 

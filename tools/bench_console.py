@@ -24,7 +24,7 @@ from storage.clock import now_ms
 from storage.matches import MatchRow, SeatRow, VerdictRow, new_match_id
 from storage.sightings import Sighting
 from storage.writes import AddPlayer, SaveBuild
-from tools.recording import Recording, Studio
+from tools.recording import Recorder, Recording
 
 REPEATS = 5
 BATCH = 2000
@@ -94,14 +94,16 @@ def moderated(count, now):
     }
 
 
-async def furnish(studio, count):
+async def furnish(recorder, count):
     """Returns the id of the one whole match, and an admin's token."""
-    now, match = now_ms(), Recording(studio, ("A", "B", "C", "D"), difficulty="HARD").play().seal().id
-    context = AdminContext(studio.home, studio.database, studio.keyring, kernel=studio.kernel)
+    now, match = now_ms(), Recording(recorder, ("A", "B", "C", "D"), difficulty="HARD").play().seal().id
+    context = AdminContext(recorder.home, recorder.database, recorder.keyring, kernel=recorder.kernel)
     await file_dispute(context, "player0", Dispute(match_id=match, subject=Subject.BATTLE, round=1))
     for first in range(0, count, BATCH):
-        studio.store([row for n in range(first, min(count, first + BATCH)) for row in played(n, count, now)])
-    with studio.database.write() as connection:
+        recorder.store(
+            [row for n in range(first, min(count, first + BATCH)) for row in played(n, count, now)]
+        )
+    with recorder.database.write() as connection:
         for table, rows in moderated(count, now).items():
             connection.execute(insert(table), rows)
         connection.execute(update(tables.matches).values(audit="verified", audit_due=2 * now))
@@ -135,8 +137,8 @@ async def time_pages(url, match, token):
 async def main(count=100_000, db=None):
     with TemporaryDirectory() as name:
         kernel = load_kernel()
-        with Studio(Path(name), kernel, db and make_url(db)) as studio:
-            match, token = await furnish(studio, int(count))
+        with Recorder(Path(name), kernel, db and make_url(db)) as recorder:
+            match, token = await furnish(recorder, int(count))
         async with local_server(kernel, home=Path(name), db=db) as server:
             await time_pages(server.url, match, token)
 

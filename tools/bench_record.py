@@ -28,7 +28,7 @@ from storage.matches import MatchRow, SeatRow, VerdictRow, new_match_id
 from storage.rooms import Lease
 from storage.writer import Committed, Writer
 from storage.writes import AddPlayer, OpenRoom, SaveRid, Write, write_now
-from tools.recording import Recording, Studio
+from tools.recording import Recorder, Recording
 
 SEEDS = range(1, 7)
 TEAM = ("Ada", "Bo", "Cy", "Di")
@@ -55,18 +55,18 @@ def bytes_in_use(database: Database) -> int:
 
 def measure_matches(home: Path, kernel: Kernel, verify: VerifyMode) -> None:
     resources, sizes, stored, exported = AuditResources(lambda: kernel), [], [], []
-    with Studio(home, kernel) as studio:
+    with Recorder(home, kernel) as recorder:
 
         def audited(target: str | Path) -> float:
-            assert audit_target(target, studio.database, resources, Trust()).ok
-            return cpu_ms(lambda: audit_target(target, studio.database, resources, Trust()))
+            assert audit_target(target, recorder.database, resources, Trust()).ok
+            return cpu_ms(lambda: audit_target(target, recorder.database, resources, Trust()))
 
         for seed in SEEDS:
-            before = bytes_in_use(studio.database)
-            match = Recording(studio, TEAM, seed=seed, difficulty="HARD", verify=verify).play().seal().id
-            sizes.append((bytes_in_use(studio.database) - before) / 1000)
-            with studio.database.read() as connection:
-                (home / "export").write_bytes(export_bytes(load_bundle(connection, match), studio.keyring))
+            before = bytes_in_use(recorder.database)
+            match = Recording(recorder, TEAM, seed=seed, difficulty="HARD", verify=verify).play().seal().id
+            sizes.append((bytes_in_use(recorder.database) - before) / 1000)
+            with recorder.database.read() as connection:
+                (home / "export").write_bytes(export_bytes(load_bundle(connection, match), recorder.keyring))
             stored.append(audited(match))
             exported.append(audited(home / "export"))
     for name, values in (("KB stored", sizes), ("ms to audit", stored), ("ms to audit an export", exported)):

@@ -22,7 +22,7 @@ from storage.logs import Record, read_log
 from storage.matches import new_match_id
 from storage.tokens import new_token, token_hash
 from storage.writes import AddPlayer, OpenRoom, SaveSnapshot, Write
-from tools.recording import Recording, Studio, player_id
+from tools.recording import Recorder, Recording, player_id
 
 NAMES = ("Ada", "Bo", "Cy", "Di")
 DIFFICULTY = Difficulty.NORMAL
@@ -32,7 +32,7 @@ SEEDS = range(1, 11)
 Recorded = tuple[list[Record], list[Snapshot]]  # a log, and its snapshot at each prep
 
 
-class _SnapshotKeeper(Studio):
+class _SnapshotKeeper(Recorder):
     snapshots: list[Snapshot]
 
     def store(self, writes: list[Write]) -> None:
@@ -42,12 +42,12 @@ class _SnapshotKeeper(Studio):
 
 def record_matches(home: Path, kernel: Kernel) -> list[Recorded]:
     logs = []
-    with _SnapshotKeeper(home, kernel) as studio:
+    with _SnapshotKeeper(home, kernel) as recorder:
         for seed in SEEDS:
-            studio.snapshots = []
-            match = Recording(studio, NAMES, seed=seed, difficulty=DIFFICULTY).play().id
-            with studio.database.read() as connection:
-                logs.append((read_log(connection, match), studio.snapshots))
+            recorder.snapshots = []
+            match = Recording(recorder, NAMES, seed=seed, difficulty=DIFFICULTY).play().id
+            with recorder.database.read() as connection:
+                logs.append((read_log(connection, match), recorder.snapshots))
     return logs
 
 
@@ -58,8 +58,8 @@ def fill(home: Path, kernel: Kernel, logs: list[Recorded], matches: int) -> list
         log, snapshots = logs[number % len(logs)]
         teams.append([new_token() for _ in NAMES])
         writes += _copy(log, snapshots, rng.randrange(log[-1].at), f"R{number:05}", teams[-1])
-    with Studio(home, kernel) as studio:
-        studio.store(writes)
+    with Recorder(home, kernel) as recorder:
+        recorder.store(writes)
     return teams
 
 

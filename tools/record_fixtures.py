@@ -18,30 +18,30 @@ from referee.record.public_log.sequencer import publish_now
 from sim.build import load_kernel
 from storage.urls import SQLITE_FILE
 from tools.alterations import dispute_and_rule
-from tools.recording import Recording, Studio, player_id
+from tools.recording import Recorder, Recording, player_id
 
 
 def main(folder: Path) -> None:
     """A disputed match with its exports and receipts, whole ones, and a live one. The key is not kept."""
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory() as home:
-        with Studio(Path(home), load_kernel()) as studio:
+        with Recorder(Path(home), load_kernel()) as recorder:
             cheat = only(lambda start: start.round == 2, doctoring(boosted))
-            disputed = Recording(studio, cheats={1: cheat}, nonces=True).rounds(2).seal()
-            dispute_and_rule(studio, disputed.id, 2)
-            Recording(studio, ("Ada",), keys=False).play().seal()
-            Recording(studio, ("Ada", "Bo", "Cy"), difficulty="HARD", nonces=True).play().seal()
-            Recording(studio, verify=VerifyMode.BOUNDS, nonces=True).play().seal()
-            Recording(studio, nonces=True).rounds(1)
-            publish_now(studio.database, studio.keyring)
-            with studio.database.read() as connection:
+            disputed = Recording(recorder, cheats={1: cheat}, nonces=True).rounds(2).seal()
+            dispute_and_rule(recorder, disputed.id, 2)
+            Recording(recorder, ("Ada",), keys=False).play().seal()
+            Recording(recorder, ("Ada", "Bo", "Cy"), difficulty="HARD", nonces=True).play().seal()
+            Recording(recorder, verify=VerifyMode.BOUNDS, nonces=True).play().seal()
+            Recording(recorder, nonces=True).rounds(1)
+            publish_now(recorder.database, recorder.keyring)
+            with recorder.database.read() as connection:
                 bundle = load_for_export(connection, disputed.id)
             for name, reader in (("sealed.match", None), ("teammate.match", player_id(0))):
-                (folder / name).write_bytes(export_bytes(bundle, studio.keyring, reader))
+                (folder / name).write_bytes(export_bytes(bundle, recorder.keyring, reader))
         shutil.copyfile(Path(home) / SQLITE_FILE, folder / SQLITE_FILE)
     assert bundle.inclusion is not None
     (folder / "checkpoint").write_bytes(bundle.inclusion.checkpoint.encode())
-    expected = {"match": disputed.id, "key": studio.keyring.public}
+    expected = {"match": disputed.id, "key": recorder.keyring.public}
     for name, value in (("receipts.json", disputed.proofs[0].receipts), ("expected.json", expected)):
         (folder / name).write_bytes(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
 

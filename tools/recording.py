@@ -61,7 +61,7 @@ def player_token(seat: int) -> str:
     return f"token{seat}"
 
 
-class Studio:
+class Recorder:
     """A home that is open for writing."""
 
     def __init__(self, home: Path, kernel: Kernel, url: URL | None = None, pack: Pack | None = None) -> None:
@@ -77,7 +77,7 @@ class Studio:
         with self.database.write() as connection:
             write_now(connection, writes)
 
-    def __enter__(self) -> "Studio":
+    def __enter__(self) -> "Recorder":
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -92,7 +92,7 @@ class Recording:
 
     def __init__(
         self,
-        studio: Studio,
+        recorder: Recorder,
         names: tuple[str, ...] = ("Ada", "Bo"),
         *,
         seed: int = 1,
@@ -103,7 +103,7 @@ class Recording:
         keys: bool = True,
         nonces: bool = False,
     ) -> None:
-        self.studio = studio
+        self.recorder = recorder
         self.started = started or now_ms()
         self.id = new_match_id(self.started)
         self._room = self.id[-6:]
@@ -112,7 +112,9 @@ class Recording:
         self._rids = [0] * len(names)
         self._clients = [
             Reporters(
-                lambda _: studio.kernel.engine, self._cheats.get(seat, Reporter), partial(self._signed, seat)
+                lambda _: recorder.kernel.engine,
+                self._cheats.get(seat, Reporter),
+                partial(self._signed, seat),
             )
             for seat in range(len(names))
         ]
@@ -122,7 +124,7 @@ class Recording:
         setup = Setup(match_id=self.id, mode=mode, difficulty=difficulty, seats=seats)
         self._hellos = {player_id(seat): self._hello(seat, nonces) for seat in range(len(names))}
         unopened = UnopenedMatch.begin(
-            studio.content,
+            recorder.content,
             setup,
             seed_from_number(seed),
             self._hellos,
@@ -131,7 +133,7 @@ class Recording:
             started=self.started,
         )
         for seat, proofs in enumerate(self.proofs):
-            if isinstance(reveal := proofs.hear(header_frame(unopened.journal, studio.keyring)), Reveal):
+            if isinstance(reveal := proofs.hear(header_frame(unopened.journal, recorder.keyring)), Reveal):
                 take_nonce(unopened, seat, reveal)
         self.logged = unopened.open()
         self.seed = self.logged.match.seed
@@ -140,8 +142,8 @@ class Recording:
             AddPlayer(player_id(seat), token_hash(player_token(seat)), name, self.started)
             for seat, name in enumerate(names)
         )
-        studio.store([*players, OpenRoom(self._room, "recording", b"")])
-        self._config = HostConfig(kernel=studio.kernel, content=studio.content, keyring=studio.keyring)
+        recorder.store([*players, OpenRoom(self._room, "recording", b"")])
+        self._config = HostConfig(kernel=recorder.kernel, content=recorder.content, keyring=recorder.keyring)
         self._run(MatchHost(self._config, self.logged, Now(0, self.started)))
 
     def resume(self, resumed: Resumed) -> "Recording":
@@ -158,7 +160,7 @@ class Recording:
                 Attend(
                     player_id(seat),
                     seat,
-                    Greeting(self._hellos[player_id(seat)], self.studio.content.pack_hash),
+                    Greeting(self._hellos[player_id(seat)], self.recorder.content.pack_hash),
                 )
             )
 
@@ -203,7 +205,7 @@ class Recording:
     def _hello(self, seat: int, nonces: bool) -> Hello:
         if not self.proofs:
             return Hello()
-        proofs, player, content = self.proofs[seat], player_id(seat), self.studio.content
+        proofs, player, content = self.proofs[seat], player_id(seat), self.recorder.content
         welcome = Welcome(
             player_id=player,
             name="",
@@ -213,7 +215,7 @@ class Recording:
             server_now=self.started,
             sim_id=content.release.sim_id,
             pack_hash=content.pack_hash,
-            certificate=self.studio.keyring.sign(Purpose.DEVICE, [player, proofs.public_key]),
+            certificate=self.recorder.keyring.sign(Purpose.DEVICE, [player, proofs.public_key]),
         )
         proofs.hear(welcome)
         hello = proofs.greeting(Hello())
@@ -223,7 +225,7 @@ class Recording:
         """Honest progress is never logged with its signature, and signing it all would be slow."""
         if not self.proofs or not (isinstance(claim, Result) or seat in self._cheats):
             return claim
-        release = self.studio.content.release
+        release = self.recorder.content.release
         return self.proofs[seat].signed_report(
             claim, start.state, KernelHashes(release.module, release.layout)
         )
@@ -233,13 +235,13 @@ class Recording:
         writes = self._driver.writes
         ends = (n for n, each in enumerate(writes) if isinstance(each, Record) and each.kind == Kind.RESULT)
         count = len(writes) if sealed else next(ends, len(writes))
-        self.studio.store([*writes[:count], *more])
+        self.recorder.store([*writes[:count], *more])
         del writes[:count]
 
     def _move(self, bot: Bot) -> bool:
         move = bot.next_move(self.logged.match)
         if isinstance(move, Thought):
-            move.run(self.studio.kernel.engine)
+            move.run(self.recorder.kernel.engine)
         elif move is not None:
             deadline = self.logged.match.next_deadline
             if deadline is None or self.at + THINKING_MS + 1 < deadline:

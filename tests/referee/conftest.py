@@ -4,7 +4,7 @@ from referee.audit.resources import AuditResources
 from rules.loading.load import load_pack
 from tests.referee.admin.community import any_community, community, drilled
 from tests.storage.databases import url
-from tools.recording import Studio
+from tools.recording import Recorder
 
 __all__ = ["any_community", "community", "drilled", "url"]
 
@@ -20,13 +20,13 @@ def resources(kernel):
 
 
 @pytest.fixture
-def studio(tmp_path, kernel, bundled):
-    with Studio(tmp_path / "home", kernel, pack=bundled) as opened:
+def recorder(tmp_path, kernel, bundled):
+    with Recorder(tmp_path / "home", kernel, pack=bundled) as opened:
         yield opened
 
 
 @pytest.fixture
-def any_studio(tmp_path, kernel, bundled, url):
+def any_recorder(tmp_path, kernel, bundled, url):
     """On each kind of database."""
-    with Studio(tmp_path / "home", kernel, url, bundled) as opened:
+    with Recorder(tmp_path / "home", kernel, url, bundled) as opened:
         yield opened

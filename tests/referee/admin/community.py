@@ -16,23 +16,25 @@ from storage.players import active_ban
 from storage.sightings import ADDRESS, Sighting
 from storage.tokens import token_hash
 from storage.writes import AddPlayer, SaveBuild
-from tests.referee.authority import drill
-from tools.recording import Studio
+from tests.referee.authority import scripted_match
+from tools.recording import Recorder
 
 CHEAT = only(lambda start: start.round == 1 and start.kind == "normal", doctoring(boosted))
 
 
 class Community:
-    def __init__(self, studio):
-        self.studio = studio
-        self.context = AdminContext(studio.home, studio.database, studio.keyring, kernel=studio.kernel)
+    def __init__(self, recorder):
+        self.recorder = recorder
+        self.context = AdminContext(
+            recorder.home, recorder.database, recorder.keyring, kernel=recorder.kernel
+        )
         self._seqs = itertools.count()
 
     def staff(self, name="Mod"):
         return self.context.acting_for(Actor(name=name, role="moderator"))
 
     def read(self, query, *args):
-        with self.studio.database.read() as connection:
+        with self.recorder.database.read() as connection:
             return query(connection, *args)
 
     def ban_of(self, player):
@@ -46,7 +48,7 @@ class Community:
         """With so many honest matches behind them."""
         now = now_ms()
         seen = Sighting(player, address or player, ADDRESS, build, now, now)
-        self.studio.store(
+        self.recorder.store(
             [AddPlayer(player, token_hash(player), name or player, now), SaveBuild(player, build), seen]
         )
         for _ in range(matches):
@@ -59,24 +61,24 @@ class Community:
     def _judge(self, player, verdict, started):
         match = new_match_id(started)
         given = VerdictRow(match, next(self._seqs), "b", 1, player, verdict, verdict != "verified", "why")
-        self.studio.store(
+        self.recorder.store(
             [MatchRow(match, "ROOM", "solo-FUNNY", started), SeatRow(match, 0, player, player), given]
         )
 
 
 @pytest.fixture(scope="session")
 def drilled(tmp_path_factory):
-    return load_pack(drill.write_pack(tmp_path_factory.mktemp("drill") / "pack", rounds=2))
+    return load_pack(scripted_match.write_pack(tmp_path_factory.mktemp("drill") / "pack", rounds=2))
 
 
 @pytest.fixture
 def community(tmp_path, kernel, drilled):
-    with Studio(tmp_path / "home", kernel, pack=drilled) as studio:
-        yield Community(studio)
+    with Recorder(tmp_path / "home", kernel, pack=drilled) as recorder:
+        yield Community(recorder)
 
 
 @pytest.fixture
 def any_community(tmp_path, kernel, drilled, url):
     """On each kind of database."""
-    with Studio(tmp_path / "home", kernel, url, drilled) as studio:
-        yield Community(studio)
+    with Recorder(tmp_path / "home", kernel, url, drilled) as recorder:
+        yield Community(recorder)

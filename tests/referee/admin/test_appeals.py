@@ -27,7 +27,7 @@ UPHELD, REJECTED = Decision.UPHELD, Decision.REJECTED
 
 
 def cheated(community):
-    return Recording(community.studio, ("Ada",), cheats={0: CHEAT}).rounds(1).seal().id
+    return Recording(community.recorder, ("Ada",), cheats={0: CHEAT}).rounds(1).seal().id
 
 
 async def dispute(community, match, subject=Subject.BATTLE, note=""):

@@ -31,17 +31,17 @@ def listed(community, outcome):
 
 async def audit_all(community, resources):
     async def review(match):
-        return review_match(match, community.studio.database, resources)
+        return review_match(match, community.recorder.database, resources)
 
     while await audit_next(community.context, review):
         pass
 
 
 async def test_lists_show_a_believed_lie_with_its_liar_and_a_record_altered_later(any_community, resources):
-    community, studio = any_community, any_community.studio
-    honest = Recording(studio).rounds(1).seal().id
-    lied = Recording(studio, verify=VerifyMode.BOUNDS, cheats={1: CHEAT}).rounds(1).seal().id
-    Recording(studio).rounds(1)
+    community, recorder = any_community, any_community.recorder
+    honest = Recording(recorder).rounds(1).seal().id
+    lied = Recording(recorder, verify=VerifyMode.BOUNDS, cheats={1: CHEAT}).rounds(1).seal().id
+    Recording(recorder).rounds(1)
     assert [each.id for each in listed(community, "pending")] == [lied, honest]
     await audit_all(community, resources)
     assert [each.id for each in listed(community, "verified")] == [honest]
@@ -69,7 +69,7 @@ async def test_lists_show_a_believed_lie_with_its_liar_and_a_record_altered_late
 
 
 async def test_later_rules_take_nothing_from_a_verified_match(community, resources):
-    match = Recording(community.studio, ("Ada",)).rounds(1).seal().id
+    match = Recording(community.recorder, ("Ada",)).rounds(1).seal().id
     await audit_all(community, resources)
     await community.context.write(lambda db: db.execute(update(matches).values(audit_due=0)))
     assert await audit_next(community.context, lambda _: asyncio.sleep(0, Review(AuditOutcome.INCOMPLETE)))
@@ -78,8 +78,8 @@ async def test_later_rules_take_nothing_from_a_verified_match(community, resourc
 
 @pytest.mark.parametrize("url", ["postgres"], indirect=True)
 async def test_nodes_share_the_matches_and_take_over_one_that_is_given_back(any_community, url):
-    community, studio, seen = any_community, any_community.studio, []
-    ids = [Recording(studio, ("Ada",)).seal().id for _ in range(6)]
+    community, recorder, seen = any_community, any_community.recorder, []
+    ids = [Recording(recorder, ("Ada",)).seal().id for _ in range(6)]
     begun = asyncio.Event()
 
     async def hang(_):
@@ -92,7 +92,7 @@ async def test_nodes_share_the_matches_and_take_over_one_that_is_given_back(any_
 
     async def node():
         with Database(url, write=True) as own:
-            while await audit_next(AdminContext(studio.home, own, studio.keyring), review):
+            while await audit_next(AdminContext(recorder.home, own, recorder.keyring), review):
                 pass
 
     stopping = asyncio.create_task(audit_next(community.context, hang))
@@ -107,8 +107,8 @@ async def test_nodes_share_the_matches_and_take_over_one_that_is_given_back(any_
 
 async def test_a_server_audits_in_a_process_of_its_own(community, kernel, monkeypatch):
     monkeypatch.setattr(review_process, "NICENESS", 0)  # or a loaded machine would starve it
-    match = Recording(community.studio, ("Ada",)).rounds(1).seal().id
-    community.studio.database.close()
-    async with local_server(kernel, home=community.studio.home, background_audits=True) as server:
+    match = Recording(community.recorder, ("Ada",)).rounds(1).seal().id
+    community.recorder.database.close()
+    async with local_server(kernel, home=community.recorder.home, background_audits=True) as server:
         verified = MatchQuery(audit="verified", id=match)
         await eventually(lambda: server.node.admin.read(lambda db: match_page(db, verified)))

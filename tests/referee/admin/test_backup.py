@@ -60,10 +60,10 @@ async def test_it_goes_on_if_the_old_server_never_ran_again(site, tmp_path):
 
 
 @pytest.mark.parametrize("content", [None, b"junk"])
-def test_a_backup_needs_no_key(studio, tmp_path, content):
-    match = Recording(studio).rounds(0).seal().id
-    studio.keyring.path.write_bytes(content) if content else studio.keyring.path.unlink()
-    made = command("backup", tmp_path / "backup", "--json", home=studio.home)
+def test_a_backup_needs_no_key(recorder, tmp_path, content):
+    match = Recording(recorder).rounds(0).seal().id
+    recorder.keyring.path.write_bytes(content) if content else recorder.keyring.path.unlink()
+    made = command("backup", tmp_path / "backup", "--json", home=recorder.home)
     assert json.loads(made.stdout) == {"matches": 1, "key": None}
     assert "has none" in made.stderr
     assert [each.name for each in (tmp_path / "backup").iterdir()] == ["referee.db"]
@@ -72,12 +72,12 @@ def test_a_backup_needs_no_key(studio, tmp_path, content):
     command("audit", match, home=tmp_path / "new")
 
 
-def test_a_killed_backup_leaves_no_folder_and_no_key(studio, tmp_path):
+def test_a_killed_backup_leaves_no_folder_and_no_key(recorder, tmp_path):
     target = tmp_path / "backups" / "monday"
-    killed = subprocess.run([sys.executable, "-c", KILLED_BACKUP, "backup", target, "--home", studio.home])
+    killed = subprocess.run([sys.executable, "-c", KILLED_BACKUP, "backup", target, "--home", recorder.home])
     assert killed.returncode == -signal.SIGKILL
     assert not target.exists() and not list(target.parent.rglob(f"*{KEY_FILE}*"))
-    command("backup", target, home=studio.home)
+    command("backup", target, home=recorder.home)
     assert list(target.parent.iterdir()) == [target]
 
 
@@ -96,10 +96,10 @@ def test_an_older_database_is_backed_up_and_restored_without_being_changed(tmp_p
     assert [each["outcome"] for each in answer("audit", "--all", *db, home=new)] == ["verified"] * 2
 
 
-def test_a_restore_replaces_neither_a_key_nor_data(studio, tmp_path):
-    command("backup", tmp_path / "backup", home=studio.home)
-    studio.database.close()
-    assert "not empty" in command("restore", tmp_path / "backup", home=studio.home, status=2).stderr
+def test_a_restore_replaces_neither_a_key_nor_data(recorder, tmp_path):
+    command("backup", tmp_path / "backup", home=recorder.home)
+    recorder.database.close()
+    assert "not empty" in command("restore", tmp_path / "backup", home=recorder.home, status=2).stderr
     (other := tmp_path / "other").mkdir()
     (other / KEY_FILE).write_text("precious")
     assert "another key" in command("restore", tmp_path / "backup", home=other, status=2).stderr

@@ -29,55 +29,55 @@ def files_limited_to(size):
         signal.signal(signal.SIGXFSZ, handler)
 
 
-def test_an_export_that_fails_midway_leaves_the_earlier_one(studio, tmp_path):
-    match, file = Recording(studio).rounds(0).seal().id, tmp_path / "out" / "match"
+def test_an_export_that_fails_midway_leaves_the_earlier_one(recorder, tmp_path):
+    match, file = Recording(recorder).rounds(0).seal().id, tmp_path / "out" / "match"
     file.parent.mkdir()
-    command("export", match, "-o", file, home=studio.home)
+    command("export", match, "-o", file, home=recorder.home)
     earlier = file.read_bytes()
     with files_limited_to(len(earlier) // 2):
-        failed = command("export", match, "-o", file, home=studio.home, status=2)
+        failed = command("export", match, "-o", file, home=recorder.home, status=2)
     assert "cannot write" in failed.stderr
     assert [each.read_bytes() for each in file.parent.iterdir()] == [earlier]
 
 
-def test_the_export_of_another_match_is_replaced_only_on_request(studio, tmp_path):
-    (first, second), file = (Recording(studio).rounds(0).seal().id for _ in range(2)), tmp_path / "out"
-    command("export", first, "-o", file, home=studio.home)
-    assert "--force" in command("export", second, "-o", file, home=studio.home, status=2).stderr
+def test_the_export_of_another_match_is_replaced_only_on_request(recorder, tmp_path):
+    (first, second), file = (Recording(recorder).rounds(0).seal().id for _ in range(2)), tmp_path / "out"
+    command("export", first, "-o", file, home=recorder.home)
+    assert "--force" in command("export", second, "-o", file, home=recorder.home, status=2).stderr
     assert answer("audit", file)[0]["match"] == first
-    command("export", second, "-o", file, "--force", home=studio.home)
+    command("export", second, "-o", file, "--force", home=recorder.home)
     assert answer("audit", file)[0]["match"] == second
 
 
-def test_a_future_date_prunes_nothing_unconfirmed(studio):
-    Recording(studio).rounds(0).seal()
-    studio.database.close()
-    assert "future" in command("prune", "--before", "2999-01-01", home=studio.home, status=2).stderr
-    assert answer("prune", "--before", "2999-01-01", "--dry-run", home=studio.home)["matches"] == 1
-    assert answer("prune", "--before", "2999-01-01", "--yes", home=studio.home)["matches"] == 1
+def test_a_future_date_prunes_nothing_unconfirmed(recorder):
+    Recording(recorder).rounds(0).seal()
+    recorder.database.close()
+    assert "future" in command("prune", "--before", "2999-01-01", home=recorder.home, status=2).stderr
+    assert answer("prune", "--before", "2999-01-01", "--dry-run", home=recorder.home)["matches"] == 1
+    assert answer("prune", "--before", "2999-01-01", "--yes", home=recorder.home)["matches"] == 1
 
 
-def test_keys_keep_their_order_when_the_clock_steps_back(studio, tmp_path, monkeypatch):
-    match, keys = Recording(studio).rounds(0).seal().id, [studio.keyring.public]
-    studio.database.close()
+def test_keys_keep_their_order_when_the_clock_steps_back(recorder, tmp_path, monkeypatch):
+    match, keys = Recording(recorder).rounds(0).seal().id, [recorder.keyring.public]
+    recorder.database.close()
     for date in (2000, 1000):
         monkeypatch.setattr("referee.record.keys.now_ms", lambda date=date: date)
-        keys.append(answer("keys", "rotate", home=studio.home)["key"])
-    assert [each["key"] for each in answer("keys", home=studio.home)] == keys
-    command("export", match, "-o", tmp_path / "out", home=studio.home)
+        keys.append(answer("keys", "rotate", home=recorder.home)["key"])
+    assert [each["key"] for each in answer("keys", home=recorder.home)] == keys
+    command("export", match, "-o", tmp_path / "out", home=recorder.home)
     command("audit", tmp_path / "out", "--key", keys[0])
 
 
-def test_a_rotation_keeps_a_key_file_that_is_not_the_databases(studio):
-    studio.database.close()
-    studio.keyring.path.write_text("another key")
-    command("keys", "rotate", home=studio.home)
-    assert [each.read_text() for each in studio.home.glob(f"{KEY_FILE}.unused-*")] == ["another key"]
+def test_a_rotation_keeps_a_key_file_that_is_not_the_databases(recorder):
+    recorder.database.close()
+    recorder.keyring.path.write_text("another key")
+    command("keys", "rotate", home=recorder.home)
+    assert [each.read_text() for each in recorder.home.glob(f"{KEY_FILE}.unused-*")] == ["another key"]
 
 
-def test_ids_may_be_typed_in_capitals_and_with_spaces(studio, tmp_path):
-    match, home = Recording(studio, ("Éva",)).rounds(0).seal().id, studio.home
-    studio.database.close()
+def test_ids_may_be_typed_in_capitals_and_with_spaces(recorder, tmp_path):
+    match, home = Recording(recorder, ("Éva",)).rounds(0).seal().id, recorder.home
+    recorder.database.close()
     invite = answer("players", "invite", home=home)["invite"]["id"]
 
     def typed(text):
@@ -104,7 +104,7 @@ async def test_health_and_metrics_start_complete_and_name_no_path(site):
         assert (await site.get("/healthz")).json()["reason"] == "the database takes no writes: it is locked"
 
 
-async def test_calls_between_nodes_trust_the_systems_certificates(studio, tmp_path, monkeypatch):
+async def test_calls_between_nodes_trust_the_systems_certificates(recorder, tmp_path, monkeypatch):
     class Peer(BaseHTTPRequestHandler):
         def do_POST(self):
             self.rfile.read(int(self.headers["content-length"]))
@@ -120,5 +120,5 @@ async def test_calls_between_nodes_trust_the_systems_certificates(studio, tmp_pa
         server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.handle_request, daemon=True).start()
         node = NodeRow("n", f"https://127.0.0.1:{server.server_port}", *[""] * 6, True)
-        assert await peers.ask(studio.keyring, node, ListOwnRooms()) == []
+        assert await peers.ask(recorder.keyring, node, ListOwnRooms()) == []
     peers.system_trust.cache_clear()

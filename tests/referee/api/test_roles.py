@@ -158,23 +158,23 @@ async def take_down(tour):
 
 
 async def test_each_route_admits_its_own_callers_and_answers_as_documented(any_community, kernel, resources):
-    studio = any_community.studio
-    Recording(studio).play().seal()
-    match = Recording(studio, cheats={0: CHEAT}).play().seal().id
-    with studio.database.write() as connection:
+    recorder = any_community.recorder
+    Recording(recorder).play().seal()
+    match = Recording(recorder, cheats={0: CHEAT}).play().seal().id
+    with recorder.database.write() as connection:
         insert_rows(
             connection, holds, [Hold(each, now_ms(), "", "mismatch", None) for each in ("player0", "x")]
         )
 
     async def review(match):
-        return review_match(match, studio.database, resources)
+        return review_match(match, recorder.database, resources)
 
     await audit_next(any_community.context, review)
-    studio.database.close()
-    db = studio.database.url.render_as_string(hide_password=False)
+    recorder.database.close()
+    db = recorder.database.url.render_as_string(hide_password=False)
     async with (
         receiving() as receiver,
-        local_server(kernel, home=studio.home, db=db) as server,
+        local_server(kernel, home=recorder.home, db=db) as server,
         httpx.AsyncClient(base_url=server.url, trust_env=False, timeout=60) as http,
     ):
         admin, host = server.node.admin, await Peer.connect(server.ws_url, False)
@@ -183,14 +183,14 @@ async def test_each_route_admits_its_own_callers_and_answers_as_documented(any_c
         await host.hello("Host")
         await host.do("room.create")
         tokens = {role: await AddAuditor(role, Role(role)).run(admin) for role in STAFF}
-        operator = json.loads((studio.home / "server.json").read_text())["token"]
+        operator = json.loads((recorder.home / "server.json").read_text())["token"]
         tokens |= {"player": player_token(0), "operator": operator, "stranger": "wrong", "nobody": None}
         for who in tokens.keys() - {"operator"}:
             headers = {"authorization": f"Bearer {tokens[who]}"}
             assert (await http.post("/api/operator/ListRooms", json={}, headers=headers)).status_code == 401
         ids = {"match": match, "battle": f"{match}-1-n0", "dispute": f"{match}-0", "player": "player0"}
         ids |= {"appeal": 1, "room": host.room["code"], "node": server.node.id, "path": "0/000.p/1"}
-        ids |= {"hash": studio.content.pack_hash}
+        ids |= {"hash": recorder.content.pack_hash}
         tour = Tour(http, (await http.get("/api/openapi.json")).json(), tokens, ids)
 
         await use_an_account(tour)

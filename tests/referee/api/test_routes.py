@@ -26,9 +26,15 @@ ADA, BO = player_token(0), player_token(1)
 class Site:
     """Ada and Bo have played two rounds, and Bo cheated in the second."""
 
-    def __init__(self, studio, server, http, played, shop):
+    def __init__(self, recorder, server, http, played, shop):
         self.server = server
-        self.studio, self.played, self.match, self.shop, self._http = studio, played, played.id, shop, http
+        self.recorder, self.played, self.match, self.shop, self._http = (
+            recorder,
+            played,
+            played.id,
+            shop,
+            http,
+        )
 
     async def ask(self, path, token, body=None, status=200):
         method, headers = "GET" if body is None else "POST", {"authorization": f"Bearer {token}"}
@@ -39,8 +45,8 @@ class Site:
         return response.json() if "json" in response.headers["content-type"] else response.content
 
     async def command(self, *words, **options):
-        db = self.studio.database.url.render_as_string(hide_password=False)
-        return await asyncio.to_thread(answer, *words, "--db", db, home=self.studio.home, **options)
+        db = self.recorder.database.url.render_as_string(hide_password=False)
+        return await asyncio.to_thread(answer, *words, "--db", db, home=self.recorder.home, **options)
 
     async def auditor(self, name="Judge"):
         return (await self.command("auditors", "add", name))["token"]
@@ -51,23 +57,23 @@ class Site:
 
 
 @asynccontextmanager
-async def serving(studio, **settings):
+async def serving(recorder, **settings):
     cheat = only(lambda start: start.round == 2, doctoring(boosted))
-    played = Recording(studio, cheats={1: cheat}).play(lambda match: match.phase is Phase.PREP)
+    played = Recording(recorder, cheats={1: cheat}).play(lambda match: match.phase is Phase.PREP)
     shop = private_view(played.logged.match, 0).shop
     played.rounds(2).seal()
-    studio.database.close()
-    db = studio.database.url.render_as_string(hide_password=False)
+    recorder.database.close()
+    db = recorder.database.url.render_as_string(hide_password=False)
     async with (
-        local_server(studio.kernel, home=studio.home, db=db, **settings) as server,
+        local_server(recorder.kernel, home=recorder.home, db=db, **settings) as server,
         httpx.AsyncClient(base_url=server.url, trust_env=False, timeout=60) as http,
     ):
-        yield Site(studio, server, http, played, shop)
+        yield Site(recorder, server, http, played, shop)
 
 
 @pytest.fixture
-async def site(studio):
-    async with serving(studio) as served:
+async def site(recorder):
+    async with serving(recorder) as served:
         yield served
 
 
@@ -77,8 +83,8 @@ def facts(case):
     }
 
 
-async def test_a_dispute_from_filing_to_ruling_and_export(any_studio, tmp_path):
-    async with serving(any_studio, replay_process=True) as site:
+async def test_a_dispute_from_filing_to_ruling_and_export(any_recorder, tmp_path):
+    async with serving(any_recorder, replay_process=True) as site:
         judge = await site.auditor()
         filed = await site.dispute(BO, "battle", 2, note="<b>unfair</b>\0")
         assert "contradicts the player" in filed["summary"]
@@ -119,9 +125,9 @@ async def test_a_dispute_must_be_about_something_of_ones_own(site):
     await site.dispute(ADA, "shop", 1, status=429)
 
 
-async def test_players_reach_only_their_own_matches(studio):
-    solo = Recording(studio, ("Ada",), difficulty="ABYSS").play().seal()
-    async with serving(studio) as site:
+async def test_players_reach_only_their_own_matches(recorder):
+    solo = Recording(recorder, ("Ada",), difficulty="ABYSS").play().seal()
+    async with serving(recorder) as site:
         assert [each["id"] for each in await site.ask("me/matches?player=player0", BO)] == [site.match]
         for part in ("result", "verdicts", "receipt", "export"):
             await site.ask(f"me/matches/{solo.id}/{part}", BO, status=404)
@@ -134,7 +140,7 @@ async def test_players_reach_only_their_own_matches(studio):
 
 async def test_each_token_opens_only_its_own_routes(site):
     judge = await site.auditor()
-    address = site.studio.home / "server.json"
+    address = site.recorder.home / "server.json"
     assert stat.S_IMODE(address.stat().st_mode) == 0o600
     assert await site.ask("audit/me", judge) == {"name": "Judge", "role": "auditor"}
     for token in (None, "wrong", ADA, json.loads(address.read_text())["token"]):
@@ -147,8 +153,8 @@ async def test_each_token_opens_only_its_own_routes(site):
 
 
 @pytest.fixture
-async def site_with_worker(studio):
-    async with serving(studio, replay_process=True) as served:
+async def site_with_worker(recorder):
+    async with serving(recorder, replay_process=True) as served:
         yield served
 
 
@@ -190,7 +196,7 @@ async def test_the_console_can_rerun_a_battle_on_its_own_kernel(site_with_worker
 async def test_a_live_match_can_be_disputed_but_keeps_its_seed(site):
     judge = await site.auditor()
     admin = site.server.node.admin
-    live = await asyncio.to_thread(lambda: Recording(Borrowed(site.studio, admin), seed=2).rounds(1))
+    live = await asyncio.to_thread(lambda: Recording(Borrowed(site.recorder, admin), seed=2).rounds(1))
     await site.dispute(ADA, "battle", 1, matchId=live.id)
     await site.dispute(ADA, "shop", 3, status=400, matchId=live.id)
     shown = json.dumps([await site.ask(f"audit/matches/{live.id}{part}", judge) for part in ("", "/audit")])
@@ -201,22 +207,22 @@ async def test_a_live_match_can_be_disputed_but_keeps_its_seed(site):
 
 
 class Borrowed:
-    """A studio that stores through a running server's writer."""
+    """A recorder that stores through a running server's writer."""
 
-    def __init__(self, studio, admin):
-        self.kernel, self.content, self._admin = studio.kernel, studio.content, admin
-        self.keyring = studio.keyring
+    def __init__(self, recorder, admin):
+        self.kernel, self.content, self._admin = recorder.kernel, recorder.content, admin
+        self.keyring = recorder.keyring
 
     def store(self, writes):
         self._admin._writer.run(lambda connection: write_now(connection, writes)).result()
 
 
-async def test_prune_gives_space_back_while_the_server_runs(studio):
-    Recording(studio, started=1).rounds(6).seal()
-    async with serving(studio) as site:
-        before = studio.database.file.stat().st_size
+async def test_prune_gives_space_back_while_the_server_runs(recorder):
+    Recording(recorder, started=1).rounds(6).seal()
+    async with serving(recorder) as site:
+        before = recorder.database.file.stat().st_size
         freed = (await site.command("prune", "--before", "2021-01-01"))["logBytes"]
-        assert before - studio.database.file.stat().st_size > freed / 2 > 0
+        assert before - recorder.database.file.stat().st_size > freed / 2 > 0
 
 
 async def test_upkeep_runs_beside_a_live_server(site, tmp_path):
@@ -225,7 +231,7 @@ async def test_upkeep_runs_beside_a_live_server(site, tmp_path):
     await site.dispute(ADA, "battle", 1)
     assert (await site.ask("me/disputes", ADA))[0]["signature"]["key"] == new
     assert (await site.command("prune", "--yes", "--before", "2999-01-01"))["disputed"] == 1
-    elsewhere = "auditors", "add", "Eve", "--db", f"sqlite:///{site.studio.database.file}"
+    elsewhere = "auditors", "add", "Eve", "--db", f"sqlite:///{site.recorder.database.file}"
     assert "in use" in command(*elsewhere, home=tmp_path / "other", status=2).output
 
 

@@ -15,20 +15,20 @@ from storage.matches import seats_of
 from storage.writes import write_now
 
 
-def published(studio):
-    publish_now(studio.database, studio.keyring)
-    with studio.database.read() as connection:
+def published(recorder):
+    publish_now(recorder.database, recorder.keyring)
+    with recorder.database.read() as connection:
         return stored_checkpoint(public_log.read_head(connection))
 
 
-def monitored(studio, before=None):
+def monitored(recorder, before=None):
     """The monitor's report, and what it remembers. These logs fit in one tile."""
-    checkpoint = published(studio)
+    checkpoint = published(recorder)
 
     def fetch(path):
         if path == "checkpoint":
             return checkpoint.note.encode()
-        with studio.database.read() as connection:
+        with recorder.database.read() as connection:
             return bundle(public_log.read_entries(connection, 0, Tile.at(path.removeprefix("tile/")).width))
 
     return follow(fetch, before)
@@ -49,13 +49,13 @@ def remove_from_public_log(connection, *which):
     connection.execute(update(tables.public_log).values(size=0, checkpoint=None))
 
 
-def rewrite(studio, log, *, in_public_log=True):
+def rewrite(recorder, log, *, in_public_log=True):
     """Stores this sealed log in place of its match's."""
     match, header, seal = log[0].match, read_header(log), read_entry(log[-1])
     verdicts = [
         index.verdict_row(each, header, read_entry(each)) for each in log if each.kind == Kind.VERDICT
     ]
-    with studio.database.write() as connection:
+    with recorder.database.write() as connection:
         seats = seats_of(connection, [match])
         remove_match(connection, match, keep=[tables.texts])
         write_now(
@@ -65,4 +65,4 @@ def rewrite(studio, log, *, in_public_log=True):
             remove_from_public_log(connection, tables.log_entries.c.match == match)
             entries = [*start_entries(match, Chain.of(match, log[:1]).head), seal_entry(seal)]
             public_log.queue_entries(connection, entries)
-    published(studio)
+    published(recorder)

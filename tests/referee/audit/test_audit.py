@@ -26,14 +26,14 @@ from storage.blobs import blob_hash
 from storage.writes import CloseRoom
 from tests.referee.record.helpers import bundle_of, edited, seq_of
 from tools.alterations import Sweep
-from tools.recording import Recording, Studio
+from tools.recording import Recorder, Recording
 
 IN_ROUND_2 = only(lambda start: start.round == 2, doctoring(boosted))
 
 
 @pytest.fixture(scope="module")
 def stage(tmp_path_factory, kernel, bundled):
-    with Studio(tmp_path_factory.mktemp("home"), kernel, pack=bundled) as opened:
+    with Recorder(tmp_path_factory.mktemp("home"), kernel, pack=bundled) as opened:
         yield opened
 
 
@@ -71,9 +71,9 @@ def test_a_caught_cheat_is_no_fault_of_the_record(stage, short, resources):
 
 
 @pytest.mark.parametrize("verify", VerifyMode)
-def test_a_whole_honest_match_holds(studio, resources, verify):
-    played = Recording(studio, ("Ada", "Bo", "Cy"), verify=verify).play().seal()
-    bundle = bundle_of(studio, played.id)
+def test_a_whole_honest_match_holds(recorder, resources, verify):
+    played = Recording(recorder, ("Ada", "Bo", "Cy"), verify=verify).play().seal()
+    bundle = bundle_of(recorder, played.id)
     report = audit(bundle, resources)
     assert report.findings == []
     assert set(report.verdicts) == {"verified" if verify is VerifyMode.REPLAY else "bounded"}
@@ -109,13 +109,13 @@ def test_a_later_release_may_add_keys_to_the_result(whole, resources, monkeypatc
     assert audit(whole, resources).outcome == "verified"
 
 
-def test_a_bound_that_was_broken_is_borne_out(studio, resources):
+def test_a_bound_that_was_broken_is_borne_out(recorder, resources):
     played = (
-        Recording(studio, cheats={0: lying(lambda claim, _: replace(claim, tick=claim.tick + 600))})
+        Recording(recorder, cheats={0: lying(lambda claim, _: replace(claim, tick=claim.tick + 600))})
         .rounds(1)
         .seal()
     )
-    report = audit(bundle_of(studio, played.id), resources)
+    report = audit(bundle_of(recorder, played.id), resources)
     assert report.ok
     assert report.accusations[0].bound == "clock"
 
@@ -129,11 +129,11 @@ def test_a_true_report_is_no_fault_however_early(stage, short, first_fault):
     assert first_fault(short, relinked(log, stage.keyring)) == ("verdict", seq)
 
 
-def test_a_match_that_everyone_leaves_mid_battle_holds(studio, resources):
-    played = Recording(studio).play(lambda match: match.battles is not None)
+def test_a_match_that_everyone_leaves_mid_battle_holds(recorder, resources):
+    played = Recording(recorder).play(lambda match: match.battles is not None)
     for seat in (0, 1):
         played.apply(Act(seat, Leave()))
-    report = audit(bundle_of(studio, played.seal().id), resources)
+    report = audit(bundle_of(recorder, played.seal().id), resources)
     assert (report.ok, report.reason) == (True, "abandoned")
 
 
@@ -146,12 +146,14 @@ def test_the_chain_names_the_first_record_out_of_place(short, first_fault):
     assert first_fault(short, [replace(log[0], body=b"?"), *log[1:]]) == ("chain", 0)
 
 
-def test_a_cut_tail_is_exposed_even_if_the_match_is_made_to_look_live(studio, short, first_fault, resources):
+def test_a_cut_tail_is_exposed_even_if_the_match_is_made_to_look_live(
+    recorder, short, first_fault, resources
+):
     assert first_fault(short, short.log[:-1]) == ("seal", len(short.log) - 1)
-    live = Recording(studio).rounds(1)
-    assert audit(bundle_of(studio, live.id), resources).ok
-    studio.store([CloseRoom(live.logged.journal.header.room)])
-    assert [each.check for each in audit(bundle_of(studio, live.id), resources).findings] == ["seal"]
+    live = Recording(recorder).rounds(1)
+    assert audit(bundle_of(recorder, live.id), resources).ok
+    recorder.store([CloseRoom(live.logged.journal.header.room)])
+    assert [each.check for each in audit(bundle_of(recorder, live.id), resources).findings] == ["seal"]
 
 
 def test_naming_other_rules_hides_nothing_from_the_seal(short, resources):
@@ -161,13 +163,13 @@ def test_naming_other_rules_hides_nothing_from_the_seal(short, resources):
     assert ("seal", len(log) - 2) in [(each.check, each.seq) for each in report.findings]
 
 
-def test_a_resigned_history_fails_a_pin_and_a_receipt(stage, studio, short, first_fault, resources):
-    forged = replace(short, log=relinked(short.log, studio.keyring))
+def test_a_resigned_history_fails_a_pin_and_a_receipt(stage, recorder, short, first_fault, resources):
+    forged = replace(short, log=relinked(short.log, recorder.keyring))
     pin, receipt = Trust(keys={stage.keyring.public}), Trust(receipts=(read_entry(short.log[-1]),))
     assert audit(short, resources, pin).pinned
     assert audit(short, resources, receipt).ok
     assert "never published" in audit(forged, resources).findings[0].message
-    published = replace(forged, index=replace(forged.index, keys=[studio.keyring.public]))
+    published = replace(forged, index=replace(forged.index, keys=[recorder.keyring.public]))
     assert first_fault(published, forged.log, pin) == ("key", len(short.log) - 1)
     assert first_fault(published, forged.log, receipt) == ("receipt", None)
 
@@ -278,7 +280,7 @@ def test_a_boss_round_cannot_be_stopped_early(stage, whole, first_fault):
     assert first_fault(whole, relinked(log, stage.keyring)) == ("battle", seq)
 
 
-def test_a_lie_that_bounds_let_through_is_exposed(studio, resources):
+def test_a_lie_that_bounds_let_through_is_exposed(recorder, resources):
     def more_damage(claim, _):
         if not isinstance(claim, Result):
             return claim
@@ -288,8 +290,8 @@ def test_a_lie_that_bounds_let_through_is_exposed(studio, resources):
         )
 
     cheat = only(lambda start: start.kind == "normal", lying(more_damage))
-    played = Recording(studio, verify=VerifyMode.BOUNDS, cheats={1: cheat}).rounds(1).seal()
-    report = audit(bundle_of(studio, played.id), resources)
+    played = Recording(recorder, verify=VerifyMode.BOUNDS, cheats={1: cheat}).rounds(1).seal()
+    report = audit(bundle_of(recorder, played.id), resources)
     assert set(report.verdicts) == {"bounded"}
     assert {each.check for each in report.findings} == {"lie"}
     assert report.findings[0].seat == 1
@@ -307,14 +309,14 @@ def test_a_lie_that_bounds_let_through_is_exposed(studio, resources):
         "DELETE FROM matches",
     ],
 )
-def test_the_search_tables_cannot_lie(studio, resources, statement):
-    match = Recording(studio).rounds(1).seal().id
-    with studio.database.write() as connection:
+def test_the_search_tables_cannot_lie(recorder, resources, statement):
+    match = Recording(recorder).rounds(1).seal().id
+    with recorder.database.write() as connection:
         connection.execute(text(statement))
-    assert [each.check for each in audit(bundle_of(studio, match), resources).findings] == ["index"]
+    assert [each.check for each in audit(bundle_of(recorder, match), resources).findings] == ["index"]
 
 
-def test_seeded_alterations_are_reported_or_change_nothing(studio, tmp_path):
-    fates = [fate for _, fate in Sweep(studio, tmp_path, seed=1).run(150)]
+def test_seeded_alterations_are_reported_or_change_nothing(recorder, tmp_path):
+    fates = [fate for _, fate in Sweep(recorder, tmp_path, seed=1).run(150)]
     assert "MISSED" not in fates
     assert fates.count("reported") > 120

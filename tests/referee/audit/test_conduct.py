@@ -23,7 +23,7 @@ def test_timing_is_inhuman_if_most_of_it_is_too_quick_or_too_even(gaps, inhuman)
 
 
 def test_leaving_and_autoplay_are_put_down_to_their_seats(community):
-    played = Recording(community.studio, ("Ada", "Bo", "Cy"))
+    played = Recording(community.recorder, ("Ada", "Bo", "Cy"))
     played.play(lambda match: (match.round, match.phase) == (2, Phase.ROUND_START))
     played.apply(Act(1, Autoplay(True)))
     played.apply(Act(2, Leave()))

@@ -33,19 +33,19 @@ from storage.matches import new_match_id
 from tests.referee.audit.operator import monitored, published, remove_from_public_log, remove_match, rewrite
 from tests.referee.record.helpers import answer, bundle_of, command, edited, seq_of
 from tools.alterations import disputed_match
-from tools.recording import Recording, Studio, player_id
+from tools.recording import Recorder, Recording, player_id
 
 CHEAT = {1: only(lambda start: start.round == 1, doctoring(boosted))}
 
 
 @pytest.fixture
-def played(studio):
-    return Recording(studio, nonces=True).rounds(2).seal()
+def played(recorder):
+    return Recording(recorder, nonces=True).rounds(2).seal()
 
 
 @pytest.fixture
-def log(studio, played):
-    return bundle_of(studio, played.id).log
+def log(recorder, played):
+    return bundle_of(recorder, played.id).log
 
 
 @pytest.fixture
@@ -59,20 +59,20 @@ def saved(tmp_path):
 
 
 @pytest.fixture
-def audited(studio, saved, tmp_path):
+def audited(recorder, saved, tmp_path):
     """The stored match and its export must be judged alike."""
 
     def report(match, *options, receipts=None, status=1):
-        published(studio)
-        command("export", match, "-o", tmp_path / "out.match", "--force", home=studio.home)
+        published(recorder)
+        command("export", match, "-o", tmp_path / "out.match", "--force", home=recorder.home)
         options = (
             "--key",
-            studio.keyring.public,
+            recorder.keyring.public,
             *options,
             *(["--receipt", saved(receipts)] if receipts else []),
         )
         stored, exported = answer(
-            "audit", match, tmp_path / "out.match", *options, home=studio.home, status=status
+            "audit", match, tmp_path / "out.match", *options, home=recorder.home, status=status
         )
         assert exported | {"file": None} == stored
         return stored
@@ -102,13 +102,13 @@ def without_signatures(log, seat):
     return [each for each in log if each.kind != Kind.SIGNED or read_entry(each).seat != seat]
 
 
-def test_an_honest_match_is_proven_in_every_part(studio, played, audited, saved):
-    checkpoint = saved(published(studio).note)
-    Recording(studio).rounds(0).seal()
+def test_an_honest_match_is_proven_in_every_part(recorder, played, audited, saved):
+    checkpoint = saved(published(recorder).note)
+    Recording(recorder).rounds(0).seal()
     options = "--checkpoint", checkpoint, "--expect-pack", "bundled"
     report = audited(played.id, *options, receipts=played.proofs[0].receipts, status=0)
     assert [each.failures for each in played.proofs] == [[], []]
-    assert report["pack"] == {"hash": studio.content.pack_hash, "bundled": True, "expected": True}
+    assert report["pack"] == {"hash": recorder.content.pack_hash, "bundled": True, "expected": True}
     assert report["seed"] == {"nonces": [0, 1], "leftOut": []}
     assert [each["key"] for each in report["signed"]] == [each.public_key for each in played.proofs]
     assert all(each["signed"] == each["intents"] >= 4 for each in report["signed"])
@@ -116,18 +116,18 @@ def test_an_honest_match_is_proven_in_every_part(studio, played, audited, saved)
     assert (report["publicLog"]["included"], report["checkpointChecked"]) == (True, True)
     assert [seat["name"] for seat in report["seats"]] == ["Ada", "Bo"]
     shown = command(
-        "audit", played.id, *options, "--receipt", saved(played.proofs[0].receipts), home=studio.home
+        "audit", played.id, *options, "--receipt", saved(played.proofs[0].receipts), home=recorder.home
     )
     assert "drawn with Ada, Bo" in shown.stdout
     assert "operator's word" not in shown.stdout
 
 
-def test_without_keys_it_is_all_the_operators_word(studio, audited):
-    match = Recording(studio, keys=False, cheats=CHEAT).rounds(1).seal().id
+def test_without_keys_it_is_all_the_operators_word(recorder, audited):
+    match = Recording(recorder, keys=False, cheats=CHEAT).rounds(1).seal().id
     report = audited(match, status=0)
     assert [each["signed"] for each in report["signed"]] == [0, 0]
     assert [each["proven"] for each in report["accusations"]] == [False]
-    lines = command("audit", match, home=studio.home).stdout.splitlines()
+    lines = command("audit", match, home=recorder.home).stdout.splitlines()
     assert [line.split()[0] for line in lines if "operator's word" in line] == [
         "seed",
         "intents",
@@ -137,81 +137,82 @@ def test_without_keys_it_is_all_the_operators_word(studio, audited):
     ]
 
 
-def test_an_honest_player_cannot_be_framed(studio, played, log, audited):
+def test_an_honest_player_cannot_be_framed(recorder, played, log, audited):
     own = read_entry(log[seq_of(log, Kind.REPORT, lambda entry: entry.seat == 0)]).report.signature
-    rewrite(studio, framed(log, 0, studio.keyring, own))
+    rewrite(recorder, framed(log, 0, recorder.keyring, own))
     report = audited(played.id)
     assert "the seat did not sign this report" in cause(report, "signature")
     assert [each["proven"] for each in report["accusations"]] == [False]
 
-    rewrite(studio, framed(log, 0, studio.keyring))
+    rewrite(recorder, framed(log, 0, recorder.keyring))
     assert [each["proven"] for each in audited(played.id, status=0)["accusations"]] == [False]
     assert "signs another history" in cause(audited(played.id, receipts=played.proofs[0].receipts), "receipt")
 
 
-def test_a_client_cannot_be_framed_by_a_cut_that_only_it_was_told(studio, audited):
+def test_a_client_cannot_be_framed_by_a_cut_that_only_it_was_told(recorder, audited):
     """`b.end` is the server's word, and the client truthfully signs the battle as cut there."""
 
     def cut_short(claim, start):
         if not isinstance(claim, Result):
             return claim
-        stopped = run(studio.kernel.engine, expand(start.state), 90)
+        stopped = run(recorder.kernel.engine, expand(start.state), 90)
         return replace(claim, tick=90, digest=f"{stopped.checkpoints[-1].digest:016x}", result=stopped.result)
 
-    match = Recording(studio, cheats={1: lying(cut_short)}).rounds(1).seal().id
+    match = Recording(recorder, cheats={1: lying(cut_short)}).rounds(1).seal().id
     assert {each["proven"] for each in audited(match, status=0)["accusations"]} == {False}
 
 
-def test_an_acknowledged_intent_cannot_be_swapped(studio, audited):
-    played = Recording(studio).play(lambda match: match.phase is Phase.PREP)
-    sent, other = list(studio.content.pack.emotes)[:2]
+def test_an_acknowledged_intent_cannot_be_swapped(recorder, audited):
+    played = Recording(recorder).play(lambda match: match.phase is Phase.PREP)
+    sent, other = list(recorder.content.pack.emotes)[:2]
     played.apply(Act(0, Emote(sent)))
-    log = bundle_of(studio, played.rounds(1).seal().id).log
+    log = bundle_of(recorder, played.rounds(1).seal().id).log
     seq = seq_of(log, Kind.INPUT, lambda entry: getattr(entry, "intent", None) == Emote(sent))
     swapped = edited(log, seq, lambda act: replace(act, intent=Emote(other)))
-    rewrite(studio, relinked(swapped, studio.keyring))
+    rewrite(recorder, relinked(swapped, recorder.keyring))
     assert "one was changed, added or dropped" in cause(audited(played.id), "signature")
 
-    rewrite(studio, relinked(without_signatures(swapped, 0), studio.keyring))
+    rewrite(recorder, relinked(without_signatures(swapped, 0), recorder.keyring))
     assert [each["signed"] > 0 for each in audited(played.id, status=0)["signed"]] == [False, True]
     assert "signs another history" in cause(audited(played.id, receipts=played.proofs[0].receipts), "receipt")
 
 
-def test_a_move_cannot_pass_for_autoplays(studio, played, log, audited):
+def test_a_move_cannot_pass_for_autoplays(recorder, played, log, audited):
     seq = seq_of(log, Kind.STATE, lambda state: state.phase == Phase.PREP) + 1
     twice = with_record(
         with_record(log, seq, Kind.INPUT, Act(0, Freeze())), seq, Kind.INPUT, Act(0, Freeze())
     )
-    rewrite(studio, relinked(twice, studio.keyring))
+    rewrite(recorder, relinked(twice, recorder.keyring))
     assert "had not asked for autoplay" in cause(audited(played.id), "signature")
 
 
-def test_a_picked_seed_is_exposed(studio, played, log, audited):
+def test_a_picked_seed_is_exposed(recorder, played, log, audited):
     rewrite(
-        studio, relinked(edited(log, 1, lambda each: replace(each, seed=seed_from_number(7))), studio.keyring)
+        recorder,
+        relinked(edited(log, 1, lambda each: replace(each, seed=seed_from_number(7))), recorder.keyring),
     )
     assert "not the one that the match committed to" in cause(audited(played.id), "rules")
 
-    picked = Recording(studio, nonces=False, seed=7).rounds(1).seal()
+    picked = Recording(recorder, nonces=False, seed=7).rounds(1).seal()
     assert audited(picked.id, status=0)["seed"]["nonces"] == []
-    assert "could have been picked" in command("audit", picked.id, home=studio.home).stdout
+    assert "could have been picked" in command("audit", picked.id, home=recorder.home).stdout
     assert "had no part in the seed" in " ".join(picked.proofs[0].notices)
 
 
-def test_a_picked_seed_cannot_hide_behind_another_revision(studio, audited, monkeypatch):
-    studio.content = replace(studio.content, release=replace(studio.content.release, rules="99"))
+def test_a_picked_seed_cannot_hide_behind_another_revision(recorder, audited, monkeypatch):
+    recorder.content = replace(recorder.content, release=replace(recorder.content.release, rules="99"))
     with monkeypatch.context() as patch:
         patch.setattr("referee.record.logged.joint_seed", lambda *_: seed_from_number(7))
-        match = Recording(studio, nonces=True).rounds(1).seal().id
-    shown = command("audit", match, home=studio.home, status=3).stdout
+        match = Recording(recorder, nonces=True).rounds(1).seal().id
+    shown = command("audit", match, home=recorder.home, status=3).stdout
     assert "that the match was played on it is the operator's word" in shown and "fair if" not in shown
 
-    header, opening, ada, bo, state, *rest = bundle_of(studio, match).log
-    rewrite(studio, relinked([header, opening, bo, state, ada, *rest], studio.keyring))
+    header, opening, ada, bo, state, *rest = bundle_of(recorder, match).log
+    rewrite(recorder, relinked([header, opening, bo, state, ada, *rest], recorder.keyring))
     assert audited(match, status=3)["seed"] == {"nonces": [1], "leftOut": [0]}
 
 
-def test_a_friend_cannot_choose_their_nonce_last(studio, played, log, audited):
+def test_a_friend_cannot_choose_their_nonce_last(recorder, played, log, audited):
     """The friend has seen the honest nonce, and the operator gives them a new commitment."""
     friend, nonce = played.proofs[1], "ab" * 32
     header = read_header(log)
@@ -223,7 +224,7 @@ def test_a_friend_cannot_choose_their_nonce_last(studio, played, log, audited):
     )
     seq = seq_of(log, Kind.NONCE, lambda entry: entry.seat == 1)
     forged = edited(forged, seq, lambda entry: replace(entry, nonce=nonce, signature=signature.value))
-    rewrite(studio, relinked(forged, studio.keyring))
+    rewrite(recorder, relinked(forged, recorder.keyring))
     (finding,) = [each for each in audited(played.id)["findings"] if each["check"] == "signature"]
     assert (finding["seat"], "for another header" in finding["message"]) == (0, True)
 
@@ -231,66 +232,66 @@ def test_a_friend_cannot_choose_their_nonce_last(studio, played, log, audited):
 def test_an_easier_pack_is_named(tmp_path, kernel, bundled):
     economy = replace(bundled.match.economy, income=tuple(each + 5 for each in bundled.match.economy.income))
     easier = replace(bundled, match=replace(bundled.match, economy=economy))
-    with Studio(tmp_path, kernel, pack=easier) as studio:
-        match = Recording(studio).rounds(1).seal().id
+    with Recorder(tmp_path, kernel, pack=easier) as recorder:
+        match = Recording(recorder).rounds(1).seal().id
     assert "NOT the bundled pack" in command("audit", match, home=tmp_path).stdout
     for expected in ("bundled", "data", "0" * 64):
         (report,) = answer("audit", match, "--expect-pack", expected, home=tmp_path, status=1)
-        assert studio.content.pack_hash in cause(report, "pack")
-    command("audit", match, "--expect-pack", studio.content.pack_hash.upper(), home=tmp_path)
+        assert recorder.content.pack_hash in cause(report, "pack")
+    command("audit", match, "--expect-pack", recorder.content.pack_hash.upper(), home=tmp_path)
 
 
-def test_a_deleted_match_is_missed(studio, played, saved):
-    checkpoint, (_, seen) = saved(published(studio).note), monitored(studio)
-    with studio.database.write() as connection:
+def test_a_deleted_match_is_missed(recorder, played, saved):
+    checkpoint, (_, seen) = saved(published(recorder).note), monitored(recorder)
+    with recorder.database.write() as connection:
         remove_match(connection, played.id)
-    (report,) = answer("audit", "--all", home=studio.home, status=1)
+    (report,) = answer("audit", "--all", home=recorder.home, status=1)
     assert "was deleted" in cause(report, "format")
 
-    with studio.database.write() as connection:
+    with recorder.database.write() as connection:
         remove_from_public_log(connection, tables.log_entries.c.match == played.id)
-    assert "rolled back" in monitored(studio, seen)[0].problem
+    assert "rolled back" in monitored(recorder, seen)[0].problem
     assert (
         "rolled back"
-        in command("audit", "--all", "--checkpoint", checkpoint, home=studio.home, status=1).stderr
+        in command("audit", "--all", "--checkpoint", checkpoint, home=recorder.home, status=1).stderr
     )
-    (report,) = answer("audit", "--receipt", saved(played.proofs[0].receipts), home=studio.home, status=1)
+    (report,) = answer("audit", "--receipt", saved(played.proofs[0].receipts), home=recorder.home, status=1)
     assert "was deleted" in cause(report, "receipt")
 
 
-def test_a_deleted_ruling_is_missed(studio, audited, saved):
-    match = disputed_match(studio, rounds=1)
-    checkpoint, (watched, seen) = saved(published(studio).note), monitored(studio)
-    with studio.database.write() as connection:
+def test_a_deleted_ruling_is_missed(recorder, audited, saved):
+    match = disputed_match(recorder, rounds=1)
+    checkpoint, (watched, seen) = saved(published(recorder).note), monitored(recorder)
+    with recorder.database.write() as connection:
         connection.execute(delete(tables.dispute_records).where(tables.dispute_records.c.seq == 2))
         connection.execute(update(tables.disputes).values(status="upheld"))
     assert "a ruling that was deleted" in cause(audited(match), "log")
 
-    with studio.database.write() as connection:
+    with recorder.database.write() as connection:
         remove_from_public_log(connection, tables.log_entries.c.position == watched.size - 1)
-    Recording(studio).rounds(0).seal()
+    Recording(recorder).rounds(0).seal()
     assert "forked or rolled back" in cause(audited(match, "--checkpoint", checkpoint), "log")
-    assert "forked" in monitored(studio, seen)[0].problem
+    assert "forked" in monitored(recorder, seen)[0].problem
 
 
-def test_a_forked_history_contradicts_the_public_log_or_its_monitor(studio, played, log, audited, saved):
-    checkpoint, (_, seen) = saved(published(studio).note), monitored(studio)
+def test_a_forked_history_contradicts_the_public_log_or_its_monitor(recorder, played, log, audited, saved):
+    checkpoint, (_, seen) = saved(published(recorder).note), monitored(recorder)
     fork = relinked(
-        [*log[:20], *(replace(each, at=each.at + 1) for each in log[20:21]), *log[21:]], studio.keyring
+        [*log[:20], *(replace(each, at=each.at + 1) for each in log[20:21]), *log[21:]], recorder.keyring
     )
-    rewrite(studio, fork, in_public_log=False)
+    rewrite(recorder, fork, in_public_log=False)
     assert "a seal that this log lacks" in cause(audited(played.id), "log")
-    rewrite(studio, fork)
-    assert "forked" in monitored(studio, seen)[0].problem
+    rewrite(recorder, fork)
+    assert "forked" in monitored(recorder, seen)[0].problem
     rounds = [each for each in played.proofs[1].receipts if isinstance(each, RoundReceipt)]
     report = audited(played.id, "--checkpoint", checkpoint, receipts=rounds)
     assert "forked" in cause(report, "log")
     assert "signs another history" in cause(report, "receipt")
 
 
-def test_a_rolled_back_match_contradicts_a_round_receipt(studio, played, log, audited):
+def test_a_rolled_back_match_contradicts_a_round_receipt(recorder, played, log, audited):
     end = seq_of(log, Kind.STATE, lambda state: state.round == 2)
-    rewrite(studio, relinked([*log[: end + 1], log[-1]], studio.keyring))
+    rewrite(recorder, relinked([*log[: end + 1], log[-1]], recorder.keyring))
     audited(played.id, status=0)
     latest = [each for each in played.proofs[0].receipts if isinstance(each, RoundReceipt)][-1]
     assert "was rolled back" in cause(audited(played.id, receipts=latest), "receipt")
@@ -307,51 +308,51 @@ def forged_signature(log, seat, private):
     ).value
 
 
-def test_a_replaced_key_proves_nothing(studio, audited):
-    played, private = Recording(studio).rounds(1).seal(), Ed25519PrivateKey.generate()
-    log = without_signatures(bundle_of(studio, played.id).log, 0)
+def test_a_replaced_key_proves_nothing(recorder, audited):
+    played, private = Recording(recorder).rounds(1).seal(), Ed25519PrivateKey.generate()
+    log = without_signatures(bundle_of(recorder, played.id).log, 0)
     log = relinked(log)
-    log = framed(log, 0, studio.keyring, forged_signature(framed(log, 0, studio.keyring), 0, private))
+    log = framed(log, 0, recorder.keyring, forged_signature(framed(log, 0, recorder.keyring), 0, private))
     rewrite(
-        studio,
-        relinked(with_record(log, 3, Kind.KEY, LoggedKey(seat=0, key=public_hex(private))), studio.keyring),
+        recorder,
+        relinked(with_record(log, 3, Kind.KEY, LoggedKey(seat=0, key=public_hex(private))), recorder.keyring),
     )
     assert [each["proven"] for each in audited(played.id, status=0)["accusations"]] == [False]
 
     header = read_header(log)
     seats = replace(header.seats[0], key=public_hex(private)), header.seats[1]
-    rewrite(studio, relinked(edited(log, 0, lambda _: replace(header, seats=seats)), studio.keyring))
+    rewrite(recorder, relinked(edited(log, 0, lambda _: replace(header, seats=seats)), recorder.keyring))
     report = audited(played.id, receipts=played.proofs[0].receipts)
     assert "the header is not the one that the player was shown" in cause(report, "receipt")
     assert [each["proven"] for each in report["accusations"]] == [False]
 
 
-def test_a_new_key_is_the_players_once_an_earlier_one_endorsed_it(studio, audited):
-    played, private = Recording(studio).rounds(1).seal(), Ed25519PrivateKey.generate()
-    log, key = relinked(without_signatures(bundle_of(studio, played.id).log, 0)), public_hex(private)
-    log = framed(log, 0, studio.keyring, forged_signature(framed(log, 0, studio.keyring), 0, private))
+def test_a_new_key_is_the_players_once_an_earlier_one_endorsed_it(recorder, audited):
+    played, private = Recording(recorder).rounds(1).seal(), Ed25519PrivateKey.generate()
+    log, key = relinked(without_signatures(bundle_of(recorder, played.id).log, 0)), public_hex(private)
+    log = framed(log, 0, recorder.keyring, forged_signature(framed(log, 0, recorder.keyring), 0, private))
     for endorser, proven in ((played.proofs[0], True), (played.proofs[1], False)):
         entry = LoggedKey(seat=0, key=key, endorsement=endorser.endorse(player_id(0), key))
-        rewrite(studio, relinked(with_record(log, 3, Kind.KEY, entry), studio.keyring))
+        rewrite(recorder, relinked(with_record(log, 3, Kind.KEY, entry), recorder.keyring))
         assert [each["proven"] for each in audited(played.id, status=0)["accusations"]] == [proven]
 
 
-def test_a_ruling_cannot_be_reversed_under_cover_of_a_redaction(studio, resources):
-    bundle = bundle_of(studio, disputed_match(studio, rounds=1))
+def test_a_ruling_cannot_be_reversed_under_cover_of_a_redaction(recorder, resources):
+    bundle = bundle_of(recorder, disputed_match(recorder, rounds=1))
     chain = DisputeChain(bundle.match, bundle.disputes)
     (_, before), (_, head) = chain.ruling_heads()
     last, ruling = bundle.disputes[-1], replace(chain.cases[0].rulings[-1].ruling, decision="upheld")
     entry = canonical.encode(Redacted(head=head.hex(), ruling=ruling))
-    signature = studio.keyring.sign(Purpose.DISPUTE, [bundle.match, before, last.at, REDACTED, entry])
+    signature = recorder.keyring.sign(Purpose.DISPUTE, [bundle.match, before, last.at, REDACTED, entry])
     last = replace(last, kind=REDACTED, body=canonical.encode(Signed(entry=entry, signature=signature)))
     report = audit(replace(bundle, disputes=[*bundle.disputes[:-1], last]), resources)
     assert "replaced by a redacted one" in report.findings[0].message
 
 
-def begin_another(studio, played, hello):
+def begin_another(recorder, played, hello):
     setup = replace(played.logged.match.setup, match_id=new_match_id(played.started))
     unopened = UnopenedMatch.begin(
-        studio.content,
+        recorder.content,
         setup,
         seed_from_number(2),
         {player_id(0): hello},
@@ -359,7 +360,7 @@ def begin_another(studio, played, hello):
         verify=VerifyMode.REPLAY,
         started=played.started,
     )
-    return header_frame(unopened.journal, studio.keyring)
+    return header_frame(unopened.journal, recorder.keyring)
 
 
 async def test_a_client_notices_another_key_in_its_seat(kernel, monkeypatch):
@@ -377,59 +378,59 @@ async def test_a_client_notices_another_key_in_its_seat(kernel, monkeypatch):
 
 
 @pytest.mark.parametrize("source", ["battle", "match"])
-def test_a_signed_lie_cannot_be_moved(studio, audited, source):
+def test_a_signed_lie_cannot_be_moved(recorder, audited, source):
     """The seat did sign a false report, but elsewhere."""
     cheat = {1: only(lambda start: start.round == 2, doctoring(boosted))}
-    played = Recording(studio, cheats=cheat).rounds(2).seal()
-    log = bundle_of(studio, played.id).log
+    played = Recording(recorder, cheats=cheat).rounds(2).seal()
+    log = bundle_of(recorder, played.id).log
     lie = read_entry(log[seq_of(log, Kind.REPORT, lambda entry: entry.failed)])
     if source == "match":
-        played = Recording(studio).rounds(1).seal()
-        other, key = bundle_of(studio, played.id).log, read_header(log).seats[1].key
+        played = Recording(recorder).rounds(1).seal()
+        other, key = bundle_of(recorder, played.id).log, read_header(log).seats[1].key
         log = relinked(with_record(without_signatures(other, 1), 3, Kind.KEY, LoggedKey(seat=1, key=key)))
-    log = framed(log, 1, studio.keyring)
+    log = framed(log, 1, recorder.keyring)
     seq = seq_of(log, Kind.REPORT, lambda entry: entry.failed)
     moved = edited(
         log, seq, lambda entry: replace(entry, report=replace(lie.report, battle_id=entry.report.battle_id))
     )
-    rewrite(studio, relinked(moved, studio.keyring))
+    rewrite(recorder, relinked(moved, recorder.keyring))
     report = audited(played.id)
     assert "made for another battle" in cause(report, "signature")
     assert report["accusations"][0]["proven"] is False
 
 
-def test_a_match_restarted_for_a_better_seed_is_exposed(studio, saved):
-    dropped = Recording(studio, nonces=True).play(lambda _: True)
+def test_a_match_restarted_for_a_better_seed_is_exposed(recorder, saved):
+    dropped = Recording(recorder, nonces=True).play(lambda _: True)
     client = dropped.proofs[0]
-    assert monitored(studio)[0].unsealed == [dropped.id]
-    client.hear(begin_another(studio, dropped, client.greeting(Hello())))
+    assert monitored(recorder)[0].unsealed == [dropped.id]
+    client.hear(begin_another(recorder, dropped, client.greeting(Hello())))
     assert f"dropped match {dropped.id} once it knew its seed" in client.failures[0]
-    with studio.database.write() as connection:
+    with recorder.database.write() as connection:
         remove_match(connection, dropped.id)
         remove_from_public_log(connection, tables.log_entries.c.match == dropped.id)
-    (report,) = answer("audit", "--receipt", saved(client.receipts[0]), home=studio.home, status=1)
+    (report,) = answer("audit", "--receipt", saved(client.receipts[0]), home=recorder.home, status=1)
     assert "was deleted" in cause(report, "receipt")
 
 
-def test_a_cheat_cannot_disown_a_lie_that_it_signed(studio, audited, saved):
-    played = Recording(studio, cheats=CHEAT).rounds(1).seal()
+def test_a_cheat_cannot_disown_a_lie_that_it_signed(recorder, audited, saved):
+    played = Recording(recorder, cheats=CHEAT).rounds(1).seal()
     report = audited(played.id, receipts=played.proofs[1].receipts, status=0)
     assert [(each["seat"], each["proven"]) for each in report["accusations"]] == [(1, True)]
     shown = command(
-        "audit", played.id, "--receipt", saved(played.proofs[0].receipts), home=studio.home
+        "audit", played.id, "--receipt", saved(played.proofs[0].receipts), home=recorder.home
     ).stdout
     assert "they signed the false report" in shown
     assert "only each player can confirm that the key above is theirs" in shown
     assert "NOT this release's" not in shown
 
 
-def test_a_cheat_cannot_frame_an_honest_operator(studio, audited, monkeypatch):
+def test_a_cheat_cannot_frame_an_honest_operator(recorder, audited, monkeypatch):
     signed_report = Proofs.signed_report
     monkeypatch.setattr(
         Proofs, "signed_report", lambda *given: replace(signed_report(*given), signature="ab" * 64)
     )
     monkeypatch.setattr(proofs, "intent_body", lambda *_: b"another intent")
-    played = Recording(studio, cheats=CHEAT).rounds(1).seal()
+    played = Recording(recorder, cheats=CHEAT).rounds(1).seal()
     report = audited(played.id, status=0)
     assert ([each["proven"] for each in report["accusations"]], report["signed"][1]["signed"]) == ([False], 0)
 
@@ -442,13 +443,13 @@ def test_a_cheat_cannot_frame_an_honest_operator(studio, audited, monkeypatch):
 
 
 @pytest.mark.parametrize("hidden", [0, 1])
-def test_an_intent_cannot_be_hidden_in_the_hash_that_a_new_device_trusts(studio, resources, hidden):
+def test_an_intent_cannot_be_hidden_in_the_hash_that_a_new_device_trusts(recorder, resources, hidden):
     """The operator shows the hash after rid 2 as that after rid 1, so the next signature spans rid 2."""
-    played = Recording(studio, ("Ada",))
+    played = Recording(recorder, ("Ada",))
     for _ in range(2):
         played.apply(Act(0, InfoReady(ready=False)))
     followed = played.proofs[0]._match
     followed.since, followed.since_hash = 2 - hidden, followed.running.hex()
     played.apply(Act(0, Autoplay(on=False)))
-    (seat,) = audit(bundle_of(studio, played.seal().id), resources).signed
+    (seat,) = audit(bundle_of(recorder, played.seal().id), resources).signed
     assert (seat.intents, seat.signed) == (3, 1 - hidden)

@@ -11,10 +11,10 @@ from tools.recording import Recording, player_id
 
 
 @pytest.fixture
-def examine(studio, resources):
+def examine(recorder, resources):
     def examined(played, subject, round, **claimed):
         dispute = Dispute(match_id=played.id, subject=Subject(subject), round=round)
-        replayed = replay_subject(bundle_of(studio, played.id), player_id(0), dispute, resources)
+        replayed = replay_subject(bundle_of(recorder, played.id), player_id(0), dispute, resources)
         return replayed.examination(claimed)
 
     return examined
@@ -25,8 +25,8 @@ def view_in(played, round, phase):
     return private_view(played.logged.match, 0)
 
 
-def test_funds_after_a_round_are_those_that_the_next_prep_began_with(studio, examine):
-    played = Recording(studio)
+def test_funds_after_a_round_are_those_that_the_next_prep_began_with(recorder, examine):
+    played = Recording(recorder)
     settling, next_prep = view_in(played, 2, Phase.SETTLE), view_in(played, 3, Phase.PREP)
     played.rounds(3).seal()
     assert next_prep.funds > settling.funds
@@ -39,8 +39,8 @@ def test_funds_after_a_round_are_those_that_the_next_prep_began_with(studio, exa
     assert f"funds afterwards: referee {next_prep.funds}, player {next_prep.funds + 1}" in wrong
 
 
-def test_a_roll_may_be_claimed_by_the_names_on_its_cards(studio, examine):
-    played = Recording(studio)
+def test_a_roll_may_be_claimed_by_the_names_on_its_cards(recorder, examine):
+    played = Recording(recorder)
     view_in(played, 1, Phase.PREP)
     names = shop_names(played.logged.match, 0)
     played.rounds(1).seal()
@@ -48,8 +48,8 @@ def test_a_roll_may_be_claimed_by_the_names_on_its_cards(studio, examine):
     assert "contradicts" in examine(played, "shop", 1, roll1=", ".join(names[1:])).summary
 
 
-def test_life_after_the_leader_may_be_claimed_as_the_teams(studio, examine):
-    played = Recording(studio, ("Ada", "Bo", "Cy")).play().seal()
+def test_life_after_the_leader_may_be_claimed_as_the_teams(recorder, examine):
+    played = Recording(recorder, ("Ada", "Bo", "Cy")).play().seal()
     match = played.logged.match
     assert match.team_life != match.lives()[0]
     for seen in (match.team_life, match.lives()[0]):

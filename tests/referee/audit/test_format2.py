@@ -85,18 +85,18 @@ def test_damaged_proofs_and_texts_are_reported(resources):
 @pytest.mark.parametrize(
     "kind", [Kind.HEADER, Kind.OPENING, Kind.NONCE, Kind.SIGNED, Kind.REPORT, Kind.INPUT]
 )
-def test_a_record_altered_with_the_real_key_is_reported(studio, resources, kind, capsys):
+def test_a_record_altered_with_the_real_key_is_reported(recorder, resources, kind, capsys):
     """Nothing but the player's receipts tells the forgery, so each parser meets it in earnest."""
-    played, random = Recording(studio, nonces=True).rounds(1).seal(), Random(kind)
-    publish_now(studio.database, studio.keyring)
-    with studio.database.read() as connection:
+    played, random = Recording(recorder, nonces=True).rounds(1).seal(), Random(kind)
+    publish_now(recorder.database, recorder.keyring)
+    with recorder.database.read() as connection:
         stored = load_for_export(connection, played.id)
     trust = Trust(receipts=tuple(played.proofs[0].receipts))
     for _ in range(CASES // 3):
         record = random.choice([each for each in stored.log if each.kind == kind])
         body = canonical.encode(altered_value(canonical.decode(record.body), random))
         log = [replace(each, body=body) if each is record else each for each in stored.log]
-        report = audit(replace(stored, log=relinked(log, studio.keyring)), resources, trust)
+        report = audit(replace(stored, log=relinked(log, recorder.keyring)), resources, trust)
         assert report.ok == (body == record.body)
         print_report(report)
     assert "FAULT" in capsys.readouterr().out

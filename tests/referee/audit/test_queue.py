@@ -30,8 +30,8 @@ def find_damage(_):
     raise RecordError(7, "it is damaged")
 
 
-async def test_jobs_run_in_another_process_which_is_replaced_if_it_dies(studio):
-    replays = ReplayQueue(JobContext(studio.home, studio.database), apart=True)
+async def test_jobs_run_in_another_process_which_is_replaced_if_it_dies(recorder):
+    replays = ReplayQueue(JobContext(recorder.home, recorder.database), apart=True)
     first = await replays.run(ADA, process_id)
     with pytest.raises(RecordError, match="it is damaged") as raised:
         await replays.run(ADA, find_damage)
@@ -44,8 +44,8 @@ async def test_jobs_run_in_another_process_which_is_replaced_if_it_dies(studio):
     assert not psutil.pid_exists(second)
 
 
-async def test_one_asker_leaves_room_for_others(studio):
-    replays, go = ReplayQueue(JobContext(studio.home, studio.database)), threading.Event()
+async def test_one_asker_leaves_room_for_others(recorder):
+    replays, go = ReplayQueue(JobContext(recorder.home, recorder.database)), threading.Event()
     askers = [ADA] * (MAX_WAITING_EACH + 1) + [Requester("Bo")]
     asked = asyncio.gather(
         *(replays.run(each, lambda _: go.wait()) for each in askers), return_exceptions=True
@@ -89,11 +89,11 @@ async def test_a_request_that_is_given_up_passes_its_turn_on():
     await asyncio.wait_for(last, 10)
 
 
-async def test_a_killed_server_leaves_no_worker_behind(studio):
-    match = Recording(studio).rounds(0).seal().id
-    studio.database.close()
+async def test_a_killed_server_leaves_no_worker_behind(recorder):
+    match = Recording(recorder).rounds(0).seal().id
+    recorder.database.close()
     before = set(psutil.Process().children(recursive=True))
-    async with ServerProcess(studio.home) as server, httpx.AsyncClient(trust_env=False, timeout=60) as http:
+    async with ServerProcess(recorder.home) as server, httpx.AsyncClient(trust_env=False, timeout=60) as http:
         headers = {"authorization": f"Bearer {player_token(0)}"}
         assert (await http.get(f"{server.url}/api/me/matches/{match}/export", headers=headers)).is_success
         assert len(set(psutil.Process().children(recursive=True)) - before) > 1

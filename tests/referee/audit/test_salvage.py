@@ -14,7 +14,7 @@ TRIES = 100 * int(os.environ.get("REFEREE_SEEDS", "1"))
 
 
 def test_one_changed_byte_after_the_header_costs_at_most_its_own_record(community, resources):
-    played = Recording(community.studio, cheats={1: CHEAT}).play().seal()
+    played = Recording(community.recorder, cheats={1: CHEAT}).play().seal()
     bundle, draw = community.read(load_bundle, played.id), random.Random(1)
     whole = readable_view(bundle, resources)
     for _ in range(TRIES):

@@ -40,39 +40,39 @@ def watch_worker():
     batch.audit, sqlite3.connect, sqlite3.dbapi2.connect = noting, None, None
 
 
-def test_workers_without_the_database_report_as_this_machine_does(studio, dask):
-    sealed = [disputed_match(studio), *(Recording(studio).rounds(1).seal().id for _ in range(2))]
-    broken, live = Recording(studio).rounds(0).seal().id, Recording(studio).rounds(1).id
-    with studio.database.write() as connection:
+def test_workers_without_the_database_report_as_this_machine_does(recorder, dask):
+    sealed = [disputed_match(recorder), *(Recording(recorder).rounds(1).seal().id for _ in range(2))]
+    broken, live = Recording(recorder).rounds(0).seal().id, Recording(recorder).rounds(1).id
+    with recorder.database.write() as connection:
         connection.execute(text("UPDATE archives SET log = x'00' WHERE \"match\" = :id"), {"id": broken})
         connection.execute(text("UPDATE seats SET name = 'Eve' WHERE \"match\" = :id"), {"id": sealed[1]})
     dask.run(watch_worker)
-    there = answer("audit", "--all", "--scheduler", dask.scheduler.address, home=studio.home, status=1)
-    assert there == answer("audit", "--all", "--jobs", 1, home=studio.home, status=1)
+    there = answer("audit", "--all", "--scheduler", dask.scheduler.address, home=recorder.home, status=1)
+    assert there == answer("audit", "--all", "--jobs", 1, home=recorder.home, status=1)
     assert {each["match"] for each in there if each["ok"]} == {sealed[0], sealed[2], live}
     audited = [match for each in dask.run(lambda: batch.audited).values() for match in each]
     assert sorted(audited) == sorted(sealed)
 
 
-def test_workers_of_another_release_are_refused(studio, dask, monkeypatch):
-    Recording(studio).rounds(0).seal()
+def test_workers_of_another_release_are_refused(recorder, dask, monkeypatch):
+    Recording(recorder).rounds(0).seal()
     monkeypatch.setattr(scheduler, "rules_version", lambda: "newer")
-    refused = command("audit", "--all", "--scheduler", dask.scheduler.address, home=studio.home, status=2)
+    refused = command("audit", "--all", "--scheduler", dask.scheduler.address, home=recorder.home, status=2)
     assert "install one release" in refused.stderr
 
 
-def test_a_scheduler_that_is_not_there_is_named(studio, monkeypatch):
-    Recording(studio).rounds(0).seal()
+def test_a_scheduler_that_is_not_there_is_named(recorder, monkeypatch):
+    Recording(recorder).rounds(0).seal()
     monkeypatch.setattr(scheduler, "CONNECT_SECONDS", 0.2)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         for address in (f"127.0.0.1:{unused.getsockname()[1]}", "nonsense://127.0.0.1"):
-            refused = command("audit", "--all", "--scheduler", address, home=studio.home, status=2)
+            refused = command("audit", "--all", "--scheduler", address, home=recorder.home, status=2)
             assert f"no Dask scheduler answers at {address}" in refused.stderr
 
 
-def test_a_match_that_kills_its_workers_costs_only_itself(studio, dask):
-    fatal, sound = (Recording(studio).rounds(0).seal().id for _ in range(2))
+def test_a_match_that_kills_its_workers_costs_only_itself(recorder, dask):
+    fatal, sound = (Recording(recorder).rounds(0).seal().id for _ in range(2))
 
     class Fatal(distributed.WorkerPlugin):
         def setup(self, worker):
@@ -81,14 +81,16 @@ def test_a_match_that_kills_its_workers_costs_only_itself(studio, dask):
 
     dask.register_plugin(Fatal())
     dask.cluster.scheduler.allowed_failures = 0
-    reports = answer("audit", fatal, sound, "--scheduler", dask.scheduler.address, home=studio.home, status=3)
+    reports = answer(
+        "audit", fatal, sound, "--scheduler", dask.scheduler.address, home=recorder.home, status=3
+    )
     assert [each["ok"] for each in reports] == [False, True]
     assert "died" in reports[0]["unconfirmed"][0]["message"]
 
 
-def test_an_audit_ends_when_its_workers_vanish(studio, dask, monkeypatch):
+def test_an_audit_ends_when_its_workers_vanish(recorder, dask, monkeypatch):
     """It leaves the cluster empty, so it comes last."""
-    Recording(studio).rounds(0).seal()
+    Recording(recorder).rounds(0).seal()
     submit = scheduler._Dispatcher.submit
 
     def submit_to_nobody(self, target):
@@ -97,5 +99,5 @@ def test_an_audit_ends_when_its_workers_vanish(studio, dask, monkeypatch):
         return submit(self, target)
 
     monkeypatch.setattr(scheduler._Dispatcher, "submit", submit_to_nobody)
-    ended = command("audit", "--all", "--scheduler", dask.scheduler.address, home=studio.home, status=2)
+    ended = command("audit", "--all", "--scheduler", dask.scheduler.address, home=recorder.home, status=2)
     assert "has had no worker" in ended.stderr

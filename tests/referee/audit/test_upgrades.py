@@ -19,14 +19,14 @@ __all__ = ["release"]
 AUDIT = "from referee.cli import main; main()"
 
 
-def test_a_match_keeps_its_verdicts_after_kernel_stats_and_rules_change(studio, release):
-    match = disputed_match(studio)
-    (before,) = answer("audit", match, home=studio.home)
+def test_a_match_keeps_its_verdicts_after_kernel_stats_and_rules_change(recorder, release):
+    match = disputed_match(recorder)
+    (before,) = answer("audit", match, home=recorder.home)
     edit(release / "sim/kernel/limits.py", r"^CHECKPOINT_TICKS = 60", "CHECKPOINT_TICKS = 30")
     for path in (release / "rules/data/operators").glob("*.toml"):
         edit(path, r"\battack = (\d+)", r"attack = 1\1")
     edit(release / "rules/rng.py", r"\Z", "# A comment.\n")
-    arguments = "audit", match, "--home", studio.home, "--json"
+    arguments = "audit", match, "--home", recorder.home, "--json"
     (same_play,) = json.loads(run(release, AUDIT, *arguments))
     done = same_play["coverage"]
     assert (same_play["outcome"], done["sameRules"]) == ("verified", True)
@@ -53,27 +53,27 @@ def test_a_match_keeps_its_verdicts_after_kernel_stats_and_rules_change(studio, 
         (f"{rules_version()}; dice 1.4", "incomplete", 3),
     ],
 )
-def test_a_server_that_favours_a_seat_is_never_verified(studio, monkeypatch, claim, outcome, status):
+def test_a_server_that_favours_a_seat_is_never_verified(recorder, monkeypatch, claim, outcome, status):
     def start_generous_round(game):
         start_round(game)
         game.state.players[0].funds += 7
 
-    studio.content = replace(studio.content, release=replace(studio.content.release, rules=claim))
+    recorder.content = replace(recorder.content, release=replace(recorder.content.release, rules=claim))
     with monkeypatch.context() as patch:
         start_round = prep.start_round
         patch.setattr(prep, "start_round", start_generous_round)
-        match = Recording(studio).rounds(3).seal().id
-    (report,) = answer("audit", match, home=studio.home, status=status)
+        match = Recording(recorder).rounds(3).seal().id
+    (report,) = answer("audit", match, home=recorder.home, status=status)
     assert (report["outcome"], report["ok"]) == (outcome, False)
-    assert outcome.upper() in command("audit", "--all", home=studio.home, status=status).stdout
+    assert outcome.upper() in command("audit", "--all", home=recorder.home, status=status).stdout
     (row,) = csv.DictReader(
-        command("audit", match, "--csv", home=studio.home, status=status).stdout.splitlines()
+        command("audit", match, "--csv", home=recorder.home, status=status).stdout.splitlines()
     )
     assert (row["outcome"], row["ok"]) == (outcome, "false")
 
 
-def test_a_later_format_is_named_and_not_guessed_at(studio, monkeypatch):
+def test_a_later_format_is_named_and_not_guessed_at(recorder, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("referee.record.logged.FORMAT", 99)
-        match = Recording(studio).rounds(0).seal().id
-    assert "format 99" in command("audit", match, home=studio.home, status=1).stdout
+        match = Recording(recorder).rounds(0).seal().id
+    assert "format 99" in command("audit", match, home=recorder.home, status=1).stdout

@@ -17,8 +17,8 @@ from storage.erasure import ERASED_NAME
 from tools.recording import Recording
 
 
-def test_a_caption_names_what_it_acts_on(studio):
-    played = Recording(studio).play(lambda match: match.phase is Phase.PREP)
+def test_a_caption_names_what_it_acts_on(recorder):
+    played = Recording(recorder).play(lambda match: match.phase is Phase.PREP)
     match = played.logged.match
     player, pack = match.player(0), match.pack
     name = pack.operators[player.shop.slots[0].id].name
@@ -34,22 +34,22 @@ def test_a_caption_names_what_it_acts_on(studio):
     assert [(intent, caption(match, Act(0, intent))) for intent, _ in expected] == expected
 
 
-def test_each_input_of_a_match_is_read_against_the_state_before_it(studio):
-    played = Recording(studio).rounds(4).seal()
-    with studio.database.read() as connection:
-        view = match_view(load_bundle(connection, played.id), AuditResources(lambda: studio.kernel))
+def test_each_input_of_a_match_is_read_against_the_state_before_it(recorder):
+    played = Recording(recorder).rounds(4).seal()
+    with recorder.database.read() as connection:
+        view = match_view(load_bundle(connection, played.id), AuditResources(lambda: recorder.kernel))
     texts = [line.text for line in view.inputs]
     assert {"bought", "placed", "drafted", "took"} <= {each.split()[0] for each in texts}
     assert not [each for each in texts if "nothing" in each]
 
 
-def test_a_kept_timeline_follows_new_records_and_erasure(studio, kernel):
-    context, played = JobContext(studio.home, studio.database, kernel), Recording(studio).rounds(1)
+def test_a_kept_timeline_follows_new_records_and_erasure(recorder, kernel):
+    context, played = JobContext(recorder.home, recorder.database, kernel), Recording(recorder).rounds(1)
     first = jobs.timeline(context, played.id)
     assert jobs.timeline(context, played.id) is first
     played.play().seal()
     assert json.loads(jobs.timeline(context, played.id))["result"]["players"][0]["name"] == "Ada"
-    with studio.database.write() as connection:
+    with recorder.database.write() as connection:
         connection.execute(text("DELETE FROM texts WHERE text = 'Ada'"))
     view = json.loads(jobs.timeline(context, played.id))
     for seats in (view["header"]["seats"], view["result"]["players"]):

@@ -17,7 +17,7 @@ from referee.client.testing import local_server, only, start_match
 from referee.record.battles import VerifyMode
 from sim.spec import FieldKind
 from storage.database import Database, database_url
-from tests.referee.authority import drill
+from tests.referee.authority import scripted_match
 from tools.cheats import catalogue
 
 TIME_SCALE = 5  # a battle must last well over the two seconds by which a report may be early
@@ -58,7 +58,7 @@ async def play(url, engines, name, kinds):
             joining = connect(url, f"P{seat}", engines=engines, reporter=reporter(seat))
             clients.append(await stack.enter_async_context(joining))
         match = await start_match(clients)
-        await drill.play_all(clients)
+        await scripted_match.play_all(clients)
         return match, clients[1].verdicts
 
 
@@ -70,7 +70,7 @@ def test_the_table_lists_every_cheat():
 @pytest.mark.parametrize("mode", list(VerifyMode))
 async def test_each_cheat_meets_the_documented_end(kernel, tmp_path, mode):
     table, engines, home = documented(), Engines(), tmp_path / "home"
-    settings = {"home": home, "pack": drill.write_pack(tmp_path / "pack"), "verify": mode, "seed": 1}
+    settings = {"home": home, "pack": scripted_match.write_pack(tmp_path / "pack"), "verify": mode, "seed": 1}
     roomy = {"max_per_address": 1000, "assured_rooms": 1000}
     async with (
         asyncio.timeout(240),

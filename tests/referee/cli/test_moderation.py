@@ -15,8 +15,8 @@ async def test_commands_run_the_operations_of_the_console_and_are_logged(communi
     community.join("d")
     await community.fail("d", BanPolicy(1, None), "out_of_bounds")
     await community.context.write(partial(file_appeal, "d", "\x1b[2Jplease"))
-    community.studio.database.close()
-    await asyncio.to_thread(operate, community.studio.home)
+    community.recorder.database.close()
+    await asyncio.to_thread(operate, community.recorder.home)
 
 
 def operate(home):

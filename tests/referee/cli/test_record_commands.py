@@ -37,17 +37,17 @@ def ids(listed):
     return [each["id"] for each in listed]
 
 
-def db_of(studio):
-    return "--db", studio.database.url.render_as_string(hide_password=False)
+def db_of(recorder):
+    return "--db", recorder.database.url.render_as_string(hide_password=False)
 
 
-def test_matches_filters_by_player_date_and_verdict(any_studio):
-    old = Recording(any_studio, ("Ada",), started=JANUARY_2020).rounds(1).seal().id
-    cheated = disputed_match(any_studio)
-    live = Recording(any_studio).rounds(0).id
+def test_matches_filters_by_player_date_and_verdict(any_recorder):
+    old = Recording(any_recorder, ("Ada",), started=JANUARY_2020).rounds(1).seal().id
+    cheated = disputed_match(any_recorder)
+    live = Recording(any_recorder).rounds(0).id
 
     def listed(*filters):
-        return ids(answer("matches", *db_of(any_studio), *filters))
+        return ids(answer("matches", *db_of(any_recorder), *filters))
 
     assert listed() == [live, cheated, old]
     assert listed("--limit", 1) == [live]
@@ -78,75 +78,78 @@ def test_bad_usage_names_its_cause(tmp_path, words, cause):
     assert cause in command(*words, home=tmp_path / "home", status=2).output
 
 
-def test_an_export_audits_with_no_database_and_holds_against_a_saved_receipt(studio, tmp_path):
-    played = Recording(studio).rounds(1).seal()
+def test_an_export_audits_with_no_database_and_holds_against_a_saved_receipt(recorder, tmp_path):
+    played = Recording(recorder).rounds(1).seal()
     file, receipt, nowhere = tmp_path / "out.match", tmp_path / "receipt.json", tmp_path / "nowhere"
-    command("export", played.id, "-o", file, home=studio.home)
+    command("export", played.id, "-o", file, home=recorder.home)
     saved = msgspec.json.format(msgspec.json.encode(played.logged.journal.receipt))
     receipt.write_bytes(b"\xef\xbb\xbf" + saved.replace(b"\n", b"\r\n"))
-    (report,) = answer("audit", file, "--receipt", receipt, "--key", studio.keyring.public, home=nowhere)
+    (report,) = answer("audit", file, "--receipt", receipt, "--key", recorder.keyring.public, home=nowhere)
     assert (report["match"], report["ok"], report["receiptChecked"]) == (played.id, True, True)
     assert not nowhere.exists()
     assert "not a pinned key" in command("audit", file, "--key", "0" * 64, status=1).stdout
-    other = Recording(studio).rounds(0).seal().id
-    assert "not among" in command("audit", other, "--receipt", receipt, home=studio.home, status=1).output
+    other = Recording(recorder).rounds(0).seal().id
+    assert "not among" in command("audit", other, "--receipt", receipt, home=recorder.home, status=1).output
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-8-sig"])
-def test_files_and_ids_are_read_as_people_save_and_type_them(studio, tmp_path, encoding):
-    match = disputed_match(studio, rounds=1)
+def test_files_and_ids_are_read_as_people_save_and_type_them(recorder, tmp_path, encoding):
+    match = disputed_match(recorder, rounds=1)
     receipt, keys = tmp_path / "receipt.json", tmp_path / "keys.json"
-    saved = {receipt: read_entry(bundle_of(studio, match).log[-1]), keys: answer("keys", home=studio.home)}
+    saved = {
+        receipt: read_entry(bundle_of(recorder, match).log[-1]),
+        keys: answer("keys", home=recorder.home),
+    }
     for path, value in saved.items():
         path.write_bytes((msgspec.json.encode(value).decode() + "\r\n").encode(encoding))
     checkpoint = tmp_path / "checkpoint"
-    checkpoint.write_bytes(published(studio).note.replace("\n", " \r\n").encode(encoding))
-    assert answer("audit", match, "--checkpoint", checkpoint, home=studio.home)[0]["checkpointChecked"]
-    (report,) = answer("audit", f" {match.upper()}", "--receipt", receipt, "--key", keys, home=studio.home)
+    checkpoint.write_bytes(published(recorder).note.replace("\n", " \r\n").encode(encoding))
+    assert answer("audit", match, "--checkpoint", checkpoint, home=recorder.home)[0]["checkpointChecked"]
+    (report,) = answer("audit", f" {match.upper()}", "--receipt", receipt, "--key", keys, home=recorder.home)
     assert (report["match"], report["receiptChecked"], report["pinned"]) == (match, True, True)
-    assert answer("disputes", "show", f"{match.upper()}-0", home=studio.home)["id"] == f"{match}-0"
-    assert len(answer("disputes", "--match", match.upper(), home=studio.home)) == 1
+    assert answer("disputes", "show", f"{match.upper()}-0", home=recorder.home)["id"] == f"{match}-0"
+    assert len(answer("disputes", "--match", match.upper(), home=recorder.home)) == 1
 
 
-def test_a_missing_database_spoils_only_the_arguments_that_need_it(studio, tmp_path):
-    match, file, nowhere = Recording(studio).rounds(0).seal().id, tmp_path / "out", tmp_path / "nowhere"
-    command("export", match, "-o", file, home=studio.home)
+def test_a_missing_database_spoils_only_the_arguments_that_need_it(recorder, tmp_path):
+    match, file, nowhere = Recording(recorder).rounds(0).seal().id, tmp_path / "out", tmp_path / "nowhere"
+    command("export", match, "-o", file, home=recorder.home)
     assert [each["ok"] for each in answer("audit", match, file, home=nowhere, status=2)] == [False, True]
     assert "there is no database" in command("audit", "--all", home=nowhere, status=2).stderr
     assert not nowhere.exists()
 
 
-def test_a_prune_during_an_audit_of_all_raises_no_alarm(studio, monkeypatch):
-    old, kept = (Recording(studio, started=date).rounds(0).seal().id for date in (1, JANUARY_2020))
+def test_a_prune_during_an_audit_of_all_raises_no_alarm(recorder, monkeypatch):
+    old, kept = (Recording(recorder, started=date).rounds(0).seal().id for date in (1, JANUARY_2020))
     audit_target = batch.audit_target
 
     def prune_first(*arguments):
-        with studio.database.write() as connection:
+        with recorder.database.write() as connection:
             pruning.delete_matches(connection, [old], now_ms())
             queue_entries(connection, [PruneEntry(match=old).queued()])
         return audit_target(*arguments)
 
     monkeypatch.setattr(batch, "audit_target", prune_first)
-    assert [each["match"] for each in answer("audit", "--all", home=studio.home)] == [kept]
+    assert [each["match"] for each in answer("audit", "--all", home=recorder.home)] == [kept]
 
 
-def test_verdicts_with_no_match_behind_them_are_a_fault(any_studio):
-    match = Recording(any_studio).rounds(1).seal().id
-    with any_studio.database.write() as connection:
+def test_verdicts_with_no_match_behind_them_are_a_fault(any_recorder):
+    match = Recording(any_recorder).rounds(1).seal().id
+    with any_recorder.database.write() as connection:
         for table in ("matches", "archives", "seats"):
             connection.execute(text(f"DELETE FROM {table}"))
-    (report,) = answer("audit", "--all", *db_of(any_studio), status=1)
+    (report,) = answer("audit", "--all", *db_of(any_recorder), status=1)
     assert (report["match"], report["findings"][0]["message"][:18]) == (match, "the log is missing")
 
 
-def test_an_id_that_is_not_text_stops_no_other_audit(studio):
-    damaged, sound = (Recording(studio, started=date).rounds(1).seal().id for date in (1, JANUARY_2020))
-    with studio.database.write() as connection:
+def test_an_id_that_is_not_text_stops_no_other_audit(recorder):
+    damaged, sound = (Recording(recorder, started=date).rounds(1).seal().id for date in (1, JANUARY_2020))
+    with recorder.database.write() as connection:
         connection.execute(
             text("UPDATE seats SET match = CAST(x'ff41' AS TEXT) WHERE match = :id"), {"id": damaged}
         )
     outcomes = {
-        each["match"]: each["outcome"] for each in answer("audit", "--all", home=studio.home, status=1)
+        each["match"]: each["outcome"] for each in answer("audit", "--all", home=recorder.home, status=1)
     }
     assert outcomes == {damaged: "fault", sound: "verified", "\\xffA": "fault"}
 
@@ -155,24 +158,26 @@ def test_errors_spell_out_control_characters(tmp_path):
     assert "\\x1b[2J" in command("matches", home=tmp_path / "\x1b[2J", status=2).stderr
 
 
-def test_arguments_that_are_not_text_give_no_traceback(studio):
-    assert "not valid Unicode" in command("matches", "--player", "\udcff", home=studio.home, status=2).output
+def test_arguments_that_are_not_text_give_no_traceback(recorder):
+    assert (
+        "not valid Unicode" in command("matches", "--player", "\udcff", home=recorder.home, status=2).output
+    )
     assert answer("audit", "\udcff", status=2)[0]["ok"] is False
 
 
-def test_an_export_replaces_no_other_kind_of_file(studio):
-    match, key = Recording(studio).rounds(0).seal().id, studio.keyring.path.read_bytes()
-    command("export", match, "-o", studio.keyring.path, home=studio.home, status=2)
-    assert studio.keyring.path.read_bytes() == key
+def test_an_export_replaces_no_other_kind_of_file(recorder):
+    match, key = Recording(recorder).rounds(0).seal().id, recorder.keyring.path.read_bytes()
+    command("export", match, "-o", recorder.keyring.path, home=recorder.home, status=2)
+    assert recorder.keyring.path.read_bytes() == key
 
 
-def test_a_live_match_shows_its_seed_nowhere(studio, tmp_path):
-    played = Recording(studio).rounds(1)
-    refusal = command("export", played.id, "-o", tmp_path / "out", home=studio.home, status=2)
+def test_a_live_match_shows_its_seed_nowhere(recorder, tmp_path):
+    played = Recording(recorder).rounds(1)
+    refusal = command("export", played.id, "-o", tmp_path / "out", home=recorder.home, status=2)
     assert "is not over" in refusal.output
     assert not (tmp_path / "out").exists()
     for words in (["audit", played.id], ["audit", "--all", "--json"], ["matches", "--json"]):
-        assert played.seed.hex() not in command(*words, home=studio.home).output
+        assert played.seed.hex() not in command(*words, home=recorder.home).output
 
 
 def test_exports_past_the_limits_are_refused(tmp_path):
@@ -184,11 +189,11 @@ def test_exports_past_the_limits_are_refused(tmp_path):
     assert "larger than the limit" in command("audit", bomb, status=1).stdout
 
 
-def test_one_bad_match_stops_no_other_in_a_pool(any_studio):
-    matches = [Recording(any_studio, started=JANUARY_2020 + n).rounds(1).seal().id for n in range(3)]
-    with any_studio.database.write() as connection:
+def test_one_bad_match_stops_no_other_in_a_pool(any_recorder):
+    matches = [Recording(any_recorder, started=JANUARY_2020 + n).rounds(1).seal().id for n in range(3)]
+    with any_recorder.database.write() as connection:
         connection.execute(text("UPDATE archives SET log = 'junk' WHERE match = :id"), {"id": matches[1]})
-    reports = answer("audit", "--all", "--jobs", 2, *db_of(any_studio), status=1)
+    reports = answer("audit", "--all", "--jobs", 2, *db_of(any_recorder), status=1)
     assert [(each["match"], each["ok"]) for each in reports] == list(
         zip(matches, [True, False, True], strict=True)
     )
@@ -205,49 +210,50 @@ def test_a_dead_worker_costs_only_its_own_match(monkeypatch):
     assert [reports[position].ok for position in range(4)] == [True, False, True, True]
 
 
-def test_an_audit_that_never_ends_is_stopped(studio, resources, monkeypatch):
-    match = Recording(studio).rounds(0).seal().id
+def test_an_audit_that_never_ends_is_stopped(recorder, resources, monkeypatch):
+    match = Recording(recorder).rounds(0).seal().id
     monkeypatch.setattr(cpu_limit, "CPU_SECONDS", 0.05)
     monkeypatch.setattr("rules.match.match.Match.start", lambda _: [None for _ in iter(int, 1) if False])
     assert (
-        "was stopped" in batch.audit_target(match, studio.database, resources, Trust()).unconfirmed[0].message
+        "was stopped"
+        in batch.audit_target(match, recorder.database, resources, Trust()).unconfirmed[0].message
     )
 
 
-def test_players_text_stays_text(studio):
-    match = Recording(studio, HOSTILE).rounds(1).seal().id
+def test_players_text_stays_text(recorder):
+    match = Recording(recorder, HOSTILE).rounds(1).seal().id
     for words in (["matches"], ["audit", match], ["audit", match, "--csv"]):
-        shown = command(*words, home=studio.home).stdout
+        shown = command(*words, home=recorder.home).stdout
         assert "[red]\\x1b[2J\\u202eBo" in shown
     (row,) = csv.DictReader(io.StringIO(shown))
     assert row["players"].startswith("'=HYPERLINK")
-    assert [seat["name"] for seat in answer("matches", home=studio.home)[0]["seats"]] == list(HOSTILE)
+    assert [seat["name"] for seat in answer("matches", home=recorder.home)[0]["seats"]] == list(HOSTILE)
 
 
-def test_names_in_any_script_survive_a_narrow_locale(studio):
-    match = Recording(studio, ("\u963f\u7c73",)).rounds(0).seal().id
+def test_names_in_any_script_survive_a_narrow_locale(recorder):
+    match = Recording(recorder, ("\u963f\u7c73",)).rounds(0).seal().id
 
     def shown(*words):
         program = sys.executable, "-c", "from referee.cli import main; main()"
         narrow = os.environ | {"PYTHONIOENCODING": "cp1252"}
-        return subprocess.check_output([*program, *words, "--home", studio.home], env=narrow)
+        return subprocess.check_output([*program, *words, "--home", recorder.home], env=narrow)
 
     assert b"\\u963f\\u7c73" in shown("matches")
     assert "\u963f\u7c73" in shown("audit", match, "--csv").decode()
 
 
-def test_a_broken_chain_is_a_fault_wherever_it_is_met(studio, tmp_path):
-    match = disputed_match(studio)
-    with studio.database.write() as connection:
+def test_a_broken_chain_is_a_fault_wherever_it_is_met(recorder, tmp_path):
+    match = disputed_match(recorder)
+    with recorder.database.write() as connection:
         connection.execute(text("UPDATE dispute_records SET at = at + 1 WHERE seq = 1"))
     for words in (["disputes", "replay", f"{match}-0"], ["export", match, "-o", tmp_path / "out"]):
-        assert "record 1 does not hold" in command(*words, home=studio.home, status=1).stderr
+        assert "record 1 does not hold" in command(*words, home=recorder.home, status=1).stderr
 
 
-def test_rulings_need_a_token_in_force_and_leave_the_log_alone(studio):
-    match = disputed_match(studio)
-    log, home = bundle_of(studio, match).log, studio.home
-    studio.database.close()
+def test_rulings_need_a_token_in_force_and_leave_the_log_alone(recorder):
+    match = disputed_match(recorder)
+    log, home = bundle_of(recorder, match).log, recorder.home
+    recorder.database.close()
     token = answer("auditors", "add", "Judge", home=home)["token"]
     command("auditors", "add", "Judge", home=home, status=2)
     ruling = "disputes", "rule", f"{match}-0", "--uphold", "--note", "on reflection", "--token", token
@@ -262,51 +268,51 @@ def test_rulings_need_a_token_in_force_and_leave_the_log_alone(studio):
     assert answer("disputes", "--status", "open", home=home) == []
     command("auditors", "--home", home, "revoke", "Judge")
     assert "revoked" in command(*ruling, home=home, status=2).output
-    assert bundle_of(studio, match).log == log
+    assert bundle_of(recorder, match).log == log
     command("audit", match, home=home)
 
 
-def test_old_seals_survive_a_rotation(studio, tmp_path):
-    match, old = Recording(studio).rounds(1).seal().id, studio.keyring.public
-    studio.database.close()
-    new = answer("keys", "rotate", home=studio.home)["key"]
-    published = answer("keys", home=studio.home)
+def test_old_seals_survive_a_rotation(recorder, tmp_path):
+    match, old = Recording(recorder).rounds(1).seal().id, recorder.keyring.public
+    recorder.database.close()
+    new = answer("keys", "rotate", home=recorder.home)["key"]
+    published = answer("keys", home=recorder.home)
     assert [(each["key"], each["retired"] is None) for each in published] == [(old, False), (new, True)]
     (tmp_path / "keys.json").write_text(json.dumps(published))
-    command("export", match, "-o", tmp_path / "out", home=studio.home)
+    command("export", match, "-o", tmp_path / "out", home=recorder.home)
     for pin in (old, tmp_path / "keys.json"):
-        reports = answer("audit", match, tmp_path / "out", "--key", pin, home=studio.home)
+        reports = answer("audit", match, tmp_path / "out", "--key", pin, home=recorder.home)
         assert [(each["key"], each["notes"]) for each in reports] == [(old, []), (old, [])]
 
 
-def test_a_backup_restores_into_either_kind_of_database(studio, tmp_path, url):
-    sealed, live = disputed_match(studio), Recording(studio).rounds(1).id
-    with studio.database.write() as connection:
+def test_a_backup_restores_into_either_kind_of_database(recorder, tmp_path, url):
+    sealed, live = disputed_match(recorder), Recording(recorder).rounds(1).id
+    with recorder.database.write() as connection:
         players.ban(connection, player_id(1), "cheating", now_ms())
     backup, again = tmp_path / "backup", tmp_path / "again"
-    assert answer("backup", backup, home=studio.home) == {"matches": 2, "key": studio.keyring.public}
+    assert answer("backup", backup, home=recorder.home) == {"matches": 2, "key": recorder.keyring.public}
     assert (backup / "referee.db").read_bytes()[18] == 1  # no write-ahead log: it opens on read-only media
-    assert "not empty" in command("backup", backup, home=studio.home, status=2).output
+    assert "not empty" in command("backup", backup, home=recorder.home, status=2).output
     db = ("--db", url.render_as_string(hide_password=False)) if url.host else ()
     command("restore", backup, *db, home=again)
     assert "not empty" in command("restore", backup, *db, home=again, status=2).output
-    assert (again / "signing.key").read_bytes() == studio.keyring.path.read_bytes()
+    assert (again / "signing.key").read_bytes() == recorder.keyring.path.read_bytes()
     assert [each["match"] for each in answer("audit", "--all", *db, home=again)] == [sealed, live]
     command("players", "ban", player_id(0), "--reason", "a second ban needs a free id", *db, home=again)
     assert answer("backup", tmp_path / "second", *db, home=again)["matches"] == 2
 
 
-def test_prune_spares_live_matches_open_disputes_and_evidence(any_studio):
-    studio = any_studio
-    plain = Recording(studio, started=JANUARY_2020).rounds(2).seal().id
-    live = Recording(studio, started=JANUARY_2020).rounds(0).id
-    evidence, disputed = disputed_match(studio), disputed_match(studio)
-    recent = Recording(studio, started=now_ms() + 2000 * DAY).rounds(0).seal().id
-    with studio.database.write() as connection:
+def test_prune_spares_live_matches_open_disputes_and_evidence(any_recorder):
+    recorder = any_recorder
+    plain = Recording(recorder, started=JANUARY_2020).rounds(2).seal().id
+    live = Recording(recorder, started=JANUARY_2020).rounds(0).id
+    evidence, disputed = disputed_match(recorder), disputed_match(recorder)
+    recent = Recording(recorder, started=now_ms() + 2000 * DAY).rounds(0).seal().id
+    with recorder.database.write() as connection:
         players.ban(connection, player_id(1), "cheating", now_ms())
         connection.execute(text("UPDATE disputes SET status = 'open' WHERE match = :id"), {"id": disputed})
-    studio.database.close()
-    where = (*db_of(studio), "--home", studio.home)
+    recorder.database.close()
+    where = (*db_of(recorder), "--home", recorder.home)
     prune = "prune", "--before", f"{1970 + now_ms() // (365 * DAY) + 2}-01-01", "--yes", *where
 
     counts = answer(*prune, "--dry-run")
@@ -320,11 +326,11 @@ def test_prune_spares_live_matches_open_disputes_and_evidence(any_studio):
     assert "there is no match" in command("audit", evidence, *where, status=2).stdout
 
 
-def test_prune_spares_a_banned_players_unchecked_matches(any_studio):
-    unchecked = Recording(any_studio, verify=VerifyMode.BOUNDS).rounds(1).seal().id
-    Recording(any_studio).rounds(1).seal()
-    Recording(any_studio, ("Ada",), verify=VerifyMode.BOUNDS).rounds(1).seal()
-    with any_studio.database.write() as connection:
+def test_prune_spares_a_banned_players_unchecked_matches(any_recorder):
+    unchecked = Recording(any_recorder, verify=VerifyMode.BOUNDS).rounds(1).seal().id
+    Recording(any_recorder).rounds(1).seal()
+    Recording(any_recorder, ("Ada",), verify=VerifyMode.BOUNDS).rounds(1).seal()
+    with any_recorder.database.write() as connection:
         players.ban(connection, player_id(1), "a lie that the audit found", now_ms())
         pruning.delete_matches(connection, all_match_ids(connection), now_ms())
-    assert ids(answer("matches", *db_of(any_studio))) == [unchecked]
+    assert ids(answer("matches", *db_of(any_recorder))) == [unchecked]

@@ -4,7 +4,7 @@ from functools import wraps
 
 from referee.client import Engines, connect
 from referee.client.testing import local_server
-from tests.referee.authority import drill
+from tests.referee.authority import scripted_match
 
 PATIENCE = 120  # seconds; only so that a test fails instead of hanging
 
@@ -14,7 +14,11 @@ class SdkSite:
 
     def __init__(self, kernel, folder, stack):
         self._kernel = kernel
-        self._settings = {"home": folder / "home", "pack": drill.write_pack(folder / "pack"), "seed": 1}
+        self._settings = {
+            "home": folder / "home",
+            "pack": scripted_match.write_pack(folder / "pack"),
+            "seed": 1,
+        }
         self._settings |= {"time_scale": 20}
         self._serving = AsyncExitStack()
         self._stack = stack

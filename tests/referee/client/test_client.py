@@ -16,7 +16,7 @@ from referee.protocol.room import RoomAddBot, RoomCreate, RoomJoin
 from rules.match.intents import Freeze, Pause
 from rules.match.views import UnitStatsView
 from rules.pack.settings import GameMode
-from tests.referee.authority import drill
+from tests.referee.authority import scripted_match
 from tests.referee.client.sdk_site import patient
 
 
@@ -50,7 +50,7 @@ async def test_a_match_is_played_and_every_battle_verified(sdk_site, encoding):
     await sdk_site.start(time_scale=100)
     clients = [await sdk_site.client(f"P{seat}", encoding=encoding) for seat in range(4)]
     await start_match(clients)
-    assert all(result.victory for result in await drill.play_all(clients))
+    assert all(result.victory for result in await scripted_match.play_all(clients))
     given = [(verdict.kind, verdict.verdict) for verdict in clients[3].verdicts]
     assert sorted(given) == [(kind, "verified") for kind in ["boss"] * 2 + ["normal"] * 4 + ["unite"]]
 
@@ -62,7 +62,7 @@ async def test_a_refusal_has_its_code_and_a_question_its_answer(sdk_site):
         await client.request(RoomJoin(code="NOSUCH"))
     assert refusal.value.code == "ROOM_NOT_FOUND"
     await start_match([client])
-    await drill.reach_prep(client)
+    await scripted_match.reach_prep(client)
     assert isinstance(await client.ask(UnitStats(), UnitStatsView), UnitStatsView)
 
 
@@ -71,7 +71,7 @@ async def test_no_intent_is_lost_or_repeated_when_sockets_break(sdk_site):
     """Freezing toggles, so one loss or repeat would show. Each cut falls during or after a request."""
     client = await (await sdk_site.start(max_rate=1000)).client()
     await start_match([client])
-    await drill.reach_prep(client)
+    await scripted_match.reach_prep(client)
     random = Random(1)
     for turn in range(30):
         request = asyncio.create_task(client.request(Freeze()))
@@ -88,7 +88,7 @@ async def test_no_intent_is_lost_or_repeated_when_sockets_break(sdk_site):
 async def test_requests_beyond_the_rate_limit_wait_their_turn(sdk_site):
     client = await (await sdk_site.start(max_rate=10)).client()
     await start_match([client])
-    await drill.reach_prep(client)
+    await scripted_match.reach_prep(client)
     await asyncio.gather(*(client.request(Freeze()) for _ in range(15)))
     assert client.private.shop.frozen
 
@@ -148,7 +148,7 @@ async def in_battle(sdk_site, **options):
     client = await sdk_site.client(**options)
     await start_match([client], mode=GameMode.SOLO)
     with client.expecting(Start) as start:
-        await drill.take_position(client)
+        await scripted_match.take_position(client)
         return client, await start
 
 

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from referee.cli import app
 from referee.client.testing import offline, start_match
 from referee.demo import match as demo
-from tests.referee.authority import drill
+from tests.referee.authority import scripted_match
 from tests.referee.client.sdk_site import patient
 
 
@@ -54,7 +54,7 @@ def test_the_demo_runs_on_an_imported_pack(kernel, tmp_path):
 
 def test_the_demo_tells_people_what_happened(kernel, tmp_path):
     played = referee(
-        "demo", "--home", tmp_path / "home", "--pack", drill.write_pack(tmp_path / "pack", rounds=3)
+        "demo", "--home", tmp_path / "home", "--pack", scripted_match.write_pack(tmp_path / "pack", rounds=3)
     )
     assert played.exit_code == 0, played.output
     for words in ("Cheat mismatch: tick 60", "has resumed", "Evidence against Cheat", "the record holds"):

@@ -18,7 +18,7 @@ from rules.match.intents import Ready
 from sim.battle import run
 from sim.start import expand
 from sim.wasm import WasmEngine
-from tests.referee.authority import drill
+from tests.referee.authority import scripted_match
 from tests.referee.client.sdk_site import patient
 from tools.vectors import write_vectors
 
@@ -48,9 +48,9 @@ async def test_the_javascript_client_passes_on_each_kind_of_field(sdk_site, mode
     try:
         await host.until(lambda: host.room.seats[1] and host.room.seats[1].ready)
         await host.request(RoomStart())
-        await drill.reach_prep(host)
+        await scripted_match.reach_prep(host)
         await host.request(Ready())
-        await drill.view(host, lambda public: public.fields)
+        await scripted_match.view(host, lambda public: public.fields)
         await autoplay(host)
         output, _ = await process.communicate()
     finally:
@@ -71,7 +71,7 @@ async def test_the_javascript_client_outlives_its_own_death_and_a_restart_of_the
     try:
         await host.until(lambda: host.room.seats[1] and host.room.seats[1].ready)
         await host.request(RoomStart())
-        await drill.reach_prep(host)
+        await scripted_match.reach_prep(host)
         process.kill()
         await host.until(lambda: not host.room.seats[1].connected)
         process = await example(*arguments)

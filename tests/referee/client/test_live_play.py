@@ -9,7 +9,7 @@ from referee.client import Reporter
 from referee.client.testing import own_verdict, start_match
 from referee.protocol.battle import Refetch, Result, Start
 from referee.protocol.session import Error, Ping, Pong
-from tests.referee.authority import drill
+from tests.referee.authority import scripted_match
 from tests.referee.authority.rounds import BOUNDS, REPLAY
 from tests.referee.client.sdk_site import patient
 from tests.referee.record.helpers import answer
@@ -39,9 +39,11 @@ async def fought(sdk_site, kernel, seats=1):
 
     async def fight(client):
         with client.expecting(Start) as coming:
-            await drill.take_position(client)
+            await scripted_match.take_position(client)
             start = await coming
-        await drill.view(client, lambda public: public.round > 1 or public.phase in ("UNITE", "SETTLE"))
+        await scripted_match.view(
+            client, lambda public: public.round > 1 or public.phase in ("UNITE", "SETTLE")
+        )
         return client, true_reports(kernel, start)
 
     return await asyncio.gather(*map(fight, clients))
@@ -74,7 +76,7 @@ async def test_a_result_sent_twice_and_after_a_restart_is_acknowledged_and_settl
     ((client, reports),) = await fought(await sdk_site.start(time_scale=100), kernel)
     await client.request(reports[-1])
     await client.request(reports[-1])
-    before = await drill.view(client, lambda public: (public.phase, public.round) == ("PREP", 2))
+    before = await scripted_match.view(client, lambda public: (public.phase, public.round) == ("PREP", 2))
     funds = client.private.funds
     await sdk_site.start()
     await client.request(reports[-1])
@@ -104,7 +106,7 @@ async def test_a_match_keeps_its_way_of_verifying_across_a_restart(sdk_site, bef
     await start_match([client])
     await sdk_site.start(verify=after)
     await client.until(lambda: client.resumes)
-    await drill.take_position(client)
+    await scripted_match.take_position(client)
     assert (await own_verdict(client)).verdict == verdict
 
 
@@ -115,7 +117,7 @@ async def test_a_boss_field_that_the_referee_cannot_run_ends_the_match_as_an_err
     monkeypatch.setattr("referee.authority.runs.run_boss_fields", lambda *_: 1 / 0)
     client = await (await sdk_site.start(time_scale=100)).client()
     await start_match([client])
-    result = await drill.play_through(client)
+    result = await scripted_match.play_through(client)
     assert result.reason == "error" and result.players[0].alive
     assert [verdict.verdict for verdict in client.verdicts] == ["verified", "server_run"]
     assert (await asyncio.to_thread(answer, "audit", "--all", home=tmp_path / "home"))[0]["ok"]

@@ -12,7 +12,7 @@ from rules.match.intents import Pause
 from rules.pack.settings import GameMode
 from sim.build import Kernel
 from sim.wasm import WasmEngine
-from tests.referee.authority import drill
+from tests.referee.authority import scripted_match
 from tests.referee.client.sdk_site import patient
 from tests.referee.client.test_live_play import Hoarder, true_reports
 from tests.referee.record.helpers import answer
@@ -51,7 +51,7 @@ async def test_a_battle_goes_on_under_the_new_kernel(sdk_site, kernel, newer, tm
     client = await (await sdk_site.start(verify=VerifyMode(mode), time_scale=5)).client()
     await start_match([client], mode=GameMode.SOLO)
     with client.expecting(Start) as coming:
-        await drill.take_position(client)
+        await scripted_match.take_position(client)
         old = await coming
     await client.request(Pause(on=True))
     with client.expecting(Start) as coming:
@@ -69,8 +69,8 @@ async def test_a_battle_goes_on_under_the_new_kernel(sdk_site, kernel, newer, tm
 async def test_a_battle_that_the_old_kernel_decided_is_not_run_again(sdk_site, newer, tmp_path):
     client = await (await sdk_site.start()).client(reporter=Hoarder)
     await start_match([client], mode=GameMode.SOLO)
-    await drill.take_position(client)
-    await drill.view(client, lambda public: public.round == 2)
+    await scripted_match.take_position(client)
+    await scripted_match.view(client, lambda public: public.round == 2)
     with client.expecting(Verdict) as coming:
         await sdk_site.start(newer)
         assert (await coming).verdict == "server_run"

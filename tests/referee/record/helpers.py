@@ -9,8 +9,8 @@ from referee.record.bundle import load_bundle
 from referee.record.entries import read_entry
 
 
-def bundle_of(studio, match):
-    with studio.database.read() as connection:
+def bundle_of(recorder, match):
+    with recorder.database.read() as connection:
         return load_bundle(connection, match)
 
 

@@ -28,10 +28,10 @@ NOTES = (b"I won that one", b"plausible", b"see the evidence")
 
 
 @pytest.fixture(params=["today", "format 1"])
-def disputed(request, studio, tmp_path):
+def disputed(request, recorder, tmp_path):
     """The second player's dispute with its two rulings, and a key to export it with."""
     if request.param == "today":
-        yield bundle_of(studio, disputed_match(studio)), studio.keyring
+        yield bundle_of(recorder, disputed_match(recorder)), recorder.keyring
         return
     home = shutil.copytree(FORMAT_1, tmp_path / "old")
     keyring = Keyring(home)
@@ -71,12 +71,12 @@ def test_a_teammate_cannot_change_a_redacted_ruling(disputed, resources, tmp_pat
 
 
 @pytest.mark.parametrize("body_bytes", [10, 60_000])
-def test_an_export_of_four_full_seats_can_be_read(studio, tmp_path, body_bytes):
-    bundle = bundle_of(studio, Recording(studio).rounds(0).seal().id)
+def test_an_export_of_four_full_seats_can_be_read(recorder, tmp_path, body_bytes):
+    bundle = bundle_of(recorder, Recording(recorder).rounds(0).seal().id)
     chain, count = (
         Chain.of(bundle.match, bundle.log[:-1]),
         MAX_SEATS * MAX_SEAT_BYTES // (RECORD_BYTES + body_bytes),
     )
     filling = [chain.append(0, "input", os.urandom(body_bytes)) for _ in range(count)]
     log = [*bundle.log[:-1], *filling, chain.append(0, "seal", bundle.log[-1].body)]
-    assert len(reopened(export_bytes(replace(bundle, log=log), studio.keyring), tmp_path).log) == len(log)
+    assert len(reopened(export_bytes(replace(bundle, log=log), recorder.keyring), tmp_path).log) == len(log)

@@ -5,7 +5,7 @@ from playwright.async_api import async_playwright
 
 from referee.client.testing import local_server
 from tests.referee.web.browsing import QUIET_FLAGS, Visitors
-from tests.referee.web.playing import workshop_pack
+from tests.referee.web.playing import stocked_pack
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ async def visitors():
 
 
 @pytest.fixture
-async def workshop(kernel, tmp_path):
+async def stocked_server(kernel, tmp_path):
     """A server whose first prep has a piece of every kind."""
-    async with local_server(kernel, pack=workshop_pack(tmp_path / "pack"), time_scale=10) as server:
+    async with local_server(kernel, pack=stocked_pack(tmp_path / "pack"), time_scale=10) as server:
         yield server

@@ -6,16 +6,16 @@ import msgspec
 import tomli_w
 from playwright.async_api import expect
 
-from tests.referee.authority import drill
+from tests.referee.authority import scripted_match
 from tests.rules.tiny import card, every_mode, fighter, item, skill, tiny_pack
 
 HOUR = 3600
 UNHURRIED = {"briefing": HOUR, "bandTurn": HOUR, "firstCard": HOUR, "laterCard": HOUR, "rerollGap": 0}
 
 
-def drill_pack(folder, hidden_core=False, rounds=1):
+def scripted_pack(folder, hidden_core=False, rounds=1):
     """An archer who faces right stops the whole wave; one who faces left stops nothing."""
-    file = drill.write_pack(folder, rounds) / "drill.toml"
+    file = scripted_match.write_pack(folder, rounds) / "scripted.toml"
     tables = tomllib.loads(file.read_text())
     tables["match"]["timers"] |= UNHURRIED
     for mode in tables["modes"].values():
@@ -28,7 +28,7 @@ def drill_pack(folder, hidden_core=False, rounds=1):
     return folder
 
 
-def workshop_pack(folder):
+def stocked_pack(folder):
     """Round 1 opens with a card draft, and hands everyone a piece of each kind and a reward."""
 
     def opening(key, **params):
@@ -54,7 +54,7 @@ def workshop_pack(folder):
         ],
     )
     folder.mkdir()
-    (folder / "workshop.toml").write_text(tomli_w.dumps(msgspec.to_builtins(pack)))
+    (folder / "stocked_server.toml").write_text(tomli_w.dumps(msgspec.to_builtins(pack)))
     return folder
 
 

@@ -16,7 +16,7 @@ from rules.match.intents import Autoplay, Leave
 from storage.matches import all_match_ids
 from tests.referee.api.accounts.helpers import audit_all, serving
 from tests.referee.web.browsing import DESKTOP, MISFITS, UPRIGHT
-from tests.referee.web.playing import Person, drill_pack
+from tests.referee.web.playing import Person, scripted_pack
 from tools.recording import Recording, player_token
 
 PICTURES = os.environ.get("REFEREE_SCREENSHOTS")  # a folder
@@ -43,7 +43,7 @@ async def test_a_player_moves_to_a_phone_in_a_match_and_it_is_proven_theirs(
     visitors, kernel, resources, tmp_path
 ):
     async with local_server(
-        kernel, pack=drill_pack(tmp_path / "pack"), time_scale=15, trusted_proxies=("127.0.0.1",)
+        kernel, pack=scripted_pack(tmp_path / "pack"), time_scale=15, trusted_proxies=("127.0.0.1",)
     ) as server:
         url = server.url.replace("127.0.0.1", "lan.test")
         desk = await Person.arrive(await visitors.page(), url, "Ada")
@@ -88,10 +88,12 @@ async def test_a_player_moves_to_a_phone_in_a_match_and_it_is_proven_theirs(
         await expect(desk.page.get_by_role("alert").first).to_contain_text("signed out")
 
 
-async def test_a_player_outlives_cleared_storage_and_cookies_and_then_erases_themselves(visitors, workshop):
+async def test_a_player_outlives_cleared_storage_and_cookies_and_then_erases_themselves(
+    visitors, stocked_server
+):
     page = await visitors.page(UPRIGHT)
     async with page.expect_response("**/browser/remember"):
-        ada = await Person.arrive(page, workshop.url, "Ada")
+        ada = await Person.arrive(page, stocked_server.url, "Ada")
     await page.evaluate("localStorage.clear()")  # as Safari does after a week
     await page.reload()
     await expect(ada.button("Ada")).to_be_visible()
@@ -123,9 +125,9 @@ async def test_a_player_outlives_cleared_storage_and_cookies_and_then_erases_the
     await expect(page.get_by_label("Your name")).to_have_value("")
 
 
-async def test_a_match_is_watched_disputed_and_shared(visitors, studio):
-    Recording(studio).rounds(2).seal()
-    async with serving(studio) as site:
+async def test_a_match_is_watched_disputed_and_shared(visitors, recorder):
+    Recording(recorder).rounds(2).seal()
+    async with serving(recorder) as site:
         ada = await signed_in(visitors, site.server.url, player_token(0), DESKTOP)
         page = ada.page
         await ada.press("Past matches")
@@ -173,14 +175,14 @@ async def test_a_match_is_watched_disputed_and_shared(visitors, studio):
         await expect(guest.page.get_by_text("no longer shared")).to_be_visible()
 
 
-async def test_a_player_lists_themselves_and_anyone_opens_their_record(visitors, studio, resources):
-    played = Recording(studio).rounds(1)
+async def test_a_player_lists_themselves_and_anyone_opens_their_record(visitors, recorder, resources):
+    played = Recording(recorder).rounds(1)
     played.apply(Act(0, Autoplay(on=True)))
     played.rounds(2)
     for seat in (0, 1):
         played.apply(Act(seat, Leave()))
     played.play().seal()
-    async with serving(studio) as site:
+    async with serving(recorder) as site:
         await audit_all(site, resources)
         ada = await signed_in(visitors, site.server.url, player_token(0), DESKTOP)
         await ada.press("Records")

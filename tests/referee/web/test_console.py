@@ -15,17 +15,17 @@ from playwright.async_api import expect
 from referee.admin.auditors import AddAuditor, RevokeAuditor
 from referee.client.testing import boosted, doctoring, local_server, only
 from rules.loading.load import load_pack
-from tests.referee.authority import drill
+from tests.referee.authority import scripted_match
 from tests.referee.web.browsing import PHONE
 from tests.referee.web.judging import Auditor
-from tests.referee.web.playing import Person, drill_pack
-from tools.recording import Recording, Studio, player_token
+from tests.referee.web.playing import Person, scripted_pack
+from tools.recording import Recorder, Recording, player_token
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 
 
 async def test_a_player_disputes_a_battle_and_an_auditor_replays_it_and_rules(visitors, kernel, tmp_path):
-    async with local_server(kernel, pack=drill_pack(tmp_path / "pack"), time_scale=16) as server:
+    async with local_server(kernel, pack=scripted_pack(tmp_path / "pack"), time_scale=16) as server:
         ada = await Person.arrive(await visitors.page(), server.url, "Ada")
         await ada.start_solo()
         await ada.post_archer()
@@ -79,13 +79,13 @@ async def test_a_player_disputes_a_battle_and_an_auditor_replays_it_and_rules(vi
 @pytest.fixture
 async def archive(kernel, tmp_path):
     """A server that holds 26 matches: one a day in January 2024, of which the last has a cheat."""
-    pack = load_pack(drill.write_pack(tmp_path / "pack"))
+    pack = load_pack(scripted_match.write_pack(tmp_path / "pack"))
     cheat = {1: only(lambda start: start.round == 1, doctoring(boosted))}
     days = [int(1000 * datetime(2024, 1, day, 12).timestamp()) for day in range(1, 27)]
-    with Studio(tmp_path / "home", kernel, pack=pack) as studio:
+    with Recorder(tmp_path / "home", kernel, pack=pack) as recorder:
         for day in days[:-1]:
-            Recording(studio, ("Ada",), started=day).seal()
-        last = Recording(studio, ("Ada", HOSTILE), cheats=cheat, started=days[-1]).rounds(1).seal()
+            Recording(recorder, ("Ada",), started=day).seal()
+        last = Recording(recorder, ("Ada", HOSTILE), cheats=cheat, started=days[-1]).rounds(1).seal()
     async with local_server(kernel, home=tmp_path / "home") as server:
         yield server, await AddAuditor("Judge").run(server.node.admin), last.id
 
@@ -162,7 +162,7 @@ async def test_nothing_is_shown_without_a_token_in_force(visitors, archive):
 
 
 async def test_the_demo_ends_in_the_console_on_the_cheat(visitors, kernel, tmp_path):
-    home, pack = tmp_path / "home", drill.write_pack(tmp_path / "pack", rounds=3)
+    home, pack = tmp_path / "home", scripted_match.write_pack(tmp_path / "pack", rounds=3)
     command = [Path(sys.executable).with_name("referee"), "demo", "--open", "--home", home, "--pack", pack]
     pipe = asyncio.subprocess.PIPE
     environment = os.environ | {"BROWSER": "echo opened %s"}

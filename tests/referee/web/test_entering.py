@@ -10,11 +10,13 @@ from tests.referee.web.browsing import BLOCK_STORAGE
 from tests.referee.web.playing import Person
 
 
-async def test_with_storage_blocked_and_a_failed_download_a_player_gets_in_and_stays(visitors, workshop):
+async def test_with_storage_blocked_and_a_failed_download_a_player_gets_in_and_stays(
+    visitors, stocked_server
+):
     page = await visitors.page()
     await page.add_init_script(BLOCK_STORAGE)
     await page.route("**/pack/*", lambda route: route.fulfill(status=502), times=1)
-    ada = await Person.arrive(page, workshop.url, "Ada")
+    ada = await Person.arrive(page, stocked_server.url, "Ada")
     await expect(page.get_by_text("The game's content could not be loaded")).to_be_visible()
     await expect(page.get_by_text("only until you close this tab")).to_be_visible()
     await ada.press("Create a co-op room")
@@ -23,11 +25,11 @@ async def test_with_storage_blocked_and_a_failed_download_a_player_gets_in_and_s
     assert await ada.invite_link() == link
 
 
-async def test_a_code_is_taken_however_it_comes_and_a_link_asks_before_it_unseats(visitors, workshop):
-    async with connect(workshop.url, "Bo") as bo:
+async def test_a_code_is_taken_however_it_comes_and_a_link_asks_before_it_unseats(visitors, stocked_server):
+    async with connect(stocked_server.url, "Bo") as bo:
         await bo.request(RoomCreate())
-        code, link = bo.room.code, f"{workshop.url}/#room={bo.room.code}"
-        ada = await Person.arrive(await visitors.page(), workshop.url, "Ada")
+        code, link = bo.room.code, f"{stocked_server.url}/#room={bo.room.code}"
+        ada = await Person.arrive(await visitors.page(), stocked_server.url, "Ada")
         page, shown = ada.page, ada.page.locator(".room-code")
         for typed in (f" {code[:3].lower()} {code[3:]}", f"Join me: {link}."):
             await page.get_by_label("Room code").fill(typed)

@@ -4,7 +4,7 @@ import pytest
 
 from referee.client.testing import local_server
 from tests.referee.web.firefox import firefox
-from tests.referee.web.playing import drill_pack
+from tests.referee.web.playing import scripted_pack
 
 ENTER = "\ue007"
 
@@ -12,7 +12,7 @@ ENTER = "\ue007"
 async def test_a_whole_match_in_firefox(kernel, tmp_path):
     program = shutil.which("firefox-esr") or shutil.which("firefox") or pytest.skip("needs Firefox on PATH")
     async with (
-        local_server(kernel, pack=drill_pack(tmp_path / "pack"), time_scale=10) as server,
+        local_server(kernel, pack=scripted_pack(tmp_path / "pack"), time_scale=10) as server,
         firefox(program, tmp_path / "profile") as browser,
     ):
         await browser.open(server.url)

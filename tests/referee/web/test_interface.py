@@ -16,8 +16,8 @@ from tests.referee.web.playing import Person
 MARKUP = "<img src=x onerror=a()>"
 
 
-async def test_a_prep_with_every_kind_of_piece(visitors, workshop):
-    ada = await Person.arrive(await visitors.page(), workshop.url, "Ada")
+async def test_a_prep_with_every_kind_of_piece(visitors, stocked_server):
+    ada = await Person.arrive(await visitors.page(), stocked_server.url, "Ada")
     page = ada.page
     await ada.start_workshop()
     await ada.press("Take Captain")
@@ -70,8 +70,8 @@ async def use_the_keyboard(ada):
     await expect(ada.page.get_by_label("Funds")).to_have_text("15")
 
 
-async def test_a_room_from_its_lobby_to_a_teammates_board(visitors, workshop):
-    ada = await Person.arrive(await visitors.page(), workshop.url, "Ada")
+async def test_a_room_from_its_lobby_to_a_teammates_board(visitors, stocked_server):
+    ada = await Person.arrive(await visitors.page(), stocked_server.url, "Ada")
     await ada.press("Create a co-op room")
     await ada.button("Add a bot").press("Enter")
     remover = ada.button("Remove Bot", exact=False)
@@ -99,16 +99,16 @@ async def test_a_room_from_its_lobby_to_a_teammates_board(visitors, workshop):
     assert await ada.page.locator("img").count() == 0
 
     await eve.press("Menu", "Leave the match", "Leave")
-    await eve.page.get_by_label("Room code").fill(next(iter(workshop.node.directory.rooms)).lower())
+    await eve.page.get_by_label("Room code").fill(next(iter(stocked_server.node.directory.rooms)).lower())
     await eve.press("Watch")
     await expect(eve.prompt).to_have_text("This is Ada's board.")
     await ada.press("Menu", f"Remove {MARKUP}", "Remove")
     await expect(eve.page.get_by_text("The host removed you")).to_be_visible()
 
 
-async def test_a_loadout_changes_in_the_briefing_and_a_band_turn_is_passed(visitors, workshop):
-    async with connect(workshop.url, "Bo") as bo:
-        ada = await Person.arrive(await visitors.page(), workshop.url, "Ada")
+async def test_a_loadout_changes_in_the_briefing_and_a_band_turn_is_passed(visitors, stocked_server):
+    async with connect(stocked_server.url, "Bo") as bo:
+        ada = await Person.arrive(await visitors.page(), stocked_server.url, "Ada")
         await ada.press("Create a co-op room")
         await bo.request(RoomJoin(code=(await ada.invite_link()).rpartition("=")[2]))
         await bo.request(RoomReady())
@@ -133,8 +133,8 @@ async def test_a_loadout_changes_in_the_briefing_and_a_band_turn_is_passed(visit
         await ada.reach("SP_DRAFT")
 
 
-async def test_a_loadout_is_edited_exported_imported_and_remembered(visitors, workshop, tmp_path):
-    ada = await Person.arrive(await visitors.page(), workshop.url, "Ada")
+async def test_a_loadout_is_edited_exported_imported_and_remembered(visitors, stocked_server, tmp_path):
+    ada = await Person.arrive(await visitors.page(), stocked_server.url, "Ada")
     page, lunge = ada.page, ada.button("Lunge", exact=False)
     await ada.press("Play solo", "Loadout")
     await lunge.click()
@@ -177,7 +177,7 @@ async def test_a_loadout_is_edited_exported_imported_and_remembered(visitors, wo
 
 
 @pytest.mark.parametrize("lost", ["request", "answer"])
-async def test_a_request_is_applied_once_across_a_lost_connection(visitors, workshop, lost):
+async def test_a_request_is_applied_once_across_a_lost_connection(visitors, stocked_server, lost):
     sockets = []
 
     def relay(near):
@@ -197,7 +197,7 @@ async def test_a_request_is_applied_once_across_a_lost_connection(visitors, work
 
     page = await visitors.page()
     await page.route_web_socket("**/ws", relay)
-    ada = await Person.arrive(page, workshop.url, "Ada")
+    ada = await Person.arrive(page, stocked_server.url, "Ada")
     await ada.press("Create a co-op room", "Add a bot")
     await expect(ada.button("Remove Bot", exact=False)).to_be_visible()
     await ada.press("Hard")
@@ -205,15 +205,15 @@ async def test_a_request_is_applied_once_across_a_lost_connection(visitors, work
     assert (len(sockets), await page.locator(".seat.open").count()) == (2, 2)
 
 
-async def test_a_bad_name_is_explained_and_a_second_tab_takes_the_seat(visitors, workshop):
-    ada = await Person.arrive(await visitors.page(), workshop.url, "x" * 25)
+async def test_a_bad_name_is_explained_and_a_second_tab_takes_the_seat(visitors, stocked_server):
+    ada = await Person.arrive(await visitors.page(), stocked_server.url, "x" * 25)
     await expect(ada.page.locator("form").get_by_role("alert")).to_contain_text("24")
     await ada.page.get_by_label("Your name").fill("Ada")
     await ada.press("Play", "Create a co-op room")
     link = await ada.invite_link()
 
     second = Person(await ada.page.context.new_page())
-    await second.page.goto(workshop.url)
+    await second.page.goto(stocked_server.url)
     assert await second.invite_link() == link
     await ada.press("Play here")
     await expect(second.page.get_by_text("You are playing in another tab")).to_be_visible()

@@ -8,10 +8,10 @@ from playwright.async_api import expect
 from referee.client import connect
 from referee.protocol.room import RoomCreate, RoomStart
 from rules.match.intents import Ready
-from tests.referee.authority import drill
+from tests.referee.authority import scripted_match
 from tests.referee.server.process import ServerProcess
 from tests.referee.web.browsing import Line, heard, next_of
-from tests.referee.web.playing import Person, drill_pack
+from tests.referee.web.playing import Person, scripted_pack
 
 
 async def kept_loadout(person):
@@ -22,10 +22,10 @@ async def kept_loadout(person):
     return (await data.json())["loadout"]
 
 
-async def test_a_loadout_outlives_a_lost_answer_a_changed_pack_and_quick_edits(visitors, workshop):
+async def test_a_loadout_outlives_a_lost_answer_a_changed_pack_and_quick_edits(visitors, stocked_server):
     page = await visitors.page()
     line = await Line.of(page)
-    ada = await Person.arrive(page, workshop.url, "Ada")
+    ada = await Person.arrive(page, stocked_server.url, "Ada")
     entries = {"guard": {"skill": 1}, "renamed": {"skill": 1}}
     await page.evaluate("(text) => localStorage.loadout = text", json.dumps({"entries": entries}))
     line.cut_after = "room.create"
@@ -58,8 +58,8 @@ async def test_a_loadout_outlives_a_lost_answer_a_changed_pack_and_quick_edits(v
     assert await kept_loadout(ada) == {}
 
 
-async def test_a_reward_and_a_piece_are_not_lost_by_a_slip(visitors, workshop):
-    ada = await Person.arrive(await visitors.page(), workshop.url, "Ada")
+async def test_a_reward_and_a_piece_are_not_lost_by_a_slip(visitors, stocked_server):
+    ada = await Person.arrive(await visitors.page(), stocked_server.url, "Ada")
     page = ada.page
     await ada.start_workshop()
     await ada.held("Keeper").click()
@@ -79,12 +79,12 @@ async def test_a_reward_and_a_piece_are_not_lost_by_a_slip(visitors, workshop):
     await expect(ada.held("Keeper")).to_be_visible()
 
 
-async def test_a_tab_left_on_the_name_screen_does_not_rename_the_player(visitors, workshop):
+async def test_a_tab_left_on_the_name_screen_does_not_rename_the_player(visitors, stocked_server):
     page = await visitors.page()
     idle = Person(await page.context.new_page())
-    await idle.page.goto(workshop.url)
+    await idle.page.goto(stocked_server.url)
     await idle.page.get_by_label("Your name").fill("Bo")
-    ada = await Person.arrive(page, workshop.url, "Ada")
+    ada = await Person.arrive(page, stocked_server.url, "Ada")
     await expect(ada.button("Ada")).to_be_visible()
     await idle.press("Play", "Play here")
     await idle.press("Ada")
@@ -98,7 +98,7 @@ async def test_everyone_is_verified_after_the_server_is_killed_for_long_in_a_bat
     page = await visitors.page()
     verdicts = heard(page, "b.verdict")
     async with (
-        ServerProcess(tmp_path / "home", "--pack", str(drill_pack(tmp_path / "pack"))) as server,
+        ServerProcess(tmp_path / "home", "--pack", str(scripted_pack(tmp_path / "pack"))) as server,
         connect(server.url, "Host") as host,
     ):
         await host.request(RoomCreate())
@@ -106,7 +106,7 @@ async def test_everyone_is_verified_after_the_server_is_killed_for_long_in_a_bat
         await bo.press("Ready")
         await host.until(lambda: host.room.seats[1] and host.room.seats[1].ready)
         await host.request(RoomStart())
-        await asyncio.gather(drill.reach_prep(host), bo.take_position())
+        await asyncio.gather(scripted_match.reach_prep(host), bo.take_position())
         await host.request(Ready())
         await bo.reach("COMBAT")
         await asyncio.sleep(1)

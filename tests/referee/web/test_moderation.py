@@ -22,12 +22,12 @@ from storage.logs import pack_log, read_log
 from storage.tables import archives, dispute_records
 from tests.referee.admin.community import CHEAT
 from tests.referee.admin.receiver import receiving
-from tests.referee.authority import drill
+from tests.referee.authority import scripted_match
 from tests.referee.cluster.homes import share_key
 from tests.referee.server.site import opened_site
 from tests.referee.web.browsing import MISFITS, UPRIGHT
 from tests.referee.web.judging import Auditor
-from tests.referee.web.playing import Person, drill_pack
+from tests.referee.web.playing import Person, scripted_pack
 from tools.recording import Recording
 
 SECTIONS = "Matches", "Disputes", "Players", "Appeals", "Clients", "Rooms", "Invites", "Log", "Staff"
@@ -44,7 +44,7 @@ async def test_a_cheat_is_caught_and_banned_appeals_and_plays_again(visitors, ke
     """On PostgreSQL the moderator is at one node, and the player at another."""
     db, settings = (
         url.render_as_string(hide_password=False),
-        {"pack": drill_pack(tmp_path / "pack"), "time_scale": 16},
+        {"pack": scripted_pack(tmp_path / "pack"), "time_scale": 16},
     )
     async with (
         receiving() as receiver,
@@ -61,7 +61,7 @@ async def test_a_cheat_is_caught_and_banned_appeals_and_plays_again(visitors, ke
         token = await AddAuditor("Mod", Role.MODERATOR).run(here.server.node.admin)
         async with connect(there.server.ws_url, "Cheat", reporter=CHEAT) as client:
             await start_match([client], mode=GameMode.SOLO)
-            await drill.take_position(client)
+            await scripted_match.take_position(client)
             await own_verdict(client)
         cheat = await player_at(visitors, there.server.url, client.welcome.token)
         await cheat.reach("PREP", 2)
@@ -111,9 +111,9 @@ async def test_a_cheat_is_caught_and_banned_appeals_and_plays_again(visitors, ke
 @pytest.fixture
 async def disputed(community, kernel):
     """A server with an admin's token, and a match in which the second player cheated and disputes it."""
-    match = Recording(community.studio, cheats={1: CHEAT}).rounds(1).seal().id
-    community.studio.database.close()
-    async with local_server(kernel, home=community.studio.home) as server:
+    match = Recording(community.recorder, cheats={1: CHEAT}).rounds(1).seal().id
+    community.recorder.database.close()
+    async with local_server(kernel, home=community.recorder.home) as server:
         admin = server.node.admin
         filed = await file_dispute(admin, "player1", Dispute(match_id=match, subject=Subject.BATTLE, round=1))
         yield server, await AddAuditor("Judge", Role.ADMIN).run(admin), match, filed.dispute_id
@@ -201,7 +201,7 @@ async def test_every_page_fits_a_phone_and_damage_is_shown_as_such(visitors, dis
 async def test_a_player_disputes_the_unite_battle_of_their_leaks_and_reads_the_ruling_mid_match(
     visitors, kernel, tmp_path
 ):
-    async with local_server(kernel, pack=drill_pack(tmp_path / "pack"), time_scale=32) as server:
+    async with local_server(kernel, pack=scripted_pack(tmp_path / "pack"), time_scale=32) as server:
         async with (
             connect(server.ws_url, "A") as first,
             connect(server.ws_url, "B") as second,
@@ -209,8 +209,8 @@ async def test_a_player_disputes_the_unite_battle_of_their_leaks_and_reads_the_r
         ):
             clients = [first, second, leaky]
             await start_match(clients)
-            await asyncio.gather(*map(drill.take_position, clients))
-            await drill.view(leaky, lambda public: public.round == 2)
+            await asyncio.gather(*map(scripted_match.take_position, clients))
+            await scripted_match.view(leaky, lambda public: public.round == 2)
         player = await player_at(visitors, server.url, leaky.welcome.token)
         await player.press("Menu", "Dispute")
         await player.page.get_by_role("combobox", name="Round", exact=True).select_option("1")

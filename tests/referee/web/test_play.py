@@ -19,17 +19,17 @@ from sim.battle import run
 from sim.result import BattleResult
 from sim.spec import BattleSpec
 from sim.start import compress, expand, starting_record
-from tests.referee.authority import drill
+from tests.referee.authority import scripted_match
 from tests.referee.web.browsing import PHONE, Line, heard, next_of
-from tests.referee.web.playing import Person, drill_pack
+from tests.referee.web.playing import Person, scripted_pack
 
-SCALE = 4  # a drill's battle then takes five seconds
+SCALE = 4  # a scripted battle then takes five seconds
 
 
 @pytest.fixture
 def serve(kernel, tmp_path):
     def serve(hidden_core=False, rounds=1, time_scale=SCALE, **settings):
-        pack = drill_pack(tmp_path / "pack", hidden_core, rounds)
+        pack = scripted_pack(tmp_path / "pack", hidden_core, rounds)
         return local_server(kernel, pack=pack, home=tmp_path / "home", time_scale=time_scale, **settings)
 
     return serve
@@ -122,7 +122,7 @@ async def test_a_page_takes_over_from_a_cheat_and_clears_the_hidden_core(visitor
         connect(server.url, "Cheat", reporter=cheat) as host,
     ):
         bo = await join_as_second(page, server, host)
-        await asyncio.gather(drill.take_position(host), bo.take_position())
+        await asyncio.gather(scripted_match.take_position(host), bo.take_position())
         for round in (2, 3):
             await bo.reach("PREP", round)
             await expect(page.locator(".goal")).to_contain_text("bring down")
@@ -146,7 +146,7 @@ async def test_a_spectator_chooses_a_player_and_is_kept_on_them(visitors, serve)
         await eve.page.get_by_label("Room code").fill(ada.room.code)
         await eve.press("Watch")
         await eve.reach("INFO_CHECK")
-        await asyncio.gather(drill.take_position(ada), drill.take_position(bo))
+        await asyncio.gather(scripted_match.take_position(ada), scripted_match.take_position(bo))
         await expect(eve.prompt).to_have_text("Watching Ada.")
         field = eve.page.get_by_role("navigation", name="Fields").get_by_role("button", name="Bo")
         await field.tap()

@@ -10,7 +10,7 @@ from referee.client.testing import local_server
 from tests.deploy.test_examples import TEMPORARY, program
 from tests.referee.server.site import eventually
 from tests.referee.web.browsing import DESKTOP
-from tests.referee.web.playing import Person, drill_pack
+from tests.referee.web.playing import Person, scripted_pack
 
 CERTIFICATE = (
     "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out cert -subj /CN=127.0.0.1"
@@ -33,7 +33,7 @@ async def test_a_match_is_played_and_its_papers_are_fetched(visitors, kernel, tm
     subprocess.run([program("openssl"), *CERTIFICATE.split()], cwd=tmp_path, check=True, capture_output=True)  # noqa: ASYNC221
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    pack, url = drill_pack(tmp_path / "pack"), f"https://127.0.0.1:{port}/games/hold/"
+    pack, url = scripted_pack(tmp_path / "pack"), f"https://127.0.0.1:{port}/games/hold/"
     async with local_server(kernel, pack=pack, time_scale=15, trusted_proxies=("127.0.0.1",)) as server:
         paths = "".join(f"{each}_temp_path {tmp_path / each};" for each in TEMPORARY)
         file = tmp_path / "nginx.conf"

@@ -9,7 +9,7 @@ from playwright.async_api import expect
 from referee.client.testing import local_server
 from storage.logs import read_log
 from tests.referee.web.browsing import BLOCK_STORAGE, Line, heard, next_of
-from tests.referee.web.playing import Person, drill_pack
+from tests.referee.web.playing import Person, scripted_pack
 
 
 async def saved(person, button, path):
@@ -28,7 +28,7 @@ async def audit(*arguments):
 async def test_on_plain_http_with_storage_blocked_every_move_is_signed_across_a_reload(
     visitors, kernel, tmp_path
 ):
-    pack = drill_pack(tmp_path / "pack")
+    pack = scripted_pack(tmp_path / "pack")
     async with local_server(kernel, pack=pack, time_scale=15, trusted_proxies=("127.0.0.1",)) as server:
         page = await visitors.page()
         await page.add_init_script(BLOCK_STORAGE)
@@ -56,7 +56,7 @@ async def test_on_plain_http_with_storage_blocked_every_move_is_signed_across_a_
 
 
 async def test_a_swapped_move_is_told_and_a_change_of_device_accuses_nobody(visitors, kernel, tmp_path):
-    async with local_server(kernel, pack=drill_pack(tmp_path / "pack", rounds=2), time_scale=20) as server:
+    async with local_server(kernel, pack=scripted_pack(tmp_path / "pack", rounds=2), time_scale=20) as server:
         first = await Person.arrive(await visitors.page(), server.url, "Ada")
         await first.start_solo()
         await first.post_archer()

@@ -12,12 +12,12 @@ from referee.client import connect
 from referee.client.testing import local_server
 from referee.protocol.room import RoomCreate, RoomJoin, RoomKick, RoomLeave, RoomSetDifficulty, RoomStart
 from tests.referee.web.browsing import MISFITS, UPRIGHT, Line, heard, in_reach, next_of
-from tests.referee.web.playing import Person, drill_pack
+from tests.referee.web.playing import Person, scripted_pack
 
 
 def losing_pack(folder):
     """Round 1 sends 12 enemies, and round 2 three that are too slow to arrive."""
-    file = drill_pack(folder, rounds=2) / "drill.toml"
+    file = scripted_pack(folder, rounds=2) / "scripted.toml"
     tables = tomllib.loads(file.read_text())
     tables["enemies"]["snail"] = {"name": "Snail", "stats": {"health": 1000, "moveSpeed": 0.01}}
     for key, enemy, count in (("round", "mule", 12), ("slow", "snail", 3)):
@@ -114,13 +114,13 @@ async def test_a_turn_that_runs_out_is_announced(visitors, kernel):
         )
 
 
-async def test_what_happens_in_a_room_is_announced_and_kept_for_one_who_is_away(visitors, workshop):
+async def test_what_happens_in_a_room_is_announced_and_kept_for_one_who_is_away(visitors, stocked_server):
     page = await visitors.page()
     line, news = await Line.of(page), page.get_by_role("log")
-    async with connect(workshop.url, "Ada") as ada, connect(workshop.url, "Cy") as cy:
+    async with connect(stocked_server.url, "Ada") as ada, connect(stocked_server.url, "Cy") as cy:
         await ada.request(RoomCreate())
         code = ada.room.code
-        bo = await Person.arrive(page, f"{workshop.url}/#room={code}", "Bo")
+        bo = await Person.arrive(page, f"{stocked_server.url}/#room={code}", "Bo")
         await bo.press("Ready")
         await expect(bo.button("Not ready")).to_be_visible()
         await ada.request(RoomSetDifficulty(difficulty="HARD"))
@@ -148,12 +148,14 @@ async def test_what_happens_in_a_room_is_announced_and_kept_for_one_who_is_away(
         await expect(news).to_contain_text("You are the host now.")
 
 
-async def test_matches_that_were_left_closed_or_are_live_read_as_such_even_under_a_ban(visitors, workshop):
+async def test_matches_that_were_left_closed_or_are_live_read_as_such_even_under_a_ban(
+    visitors, stocked_server
+):
     page = await visitors.page()
     welcomes = heard(page, "welcome")
-    async with connect(workshop.url, "Ada") as ada:
+    async with connect(stocked_server.url, "Ada") as ada:
         await ada.request(RoomCreate())
-        bo = await Person.arrive(page, f"{workshop.url}/#room={ada.room.code}", "Bo")
+        bo = await Person.arrive(page, f"{stocked_server.url}/#room={ada.room.code}", "Bo")
         await bo.press("Ready")
         await ada.until(lambda: ada.room.seats[1] and ada.room.seats[1].ready)
         await ada.request(RoomStart())
@@ -167,10 +169,10 @@ async def test_matches_that_were_left_closed_or_are_live_read_as_such_even_under
 
     await bo.press("Close", "Play solo", "Start match")
     await bo.reach("INFO_CHECK")
-    await workshop.node.close_room(next(iter(workshop.node.directory.rooms)))
+    await stocked_server.node.close_room(next(iter(stocked_server.node.directory.rooms)))
     await expect(page.locator(".outcome h1")).to_have_text("Closed by the operator")
 
-    await BanPlayer((await next_of(welcomes))["playerId"], "a doctored client").run(workshop.node.admin)
+    await BanPlayer((await next_of(welcomes))["playerId"], "a doctored client").run(stocked_server.node.admin)
     await expect(page.get_by_text("You are banned: a doctored client.")).to_be_visible()
     await page.reload()
     await bo.press("Your matches")

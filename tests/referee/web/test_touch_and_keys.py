@@ -8,8 +8,8 @@ from tests.referee.web.playing import Person
 
 
 @pytest.mark.parametrize("device", [UPRIGHT, SMALL_SIDEWAYS], ids=["upright", "sideways"])
-async def test_every_action_is_in_reach_of_a_finger(visitors, workshop, device):
-    ada = await Person.arrive(await visitors.page(device), workshop.url, "Ada")
+async def test_every_action_is_in_reach_of_a_finger(visitors, stocked_server, device):
+    ada = await Person.arrive(await visitors.page(device), stocked_server.url, "Ada")
     page, funds = ada.page, ada.page.get_by_label("Funds")
 
     async def tap(control):
@@ -46,8 +46,8 @@ async def test_every_action_is_in_reach_of_a_finger(visitors, workshop, device):
     await tap(ada.button("Mule Drill", exact=False))
 
 
-async def test_the_keyboard_keeps_its_place(visitors, workshop):
-    ada = await Person.arrive(await visitors.page(), workshop.url, "Ada")
+async def test_the_keyboard_keeps_its_place(visitors, stocked_server):
+    ada = await Person.arrive(await visitors.page(), stocked_server.url, "Ada")
     page, keys = ada.page, ada.page.keyboard
     await ada.start_workshop()
     await ada.button("Take Captain").press("Enter")

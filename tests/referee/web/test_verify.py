@@ -72,9 +72,9 @@ async def test_stored_files_of_both_formats_hold(kernel, visitors):
         assert "damaged" in (await findings(page, server, match=match[:-500]))[1]
 
 
-async def test_an_operators_forgeries_are_faults(kernel, studio, visitors):
-    played = await asyncio.to_thread(lambda: Recording(studio, nonces=True).rounds(2).seal())
-    bundle, keyring = bundle_of(studio, played.id), studio.keyring
+async def test_an_operators_forgeries_are_faults(kernel, recorder, visitors):
+    played = await asyncio.to_thread(lambda: Recording(recorder, nonces=True).rounds(2).seal())
+    bundle, keyring = bundle_of(recorder, played.id), recorder.keyring
     log, receipts = bundle.log, msgspec.json.encode(played.proofs[0].receipts)
     buy = seq_of(log, Kind.INPUT, lambda entry: getattr(entry, "rid", 0) == 4)
     outcome = seq_of(log, Kind.OUTCOME)
@@ -100,18 +100,18 @@ async def test_an_operators_forgeries_are_faults(kernel, studio, visitors):
             assert expected in (await findings(page, server, match=file, receipts=receipts))[1]
 
 
-async def test_nothing_is_proven_of_players_in_a_log_that_a_receipt_contradicts(kernel, studio, visitors):
+async def test_nothing_is_proven_of_players_in_a_log_that_a_receipt_contradicts(kernel, recorder, visitors):
     played = await asyncio.to_thread(
-        lambda: Recording(studio, nonces=True, cheats={1: doctoring(boosted)}).rounds(1).seal()
+        lambda: Recording(recorder, nonces=True, cheats={1: doctoring(boosted)}).rounds(1).seal()
     )
-    bundle, receipt = bundle_of(studio, played.id), played.proofs[0].receipts[0]
+    bundle, receipt = bundle_of(recorder, played.id), played.proofs[0].receipts[0]
     statement = replace(receipt.statement, head="00" * 32)
-    other = RoundReceipt(statement=statement, signature=studio.keyring.sign(Purpose.ROUND, statement))
+    other = RoundReceipt(statement=statement, signature=recorder.keyring.sign(Purpose.ROUND, statement))
     async with local_server(kernel) as server:
         heading, lines = await findings(
             await visitors.page(),
             server,
-            match=export_bytes(bundle, studio.keyring),
+            match=export_bytes(bundle, recorder.keyring),
             receipts=msgspec.json.encode(other),
         )
     assert heading == "This file does not hold"
@@ -119,14 +119,17 @@ async def test_nothing_is_proven_of_players_in_a_log_that_a_receipt_contradicts(
     assert "drawn together" not in lines and "moves that they sent" not in lines
 
 
-async def test_a_cheat_cannot_make_an_honest_file_fail(kernel, studio, visitors):
+async def test_a_cheat_cannot_make_an_honest_file_fail(kernel, recorder, visitors):
     def far_off(claim, _):
         if isinstance(claim, Result):
             return replace(claim, tick=2**62, result=replace(claim.result, tick=2**62, ending=Ending.CUT))
         return None
 
-    played = await asyncio.to_thread(lambda: Recording(studio, cheats={1: lying(far_off)}).rounds(1).seal())
-    match, receipt = export_bytes(bundle_of(studio, played.id), studio.keyring), played.proofs[1].receipts[1]
+    played = await asyncio.to_thread(lambda: Recording(recorder, cheats={1: lying(far_off)}).rounds(1).seal())
+    match, receipt = (
+        export_bytes(bundle_of(recorder, played.id), recorder.keyring),
+        played.proofs[1].receipts[1],
+    )
     altered = replace(receipt, statement=replace(receipt.statement, head="00" * 32))
     own = replace(altered, signature=sign(Ed25519PrivateKey.generate(), Purpose.ROUND, altered.statement))
     async with local_server(kernel) as server:
@@ -140,35 +143,35 @@ async def test_a_cheat_cannot_make_an_honest_file_fail(kernel, studio, visitors)
         assert f"unless the receipt is forged: check who holds its key {own.signature.key}" in lines
 
 
-async def test_a_ruling_that_differs_from_the_public_logs_is_a_fault(kernel, studio, visitors):
-    match = await asyncio.to_thread(disputed_match, studio)
-    published(studio)
-    with studio.database.read() as connection:
+async def test_a_ruling_that_differs_from_the_public_logs_is_a_fault(kernel, recorder, visitors):
+    match = await asyncio.to_thread(disputed_match, recorder)
+    published(recorder)
+    with recorder.database.read() as connection:
         bundle = load_for_export(connection, match)
     *earlier, last = bundle.disputes
     ruling = replace(canonical.decode(read_entry(last, Signed).entry, Ruling), decision=Decision.UPHELD)
-    reversal, _ = DisputeChain(match, earlier).add(ruling, Wording(note=""), last.at, studio.keyring)
+    reversal, _ = DisputeChain(match, earlier).add(ruling, Wording(note=""), last.at, recorder.keyring)
     changed = replace(bundle, disputes=[*earlier, reversal])
     async with local_server(kernel) as server:
         page = await visitors.page()
-        heading, lines = await findings(page, server, match=export_bytes(bundle, studio.keyring))
+        heading, lines = await findings(page, server, match=export_bytes(bundle, recorder.keyring))
         assert heading == "No fault found", lines
-        _, lines = await findings(page, server, match=export_bytes(changed, studio.keyring))
+        _, lines = await findings(page, server, match=export_bytes(changed, recorder.keyring))
         assert "fault: A ruling in the public log is changed" in lines
 
 
-async def test_a_kernel_that_never_returns_is_stopped(kernel, studio, visitors):
-    played = await asyncio.to_thread(lambda: Recording(studio, keys=False).rounds(1).seal())
-    bundle, module = bundle_of(studio, played.id), bytes(wasmtime.wat2wasm(ENDLESS))
+async def test_a_kernel_that_never_returns_is_stopped(kernel, recorder, visitors):
+    played = await asyncio.to_thread(lambda: Recording(recorder, keys=False).rounds(1).seal())
+    bundle, module = bundle_of(recorder, played.id), bytes(wasmtime.wat2wasm(ENDLESS))
     name = sha256(module).hexdigest()
     log = edited(bundle.log, 0, lambda header: replace(header, release=replace(header.release, module=name)))
     forged = replace(
-        bundle, log=relinked(log, studio.keyring), blobs=bundle.blobs | {name: module}, inclusion=None
+        bundle, log=relinked(log, recorder.keyring), blobs=bundle.blobs | {name: module}, inclusion=None
     )
     async with local_server(kernel) as server:
         page = await visitors.page()
         await page.clock.install()
-        await drop(page, server, match=export_bytes(forged, studio.keyring))
+        await drop(page, server, match=export_bytes(forged, recorder.keyring))
         await expect(page.locator(".findings li").filter(has_text="Disputes")).to_be_visible()
         await page.clock.fast_forward("04:00")
         await expect(page.get_by_role("status")).to_contain_text("Not confirmed")

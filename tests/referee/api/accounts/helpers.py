@@ -39,10 +39,10 @@ async def recovered(site, token, label="Laptop", at=None):
 
 
 @asynccontextmanager
-async def serving(studio):
-    studio.database.close()
-    url = studio.database.url.render_as_string(hide_password=False)
-    async with opened_site(studio.home, studio.kernel, url) as site:
+async def serving(recorder):
+    recorder.database.close()
+    url = recorder.database.url.render_as_string(hide_password=False)
+    async with opened_site(recorder.home, recorder.kernel, url) as site:
         yield await site.start(recover=False)
 
 

@@ -19,23 +19,23 @@ from tools.recording import Recording, player_id, player_token
 ADA, BO = player_token(0), player_token(1)
 
 
-def left_after(studio, *rounds, seed=1):
+def left_after(recorder, *rounds, seed=1):
     """A match that Ada, and then Bo, leave after so many rounds."""
-    played = Recording(studio, seed=seed)
+    played = Recording(recorder, seed=seed)
     for seat, count in enumerate(rounds):
         played.rounds(count).apply(Act(seat, Leave()))
     return played.play().seal()
 
 
-async def test_a_player_watches_each_round_and_shares_it_until_they_revoke_the_link(any_studio):
-    played = Recording(any_studio).play(lambda match: match.phase is Phase.PREP)
+async def test_a_player_watches_each_round_and_shares_it_until_they_revoke_the_link(any_recorder):
+    played = Recording(any_recorder).play(lambda match: match.phase is Phase.PREP)
     shops = [private_view(played.logged.match, seat).shop for seat in (0, 1)]
     played.play(lambda match: match.phase is Phase.COMBAT)
     boards = [private_view(played.logged.match, seat).board for seat in (0, 1)]
     played.rounds(2).seal()
-    live = Recording(any_studio, seed=2).rounds(1)
+    live = Recording(any_recorder, seed=2).rounds(1)
     own = f"me/matches/{played.id}"
-    async with serving(any_studio) as site:
+    async with serving(any_recorder) as site:
         for token, shop in zip((ADA, BO), shops, strict=True):
             first = (await ask(site, f"GET {own}/replay", token))["rounds"][0]
             assert [slot and slot["id"] for slot in first["steps"][0]["slots"]] == [
@@ -75,10 +75,10 @@ async def test_a_player_watches_each_round_and_shares_it_until_they_revoke_the_l
         await ask(site, f"GET replays/{link}", status=404)
 
 
-async def test_records_hold_only_verified_matches_of_players_who_chose_to_be_listed(any_studio, resources):
-    short, long = left_after(any_studio, 1, 1), left_after(any_studio, 2, 3, seed=2)
-    board = f"leaderboard?pack={any_studio.content.pack_hash}&mode=coop&difficulty=FUNNY"
-    async with serving(any_studio) as site:
+async def test_records_hold_only_verified_matches_of_players_who_chose_to_be_listed(any_recorder, resources):
+    short, long = left_after(any_recorder, 1, 1), left_after(any_recorder, 2, 3, seed=2)
+    board = f"leaderboard?pack={any_recorder.content.pack_hash}&mode=coop&difficulty=FUNNY"
+    async with serving(any_recorder) as site:
 
         async def leaders():
             return [(row["name"], row["match"], row["rounds"]) for row in await ask(site, f"GET {board}")]
@@ -116,9 +116,9 @@ async def test_records_hold_only_verified_matches_of_players_who_chose_to_be_lis
         assert await leaders() == []
 
 
-async def test_the_list_of_matches_reads_no_log_once_they_are_indexed(studio, resources, monkeypatch):
-    left_after(studio, 1, 1)
-    async with serving(studio) as site:
+async def test_the_list_of_matches_reads_no_log_once_they_are_indexed(recorder, resources, monkeypatch):
+    left_after(recorder, 1, 1)
+    async with serving(recorder) as site:
 
         async def endings(*, with_logs):
             with monkeypatch.context() as patch:

@@ -12,51 +12,51 @@ from tests.referee.record.helpers import answer
 from tools.alterations import disputed_match
 
 
-def queue(studio, *names):
-    with studio.database.write() as connection:
+def queue(recorder, *names):
+    with recorder.database.write() as connection:
         queue_entries(connection, [PruneEntry(match=name).queued() for name in names])
 
 
-def test_even_a_checkpoint_whose_commit_was_lost_holds(any_studio):
+def test_even_a_checkpoint_whose_commit_was_lost_holds(any_recorder):
     chance, signed = random.Random(1), []
     for turn in range(40):
-        queue(any_studio, *(f"{turn} {n}" for n in range(chance.randrange(3))))
-        with any_studio.database.connect_writer() as connection:
-            Sequencer(any_studio.keyring).advance(connection)
+        queue(any_recorder, *(f"{turn} {n}" for n in range(chance.randrange(3))))
+        with any_recorder.database.connect_writer() as connection:
+            Sequencer(any_recorder.keyring).advance(connection)
             signed.append(stored_checkpoint(read_head(connection)))
             connection.commit() if chance.random() < 0.5 else connection.rollback()
-        with any_studio.database.write() as connection:  # after a crash, entries may queue in another order
+        with any_recorder.database.write() as connection:  # after a crash, entries may queue in another order
             connection.execute(text("UPDATE log_entries SET number = -number WHERE position IS NULL"))
-    publish_now(any_studio.database, any_studio.keyring)
-    with any_studio.database.read() as connection:
+    publish_now(any_recorder.database, any_recorder.keyring)
+    with any_recorder.database.read() as connection:
         assert len(set(signed)) > 10
         assert all(log_extends(connection, each) for each in signed)
 
 
-def test_a_database_that_lost_signed_entries_gets_a_new_origin(any_studio):
+def test_a_database_that_lost_signed_entries_gets_a_new_origin(any_recorder):
     def advance():
         for _ in range(3):
-            with any_studio.database.write() as connection:
+            with any_recorder.database.write() as connection:
                 sequencer.advance(connection)
                 head = read_head(connection)
         return stored_checkpoint(head)
 
-    sequencer = Sequencer(any_studio.keyring)
+    sequencer = Sequencer(any_recorder.keyring)
     first = advance()
-    queue(any_studio, "lost")
+    queue(any_recorder, "lost")
     lost = advance()
-    with any_studio.database.write() as connection:
+    with any_recorder.database.write() as connection:
         connection.execute(text("DELETE FROM log_entries WHERE position = 1"))
         connection.execute(text("UPDATE public_log SET size = 1, checkpoint = :note"), {"note": first.note})
-    queue(any_studio, "other")
+    queue(any_recorder, "other")
     after = advance()
     assert (after.origin != lost.origin, after.size) == (True, 3)
 
 
-def test_a_match_that_was_deleted_without_a_pruning_is_missed(studio):
-    match = disputed_match(studio)
-    with studio.database.write() as connection:
+def test_a_match_that_was_deleted_without_a_pruning_is_missed(recorder):
+    match = disputed_match(recorder)
+    with recorder.database.write() as connection:
         for table in ("matches", "archives", "seats", "verdicts", "disputes", "dispute_records", "texts"):
             connection.execute(text(f"DELETE FROM {table}"))
-    (report,) = answer("audit", "--all", home=studio.home, status=1)
+    (report,) = answer("audit", "--all", home=recorder.home, status=1)
     assert (report["match"], report["outcome"]) == (match, "fault")

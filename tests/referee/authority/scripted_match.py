@@ -67,7 +67,7 @@ def write_pack(folder, rounds=1):
         msgspec.structs.replace(pack, operators={"archer": pack.operators["archer"]})
     )
     folder.mkdir(exist_ok=True)
-    (folder / "drill.toml").write_text(tomli_w.dumps(tables))
+    (folder / "scripted.toml").write_text(tomli_w.dumps(tables))
     return folder
 
 
