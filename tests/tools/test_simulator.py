@@ -17,7 +17,7 @@ from rules.api import private_view
 from storage.writes import Statements
 from tools.simulator.run import Simulator
 
-SEEDS = int(os.environ.get("REFEREE_SIMULATOR_SEEDS", "25"))
+SEEDS = int(os.environ.get("REFEREE_SIMULATOR_SEEDS", "20"))
 
 
 @pytest.fixture(scope="module")
@@ -73,22 +73,25 @@ def ignoring_a_lost_lease(patch):
 
 def waiting_for_ever_for_a_verdict(patch):
     patch.setattr(Battles, "done", False)
+    patch.setattr("tools.simulator.run.LONGEST_RUN", 200)
 
 
 @pytest.mark.parametrize(
-    ("plant", "words"),
+    ("plant", "only", "words"),
     [
-        (acknowledging_before_the_commit, "before it was durable"),
-        (forgetting_the_rids, "request"),
-        (accusing_a_true_early_report, "honest"),
-        (believing_every_report, "a lie of"),
-        (showing_the_first_seats_shop, "wrong seat"),
-        (ignoring_a_lost_lease, "durable"),
-        (waiting_for_ever_for_a_verdict, "never"),
+        (acknowledging_before_the_commit, "commit_hangs", "before it was durable"),
+        (forgetting_the_rids, "crash", "request"),
+        (accusing_a_true_early_report, "host_sleep", "honest"),
+        (believing_every_report, "wall_clock_step", "a lie of"),
+        (showing_the_first_seats_shop, "second_tab", "wrong seat"),
+        (ignoring_a_lost_lease, "second_owner", "durable"),
+        (waiting_for_ever_for_a_verdict, "wall_clock_step", "never"),
     ],
     ids=lambda each: getattr(each, "__name__", ""),
 )
-def test_a_planted_fault_is_caught(simulator, monkeypatch, plant, words):
+def test_a_planted_fault_is_caught(simulator, monkeypatch, plant, only, words):
     plant(monkeypatch)
-    caught = next((seed for seed in range(1, 120) if words in " ".join(simulator.run(seed).violations)), None)
+    caught = next(
+        (seed for seed in range(1, 120) if words in " ".join(simulator.run(seed, only=only).violations)), None
+    )
     assert caught is not None

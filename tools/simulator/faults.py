@@ -28,7 +28,7 @@ class Faults:
         self._people = people
         self._old_snapshots: list[dict] = []
 
-    async def run(self, seconds: float) -> None:
+    async def run(self, seconds: float, only: str | None = None) -> None:
         """Each seed has a few kinds of its own, so that they meet each other often."""
         random, until = self._random, self._world.seconds + seconds
         common = [
@@ -49,6 +49,7 @@ class Faults:
         common += [self.wall_clock_step, self.second_tab, self.second_owner, self.bad_snapshot]
         final = [self.kick, self.ban, self.leave, self.vanish, self.room_closed]
         kinds, gap = random.sample(common, random.randint(2, 6)), seconds / random.choice((4, 12, 30))
+        kinds = [getattr(self, only)] if only else kinds
         while self._world.seconds < until and not all(person.done for person in self._people):
             await asyncio.sleep(random.expovariate(1 / gap))
             kind = random.choice(final if random.random() < 0.07 else kinds)

@@ -83,7 +83,8 @@ class Simulator:
     def __exit__(self, *_: object) -> None:
         self._folder.cleanup()
 
-    def run(self, seed: int, *, trace: bool = False) -> Outcome:
+    def run(self, seed: int, *, trace: bool = False, only: str | None = None) -> Outcome:
+        """`only` names a method of `Faults`, in the place of the seed's own kinds."""
         world, home = World(seed, trace), Path(self._folder.name) / "home"
         with ExitStack() as stack:
             stack.callback(shutil.rmtree, shutil.copytree(self._blank, home))
@@ -93,7 +94,7 @@ class Simulator:
             with ExitStack() as virtual:
                 for each in (world.installed(), *(patch(name, 10) for name in SLOWED), _Tracebacks(checker)):
                     virtual.enter_context(each)
-                people = world.loop.run_until_complete(self._play(world, disk, checker, home))
+                people = world.loop.run_until_complete(self._play(world, disk, checker, home, only))
             checker.cheats = {person.id for person in people if person.is_cheat}
             for failure in (line for person in people for each in person.proofs for line in each.failures):
                 checker.require(False, f"a client blames an honest server: {failure}")
@@ -105,7 +106,9 @@ class Simulator:
             checker.finish()
         return Outcome(checker.violations, world.faults, checker.digest.digest())
 
-    async def _play(self, world: World, disk: Disk, checker: Checker, home: Path) -> list[Person]:
+    async def _play(
+        self, world: World, disk: Disk, checker: Checker, home: Path, only: str | None
+    ) -> list[Person]:
         random = world.random
         settings = Settings(
             home=home,
@@ -135,7 +138,7 @@ class Simulator:
         with patch("referee.client.link.connect", servers.connect):
             for person in people:
                 person.open_tab()
-            await Faults(world, servers, table, people).run(10 + 150 / settings.time_scale)
+            await Faults(world, servers, table, people).run(10 + 150 / settings.time_scale, only)
             give_up_at = world.seconds + LONGEST_RUN
             while world.seconds < give_up_at and not (  # noqa: ASYNC110
                 checker.all_ended and all(each.done for each in people)

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from referee.cluster.locator import Locator
 from referee.rooms.loader import RoomLoader
 from referee.server import node
 from rules.refusal import Code, RefusedError
@@ -72,16 +73,17 @@ async def test_a_parked_run_is_sealed_when_its_day_is_over(site, monkeypatch):
     assert audit.exit_code == 0 and "abandoned" in audit.output
 
 
-async def test_a_parked_run_that_cannot_be_loaded_at_first_is_sealed_later(site, monkeypatch):
+async def test_a_parked_run_that_cannot_be_loaded_at_first_is_sealed_later(site, db, monkeypatch):
     monkeypatch.setattr(node, "PARK_SECONDS", 0)
-    load, refusals = RoomLoader.load, [RefusedError(Code.BUSY, "no server can take this room now")]
+    finder, method = (Locator, "find_room") if str(db).startswith("postgres") else (RoomLoader, "load")
+    load, refusals = getattr(finder, method), [RefusedError(Code.BUSY, "no server can take this room now")]
 
     async def refused_once(loader, code):
         if refusals:
             raise refusals.pop()
         await load(loader, code)
 
-    monkeypatch.setattr(RoomLoader, "load", refused_once)
+    monkeypatch.setattr(finder, method, refused_once)
     await site.start(time_scale=60, solo_resume_seconds=1)
     await abandoned_run(site)
 

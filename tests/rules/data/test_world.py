@@ -45,7 +45,12 @@ def test_the_size_of_the_enemy_side():
     assert sorted(leader.hidden for leader in PACK.leaders.values()) == [False] * 7 + [True] * 3
     assert len(PACK.stages) == 8
     assert {mark for stage in PACK.stages.values() for row in stage.tiles for mark in row} == set(LEGEND)
-    assert {device.kind for stage in PACK.stages.values() for device in stage.devices} == set(DeviceKind)
+    assert {device.kind for stage in PACK.stages.values() for device in stage.devices} == set(DeviceKind) - {
+        "seal",
+        "storm",
+        "turret",
+        "bush",
+    }  # those are the imported season's
 
 
 def test_no_two_enemies_differ_only_in_numbers():
