@@ -88,14 +88,15 @@ def test_a_match_that_kills_its_workers_costs_only_itself(recorder, dask):
     assert "died" in reports[0]["unconfirmed"][0]["message"]
 
 
-def test_an_audit_ends_when_its_workers_vanish(recorder, dask, monkeypatch):
-    """It leaves the cluster empty, so it comes last."""
+def test_an_audit_ends_when_its_workers_vanish(recorder, dask, monkeypatch, request):
     Recording(recorder).rounds(0).seal()
     submit = scheduler._Dispatcher.submit
 
     def submit_to_nobody(self, target):
         monkeypatch.setattr(scheduler, "WORKER_SECONDS", 0.5)
-        dask.retire_workers(list(dask.nthreads()))
+        dask.cluster.scale(0)  # a worker that is only retired may come back
+        dask.cluster.sync(dask.cluster._correct_state)
+        request.addfinalizer(lambda: (dask.cluster.scale(2), dask.wait_for_workers(2)))
         return submit(self, target)
 
     monkeypatch.setattr(scheduler._Dispatcher, "submit", submit_to_nobody)
