@@ -164,15 +164,20 @@ class ListedEnemy(msgspec.Struct, rename="pascal"):
     value: Raw
 
 
-class Attributes(Row, kw_only=True):
+class CombatAttributes(Row, kw_only=True):
+    """What the tables of enemies and of fighters give alike."""
+
     max_hp: Size
     atk: Size = 0
     defence: Size = field(default=0, name="def")
     magic_resistance: Size = 0
-    move_speed: Size = 1
     attack_speed: Size = 100
     base_attack_time: Size = 1
     hp_recovery_per_sec: Number = 0
+
+
+class Attributes(CombatAttributes, kw_only=True):
+    move_speed: Size = 1
     mass_level: int = 0
     taunt_level: int = 0
     stun_immune: bool = False

@@ -5,7 +5,7 @@ from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta, field
 
-from rules.importer.tables import Blackboard, Number, Row, Size
+from rules.importer.tables import Blackboard, CombatAttributes, Number, Row, Size
 
 CHARACTER_TABLE = "excel/character_table.json"
 SKILL_TABLE = "excel/skill_table.json"
@@ -93,17 +93,10 @@ class Variants(Row, kw_only=True):
         return next((each for each in met if each.unlock_condition.is_met(status)), None)
 
 
-class Attributes(Row, kw_only=True):
-    max_hp: Size
-    atk: Size = 0
-    defence: Size = field(default=0, name="def")
-    magic_resistance: Size = 0
+class Attributes(CombatAttributes, kw_only=True):
     cost: Size = 0
     block_cnt: Size = 0
-    attack_speed: Size = 100
-    base_attack_time: Size = 1
     respawn_time: Size = 70
-    hp_recovery_per_sec: Number = 0
     taunt_level: Number = 0
 
 
