@@ -11,7 +11,8 @@ from rules.importer.fighters import absent_tables
 from rules.importer.player_side import import_player_side
 from rules.importer.season import import_season
 from rules.importer.source import ImportFailedError, Source
-from rules.importer.writing import toml_text, write_files
+from rules.importer.toml_text import toml_text
+from rules.importer.writing import write_files
 from rules.loading.check import checked_pack
 from rules.loading.check_abilities import all_parts, named_tags
 from rules.loading.files import parse, read_folder

@@ -12,6 +12,7 @@ from rules.pack.problems import Finding, Key, Problem, UnreadablePackError, key_
 
 MAX_FILES = 1000
 MAX_BYTES = 8 * 2**20  # of all files together
+BEFORE_IMPORT = ".before-import"  # holds the pack while an import replaces its files
 
 
 class Tree(msgspec.Struct):
@@ -61,6 +62,8 @@ def read_folder(folder: Path) -> dict[str, bytes]:
     try:
         if not folder.is_dir():
             raise refuse("is not a folder" if folder.exists() else "no such folder")
+        if (folder / BEFORE_IMPORT).is_dir():
+            return read_folder(folder / BEFORE_IMPORT)
         paths = list(islice(pack_paths(folder), MAX_FILES + 1))
         if not paths:
             raise refuse("holds no .toml files")
