@@ -10,6 +10,7 @@ from rules.importer.match_side.cards import import_bounties, import_tactics, sho
 from rules.importer.match_side.economy import with_economy
 from rules.importer.match_side.guests import enemy_guests
 from rules.importer.match_side.items import import_items
+from rules.importer.match_side.scaling import with_scaling
 from rules.importer.match_side.tables import MatchTables
 from rules.importer.match_side.traits import import_traits
 from rules.importer.recipe_files import recipes
@@ -52,4 +53,4 @@ def import_player_side(source: Source, pack: Pack) -> Pack:
         bands=import_bands(reader) or {"none": plain},
         cards=pack.cards | import_tactics(reader) | shop_cards(reader),
     )
-    return with_economy(source, tables, pack)
+    return with_scaling(tables, with_economy(source, tables, pack))

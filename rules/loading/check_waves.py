@@ -35,6 +35,7 @@ def wave_findings(draft: Draft) -> Iterator[Finding]:
     if pack.waves:
         yield from _schedule_findings(pack.waves.schedule)
         yield from within(("waves", "counts", "most"), pack.waves.counts.most, pack.waves.counts.fewest)
+        yield from draft.references(("waves", "sparedEnemies"), pack.waves.spared_enemies, "enemies")
         yield from _unite_findings(draft, "singleTemplate", pack.waves.unite.single_template)
         yield from _unite_findings(draft, "pairTemplate", pack.waves.unite.pair_template)
 

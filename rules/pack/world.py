@@ -194,6 +194,8 @@ class WaveRules(Model, frozen=True, kw_only=True):
     unite: UniteRules
     preview: PreviewRules
     bounty_host: BountyHost = BountyHost.FOLLOWABLE
+    scales_hits: bool = False  # an enemy's `hits_to_kill` is scaled as health is
+    spared_enemies: tuple[str, ...] = ()  # their health takes no step that attack does not, and no percent
 
 
 class Scaling(Model, frozen=True, kw_only=True):

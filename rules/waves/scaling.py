@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from rules.pack.reading import narrowed, of_round
 from rules.pack.schema import Pack
-from sim.kits import Kit, Rank, Stats
+from rules.pack.world import Scaling
+from sim.kits import Kit, Rank
 
 
 def enemy_kits(pack: Pack, mode: str, round: int, keys: Iterable[str]) -> dict[str, Kit]:
@@ -31,19 +32,38 @@ def _scaled_kit(pack: Pack, mode: str, round: int, key: str) -> Kit:
         percent = pack.mode_waves[mode].leader_percent
         attack, defence = (value * percent // 100 for value in (kit.stats.attack, kit.stats.defence))
         return replace(kit, stats=replace(kit.stats, attack=attack, defence=defence))
-    return replace(kit, stats=_scaled_stats(pack, mode, round, enemy.stats))
-
-
-def _scaled_stats(pack: Pack, mode: str, number: int, stats: Stats) -> Stats:
-    """In exact fractions, since a power of a float may differ between platforms."""
     scaling = pack.mode_waves[mode].scaling
-    base = Fraction(scaling.base_percent, 100)
-    attack = base * Fraction(pack.waves.attack_step_percent, 100) ** of_round(scaling.attack_steps, number)
-    health = base * Fraction(pack.waves.health_step_percent, 100) ** of_round(scaling.health_steps, number)
-    health *= Fraction(of_round(scaling.health_percents, number), 100)
-    return replace(
-        stats,
-        health=max(1, round(stats.health * health)),
-        attack=round(stats.attack * attack),
-        move_speed=float(Fraction(str(stats.move_speed)) * of_round(scaling.speed_percents, number) / 100),
+    health = _health_factor(pack, scaling, round, key)
+    stats = replace(
+        kit.stats,
+        health=_scaled_health(kit.stats.health, health),
+        attack=_scaled_attack(pack, scaling, round, kit.stats.attack),
+        move_speed=float(Fraction(str(kit.stats.move_speed)) * of_round(scaling.speed_percents, round) / 100),
     )
+    hits = kit.hits_to_kill
+    return replace(
+        kit,
+        stats=stats,
+        hits_to_kill=_scaled_health(hits, health) if hits and pack.waves.scales_hits else hits,
+    )
+
+
+def _factor(scaling: Scaling, step_percent: int, steps: int) -> Fraction:
+    """An exact fraction, since a power of a float may differ between platforms."""
+    return Fraction(scaling.base_percent, 100) * Fraction(step_percent, 100) ** steps
+
+
+def _health_factor(pack: Pack, scaling: Scaling, number: int, key: str) -> Fraction:
+    steps, percent = of_round(scaling.health_steps, number), of_round(scaling.health_percents, number)
+    if key in pack.waves.spared_enemies:
+        steps, percent = min(steps, of_round(scaling.attack_steps, number)), 100
+    return _factor(scaling, pack.waves.health_step_percent, steps) * percent / 100
+
+
+def _scaled_health(health: int, factor: Fraction) -> int:
+    return max(1, round(health * factor))
+
+
+def _scaled_attack(pack: Pack, scaling: Scaling, number: int, attack: int) -> int:
+    steps = of_round(scaling.attack_steps, number)
+    return round(attack * _factor(scaling, pack.waves.attack_step_percent, steps))

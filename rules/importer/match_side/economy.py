@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from rules.importer.blackboard import Blackboard
 from rules.importer.match_side.tables import MatchTables
-from rules.importer.recipe_files import recipes
 from rules.importer.season import official_mode
 from rules.importer.source import Source
 from rules.pack.roster import Family, StatScale, Training
@@ -34,7 +33,6 @@ def with_economy(source: Source, tables: MatchTables, pack: Pack) -> Pack:
         battle=replace(pack.battle, summons_count_apart=True, aura_period=AURA_PERIOD),
         match=_match_rules(tables, pack, official[mode_id(GameMode.COOP, Difficulty.NORMAL)]),
         modes={key: _mode(tables, pack, pack.modes[key], official[key]) for key in official},
-        waves=replace(pack.waves, **_scaling_steps(tables)),
         titles=pack.titles | {key: replace(title, name=row.txt) for (key, title), row in titles},
         **_given(rewards=rewards, trainings=_trainings(tables)),
     )
@@ -101,14 +99,6 @@ def _card_round(pack: Pack, number: int) -> CardRound:
     known = (each for mode in pack.modes.values() for each in mode.card_rounds)
     nearest = min(known, key=lambda each: abs(each.round - number))
     return replace(nearest, round=number, any_tier=(Family.BOUNTY, Family.TACTIC))
-
-
-def _scaling_steps(tables: MatchTables) -> dict[str, int]:
-    """The tables hold the size of a step. How many a round takes is known only from play."""
-    boards = (buff.blackboard for buff in tables.buffs(recipes("match")["scaling"]["step"]))
-    values = Blackboard(*boards).values
-    steps = {"attack_step_percent": values.get("atk"), "health_step_percent": values.get("max_hp")}
-    return {name: round(100 * factor) for name, factor in steps.items() if isinstance(factor, int | float)}
 
 
 def _trainings(tables: MatchTables) -> tuple[Training, ...]:

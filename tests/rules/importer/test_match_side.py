@@ -25,6 +25,7 @@ from rules.match.specs import preview_spec
 from rules.pack.roster import Receiver
 from rules.player.cards import apply_card
 from rules.state.phases import Phase
+from rules.waves import enemy_kits
 from sim.abilities import Ability
 from sim.battle import run
 from sim.kits import Attack, Casting, Skill, SkillKind
@@ -361,6 +362,34 @@ def test_the_shop_and_the_limits_follow_the_tables(tmp_path):
     rules, mode = pack.match, pack.modes["coop-NORMAL"]
     assert (rules.economy.refresh_price, rules.limits.hand, rules.limits.deployed) == (2, 7, 6)
     assert (mode.level_prices, mode.operator_slots, mode.card_rounds) == ((10, 20, 30, 40, 50), (4,) * 6, ())
+
+
+def test_scaling_follows_the_tables(tmp_path):
+    given = files()
+    season = max(given[ACTIVITY]["activity"]["AUTOCHESS_SEASON"].values(), key=len)
+    effects = {
+        "1": {"move_speed": 0.5},
+        "2": {"max_hp": 1.25},
+        "2_2": {"max_hp": 2, "enemy_exclude": "chip|stranger"},
+        "3": {"atk": 1.5, "max_hp": 2},
+        "4": {"atk": 0.5, "max_hp": 0.5},
+    }
+    season.setdefault("effectBuffInfoDataDict", {}).update(
+        {f"aceffect_enemy_{key}": [{"key": "any", "blackboard": board}] for key, board in effects.items()}
+    )
+    import_pack(write(tmp_path / "tables", given), tmp_path / "pack")
+    pack = load_pack(tmp_path / "pack")
+
+    def scaled(mode, number):
+        pup, chip = enemy_kits(pack, mode, number, ["pup", "chip"]).values()
+        return pup.stats.health, pup.stats.attack, pup.stats.move_speed, chip.hits_to_kill
+
+    # A pup has 500 health and 50 attack, and a chip takes 4 hits.
+    assert scaled("coop-NORMAL", 1) == (250, 25, 1, 2)
+    assert scaled("coop-HARD", 1) == (1000, 75, 1, 8)
+    assert scaled("coop-ABYSS", 5) == (500 * 2**4, round(50 * 1.5**3), 1.5, 4 * 2**3)
+    assert scaled("coop-ABYSS", 6) == (500 * 2**4 * 1.25, round(50 * 1.5**4), 1.5, 4 * 2**4)
+    assert scaled("solo-FUNNY", 1) == (350, 35, 1, 3)  # these tables lack its effect
 
 
 def test_every_built_in_effect_is_used_by_the_bundled_pack_or_by_a_recipe():

@@ -140,3 +140,19 @@ def test_kits_include_all_descendants_scaled_and_without_their_names():
     kits = enemy_kits(pack, "solo-FUNNY", 1, ["jar", "jar"])
     assert {key: kit.stats.health for key, kit in kits.items()} == {"jar": 7, "pot": 7, "grunt": 700}
     assert {type(kit) for kit in kits.values()} == {Kit}
+
+
+@pytest.mark.parametrize(
+    ("rules", "mode", "hits"),
+    [
+        ({}, "coop-HARD", 10),
+        ({"scales_hits": True}, "solo-FUNNY", 7),
+        ({"scales_hits": True}, "coop-HARD", 36),  # 1.2 ** 7
+        ({"scales_hits": True}, "coop-ABYSS", 67),  # 1.2 ** 10 * 1.08
+        ({"scales_hits": True, "spared_enemies": ("chip",)}, "coop-ABYSS", 36),  # attack's 7 steps
+    ],
+)
+def test_a_number_of_hits_may_grow_as_health_does(rules, mode, hits):
+    pack = pack_with(chip=enemy(10, hits_to_kill=10), grunt=enemy(10))
+    kits = enemy_kits(replace(pack, waves=replace(pack.waves, **rules)), mode, 13, ["chip", "grunt"])
+    assert [kit.hits_to_kill for kit in kits.values()] == [hits, 0]
