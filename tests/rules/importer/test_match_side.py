@@ -367,6 +367,7 @@ def test_the_shop_and_the_limits_follow_the_tables(tmp_path):
 def test_scaling_follows_the_tables(tmp_path):
     given = files()
     season = max(given[ACTIVITY]["activity"]["AUTOCHESS_SEASON"].values(), key=len)
+    season["bondInfoDict"]["northShip"]["name"] = "North"
     effects = {
         "1": {"move_speed": 0.5},
         "2": {"max_hp": 1.25},

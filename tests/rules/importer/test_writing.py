@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+from functools import partial
 from itertools import count
 
 import pytest
@@ -18,13 +19,12 @@ LATER = {"a.toml": b"a = 3"}
 
 
 def before_each_change(patch, hook):
+    def hooked(real, *arguments, **options):
+        hook()
+        return real(*arguments, **options)
+
     for name in ("fsync", "rename", "replace", "unlink", "rmdir", "mkdir"):
-
-        def hooked(*arguments, real=getattr(os, name), **options):
-            hook()
-            return real(*arguments, **options)
-
-        patch.setattr(os, name, hooked)
+        patch.setattr(os, name, partial(hooked, getattr(os, name)))
 
 
 def left_by_kills(folder, files):
@@ -34,13 +34,13 @@ def left_by_kills(folder, files):
     def copy():
         if not copying:
             copying.append(True)
-            copies.append(shutil.copytree(folder, f"{folder}-{len(copies)}"))
+            copies.append(shutil.copytree(folder, folder.with_name(f"{folder.name}-{len(copies)}")))
             copying.clear()
 
     with pytest.MonkeyPatch.context() as patch:
         before_each_change(patch, copy)
         write_files(folder, files)
-    return [folder.with_name(os.path.basename(each)) for each in copies]
+    return copies
 
 
 def contents(folder):
