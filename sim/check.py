@@ -199,6 +199,8 @@ def _trigger_problems(ability: Ability) -> Iterator[str]:
         yield "only trigger timer has a place"
     if ability.by is not Actor.SELF and ability.on in _NEVER_OVERHEARD:
         yield f"trigger {ability.on} is only ever the holder's own"
+    if ability.by is Actor.SQUAD and ability.on in (Trigger.DEATH, Trigger.TIMER):
+        yield f"by squad does not work with trigger {ability.on}"
     if ability.on is not Trigger.PASSIVE:
         return
     if ability.follows is not Follows.NOTHING:

@@ -178,7 +178,7 @@ _TYPICAL_BASIS = {
     Basis.EVENT_SPLIT: TYPICAL_HARM / 3,
     Basis.FLAT: 100,
 }
-_ACTORS = {Actor.SELF: 1, Actor.ALLY: 6, Actor.SIDE: 7, Actor.FOE: 3, Actor.ANYONE: 10}
+_ACTORS = {Actor.SELF: 1, Actor.ALLY: 6, Actor.SIDE: 7, Actor.SQUAD: 7, Actor.FOE: 3, Actor.ANYONE: 10}
 _TYPICAL_READING = {Measure.HEALTH: 70, Measure.SECONDS: 40, Measure.SKILL_SECONDS: 10, Measure.DISTANCE: 2}
 _USUALLY_SO = {
     Measure.IS_FOE: 0.95,
@@ -284,7 +284,9 @@ def _presence(ability: Ability, rate: float, layers: int) -> float:
 
 
 def _reached(ability: Ability) -> float:
-    reached = _UNITS_REACHED.get(ability.target, 1)
+    # A lasting bonus for each of a squad who deploys is one for them all.
+    is_for_all = (ability.by, ability.target, ability.effect) == (Actor.SQUAD, Target.ACTOR, Effect.MODIFY)
+    reached = _UNITS_REACHED.get(Target.ALL_ALLIES if is_for_all else ability.target, 1)
     return min(reached, ability.count or reached) * (0.5 if ability.tag else 1)
 
 

@@ -1,7 +1,7 @@
 """The interpreter: runs the abilities that triggers call for, until nothing more follows from them."""
 
 from sim.kernel.casualties import fall
-from sim.kernel.codes import Actor, Effect, Follows, Presence, Rank, Scaled, Trigger
+from sim.kernel.codes import Actor, Effect, Follows, Presence, Rank, Role, Scaled, Trigger
 from sim.kernel.conditions import added, is_enabled, own_cause, passes_gates
 from sim.kernel.effects import take_effect
 from sim.kernel.fixed import AbilityRow
@@ -59,7 +59,8 @@ def _is_listed(state: State, slot: int) -> bool:
 def _answer(state: State, cause: Signal) -> None:
     holder = state.live.units[cause.holder]
     trigger = cause.trigger
-    if not is_active(holder) and trigger != Trigger.DEATH and trigger != Trigger.TIMER:
+    is_away = not is_active(holder) and trigger != Trigger.DEATH and trigger != Trigger.TIMER
+    if is_away and holder.role != Role.PLACED:
         return
     bit = 1 << trigger
     echoes = (
@@ -74,7 +75,9 @@ def _answer(state: State, cause: Signal) -> None:
     kit = kit_of(state, holder)
     for place in range(kit.triggered):
         ability = ability_of(state, kit, place)
-        if ability.on == trigger and _is_for(state, holder, ability, cause):
+        if ability.on != trigger or (is_away and ability.by != Actor.SQUAD):
+            continue
+        if _is_for(state, holder, ability, cause):
             _attempt(state, holder, place, cause)
     state.scratch.muted = 0
 
@@ -83,9 +86,9 @@ def _is_for(state: State, holder: Unit, ability: AbilityRow, cause: Signal) -> b
     if ability.on == Trigger.TIMER and ability.timer != cause.detail:
         return False
     if cause.actor == holder.slot:
-        return ability.by <= Actor.ANYONE
+        return ability.by <= Actor.ANYONE or ability.by == Actor.SQUAD
     if is_enemy(state.live.units[cause.actor]) == is_enemy(holder):
-        return Actor.SIDE <= ability.by <= Actor.ALLY
+        return Actor.SIDE <= ability.by <= Actor.ALLY or ability.by == Actor.SQUAD
     return ability.by == Actor.ANYONE or ability.by == Actor.FOE
 
 

@@ -1,14 +1,14 @@
 """Units that come during a battle: the wave, offspring and battle summons."""
 
 from sim.kernel.casualties import withdraw
-from sim.kernel.codes import Footing, Role
+from sim.kernel.codes import Footing, Role, Target
 from sim.kernel.fixed import AbilityRow
 from sim.kernel.ground import shifted
-from sim.kernel.limits import NEVER, NONE
+from sim.kernel.limits import NEVER, NONE, TILES
 from sim.kernel.live import Unit
 from sim.kernel.movement import halt
 from sim.kernel.numbers import roll
-from sim.kernel.queries import is_boss, is_enemy, kit_of, now
+from sim.kernel.queries import is_boss, is_enemy, is_on_map, kit_of, now
 from sim.kernel.ranges import covers_tile
 from sim.kernel.state import Cell, State
 from sim.kernel.units import create_unit, deploy, put_on, set_change
@@ -56,18 +56,17 @@ def expect_enemy(state: State, kit: int, source: int) -> None:
 
 def summon(state: State, holder: Unit, place: Unit, ability: AbilityRow, ticks: int) -> None:
     """One unit of the holder's side, at or near `place`. Without room, nothing comes."""
-    slot = (
-        _breed(state, holder, place, ability.kit)
-        if is_enemy(holder)
-        else _call(state, holder, place, ability)
-    )
+    slot = _breed(state, holder, place, ability) if is_enemy(holder) else _call(state, holder, place, ability)
     if slot != NONE and ticks > 0:
         set_change(state, state.live.units[slot], ticks)
 
 
-def _breed(state: State, parent: Unit, place: Unit, kit: int) -> int:
+def _breed(state: State, parent: Unit, place: Unit, ability: AbilityRow) -> int:
     """Offspring carry on along their parent's route, and are billed as it is."""
-    slot = create_unit(state, Role.ENEMY, kit)
+    kit = ability.kit
+    is_placed = ability.reach.strips > 0 and ability.target == Target.SELF
+    tile = _tile_without(state, parent, ability) if is_placed else place.tile
+    slot = NONE if tile == NONE else create_unit(state, Role.ENEMY, kit)
     if slot == NONE:
         return NONE
     unit = state.live.units[slot]
@@ -75,6 +74,8 @@ def _breed(state: State, parent: Unit, place: Unit, kit: int) -> int:
     unit.x = origin.x
     unit.y = origin.y
     unit.tile = origin.tile
+    if is_placed:
+        put_on(unit, tile)
     unit.owner = parent.slot
     unit.offspring = True
     unit.place = parent.place
@@ -87,6 +88,24 @@ def _breed(state: State, parent: Unit, place: Unit, kit: int) -> int:
     deploy(state, unit)
     halt(state, unit)
     return slot
+
+
+def _tile_without(state: State, parent: Unit, ability: AbilityRow) -> int:
+    """The first tile of the ability's range, but the parent's own, that suits its kit and has none of it."""
+    flies = state.fixed.kits[ability.kit].flying
+    for tile in range(TILES):
+        suits = tile != parent.tile and (flies or state.scratch.cells[tile].walkable)
+        if suits and covers_tile(state, parent, ability.reach, tile) and not _has(state, tile, ability.kit):
+            return tile
+    return NONE
+
+
+def _has(state: State, tile: int, kit: int) -> bool:
+    for slot in state.live.enemies:
+        unit = state.live.units[slot]
+        if unit.kit == kit and unit.tile == tile and is_on_map(unit):
+            return True
+    return False
 
 
 def _call(state: State, holder: Unit, place: Unit, ability: AbilityRow) -> int:

@@ -1,6 +1,6 @@
 """The table of buffs: modifiers, statuses, shields and marks that one unit puts on another."""
 
-from sim.kernel.codes import BuffKind, Mode, Stat, Status
+from sim.kernel.codes import BuffKind, DamageType, Mode, Stat, Status
 from sim.kernel.limits import LARGEST, NEVER, NONE
 from sim.kernel.live import Buff, Unit
 from sim.kernel.numbers import clamp
@@ -98,10 +98,10 @@ def add_modifier(
 
 
 def top_up(
-    state: State, unit: Unit, origin: Origin, kind: BuffKind, amount: int, most: int, ticks: int
+    state: State, unit: Unit, origin: Origin, kind: BuffKind, code: int, amount: int, most: int, ticks: int
 ) -> None:
     """Adds to a shield, a ward or a guard, up to `most`. An amount below zero wears it down."""
-    index = renew_buff(state, unit, origin, kind, 0, ticks)
+    index = renew_buff(state, unit, origin, kind, code, ticks)
     if index != NONE:
         buff = state.live.buffs[index]
         buff.stacks = 1
@@ -123,12 +123,17 @@ def absorb(state: State, unit: Unit, kind: BuffKind, amount: int) -> int:
     return amount
 
 
-def breaks_guard(state: State, unit: Unit) -> bool:
-    """Uses one up, if it has any."""
-    if not has_status(unit, Status.GUARDED) or absorb(state, unit, BuffKind.GUARD, 1) > 0:
-        return False
-    refresh(state, unit)
-    return True
+def breaks_guard(state: State, unit: Unit, damage: DamageType) -> bool:
+    """Uses up the newest that stops this damage. One whose code is 1 stops only physical and arts."""
+    index = unit.first_buff if has_status(unit, Status.GUARDED) else NONE
+    while index != NONE:
+        buff = state.live.buffs[index]
+        if buff.kind == BuffKind.GUARD and buff.amount > 0 and (buff.code == 0 or damage <= DamageType.ARTS):
+            buff.amount -= 1
+            refresh(state, unit)
+            return True
+        index = buff.following
+    return False
 
 
 def set_mark(state: State, unit: Unit, origin: Origin, name: int, amount: int, ticks: int) -> None:

@@ -75,7 +75,7 @@ def deal(state: State, blow: Blow, target: Unit) -> int:
         if 0 < state.fixed.rules.leader_hit_limit <= amount:
             show(state, EventKind.CANCELLED, target.slot, blow.source, amount, blow.damage)
             return 0
-    if breaks_guard(state, target):
+    if breaks_guard(state, target, blow.damage):
         signal(state, Trigger.GUARD_BROKEN, target, blow.source, amount, target.skill_running)
         return 0
     amount = absorb(state, target, BuffKind.SHIELD, amount)

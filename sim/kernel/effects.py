@@ -140,7 +140,8 @@ def _buff(
             add_status(state, target, origin, ability.status, amount, ticks)
     elif effect == Effect.GUARD:
         most = max(amount, ability.cap) // MILLI
-        top_up(state, target, origin, BuffKind.GUARD, amount // MILLI, most, ticks)
+        code = int(ability.damage == DamageType.WEAKNESS)
+        top_up(state, target, origin, BuffKind.GUARD, code, amount // MILLI, most, ticks)
     elif effect <= Effect.WARD:
         power = _power(state, holder, ability, cause, target)
         power = power if ability.name > 0 else max(0, power)
@@ -150,6 +151,7 @@ def _buff(
             target,
             origin,
             BuffKind.SHIELD if effect == Effect.SHIELD else BuffKind.WARD,
+            0,
             power,
             most,
             ticks,

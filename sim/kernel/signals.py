@@ -1,10 +1,10 @@
 """Triggers are queued rather than called, so no chain of abilities can recurse or run for ever."""
 
-from sim.kernel.codes import Role, Trigger
+from sim.kernel.codes import Actor, Role, Trigger
 from sim.kernel.limits import NONE
 from sim.kernel.live import Slots, Unit
 from sim.kernel.numbers import has_bit
-from sim.kernel.queries import is_active, is_enemy, kit_of, now
+from sim.kernel.queries import ability_of, is_active, is_enemy, kit_of, now
 from sim.kernel.state import Scratch, State
 
 
@@ -41,11 +41,20 @@ def _send(state: State, actor: Unit, skilled: bool) -> None:
 def _pass_on(state: State, listeners: Slots, actor: Unit) -> None:
     for slot in listeners:
         listener = state.live.units[slot]
-        listens = has_bit(kit_of(state, listener).overhears, state.scratch.news.trigger) and is_active(
-            listener
-        )
+        if not has_bit(kit_of(state, listener).overhears, state.scratch.news.trigger):
+            continue
+        listens = is_active(listener) or _listens_while_down(state, listener)
         if listens and slot != actor.slot and actor.role != Role.PLAYER and concerns(listener, actor):
             _queue(state.scratch, listener, listener.skill_running)
+
+
+def _listens_while_down(state: State, listener: Unit) -> bool:
+    kit = kit_of(state, listener)
+    for place in range(kit.triggered):
+        ability = ability_of(state, kit, place)
+        if ability.by == Actor.SQUAD and ability.on == state.scratch.news.trigger:
+            return True
+    return False
 
 
 def _queue(scratch: Scratch, holder: Unit, skilled: bool) -> None:

@@ -100,6 +100,7 @@ class Actor(StrEnum):
     ANYONE = auto()
     ALLY = auto()
     FOE = auto()
+    SQUAD = auto()  # as SIDE, and also while a placed holder is down
 
 
 class Follows(StrEnum):
@@ -233,7 +234,7 @@ class Effect(StrEnum):
     STATUS = auto()  # `status` for `seconds`; `amount` is the strength of those that have one
     SHIELD = auto()  # `amount` of `basis`, for `seconds`
     WARD = auto()  # a shield against elements
-    GUARD = auto()  # cancels that many hits
+    GUARD = auto()  # cancels that many hits; with `damage` weakness, only physical and arts ones
     MARK = auto()  # sets the counter `name` to `amount`; with a `cap`, or below 0, adds to it
     UNMARK = auto()
     DAMAGE = auto()  # `amount` of `basis`, as `damage`

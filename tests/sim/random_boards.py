@@ -31,6 +31,8 @@ from sim.kits import Attack, Casting, Charging, Kit, Preference, Rank, Skill, Sk
 from sim.spec import BattleSpec, Carried, FieldKind, PlayerSpec, Route, RouteStep, Spawn, StepKind, UnitSpec
 from tests.sim.builders import RULES, tile_map
 
+# Golden digests rest on the number of choices in each draw.
+ACTORS = tuple(each for each in Actor if each is not Actor.SQUAD)
 NAMES = ("marked", "second")
 BONDS = ("one", "two")
 RANGES = (
@@ -128,7 +130,7 @@ class Boards:
         is_count = ability.effect in (Effect.SUMMON, Effect.STRIKE)
         return replace(
             ability,
-            by=self.pick(*Actor, *[Actor.SELF] * 8),
+            by=self.pick(*ACTORS, *[Actor.SELF] * 8),
             timer=self.pick(*NAMES) if ability.on is Trigger.TIMER else None,
             requires=self.requirements(),
             around=self.pick(*Centre, *[Centre.SELF] * 8),

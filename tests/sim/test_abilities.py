@@ -309,6 +309,30 @@ def test_a_summon_takes_the_nearest_free_tile_fights_for_its_owner_and_leaves(wa
     assert (field.to(200).all(Role.SUMMON), field.result.players[0].units[0].damage) == ([], 200)
 
 
+def test_an_enemy_summons_on_each_free_tile_of_a_range(watch):
+    call = ability("summon", on="interval", period=1, kit="post", amount=2, range=("#..", "#@#", "..#"))
+    field = watch(spec(foes=[dummy((10, 5), call)], kits={"post": kit()}, tiles=tile_map(*["." * 6] * 4)), 31)
+    # The wall at column 6 takes none, and a tile that has one gets no second.
+    for tick in (31, 91):
+        posts = field.to(tick).all(Role.ENEMY)[1:]
+        assert [(each.y, each.x) for each in posts] == [(10_000, 4000), (11_000, 4000)]
+
+
+@pytest.mark.parametrize(("by", "coins"), [("side", 2), ("squad", 3)])
+def test_a_squads_row_is_answered_while_its_holder_is_down(watch, by, coins):
+    slays = flat("damage", 9999, on="interval", period=1, limit=1, target="all_allies")
+    holder = kit(coin("deploy", by=by), ability("coins", on="deploy", by="ally", amount=10))
+    units = [unit(holder, (12, 3)), unit(kit(slays, redeploy=1))]
+    assert watch(spec(units, [dummy()]), 75).coins == 10 + coins
+
+
+@pytest.mark.parametrize(("damage", "hits"), [("physical", 1), ("arts", 1), ("true", 2), ("elemental", 2)])
+def test_a_guard_may_be_against_physical_and_arts_alone(watch, damage, hits):
+    guarded = dummy((9, 8), ability("guard", on="deploy", amount=1, damage="weakness"))
+    field = watch(spec([striker(weapon=reaching(DamageType(damage)))], [guarded]), 31)
+    assert field.foes_lost == [100 * hits]
+
+
 def test_a_summon_with_no_tile_does_not_come(watch):
     caller = unit(kit(ability("summon", on="deploy", kit="wolf", amount=3)), (9, 0))
     assert (

@@ -248,6 +248,15 @@ def test_a_squads_bonus_reaches_those_deployed_before_its_giver(
     assert field.units_lost == [0, 0, 0]
 
 
+def test_a_squads_bonus_reaches_one_who_returns_while_its_giver_is_down(operator, watch):
+    giver = operator("char_263_skadi", talents=[0])
+    slays = flat("damage", STURDY, on="interval", period=1, limit=1, target="all_allies")
+    friend = kit(slays, attack=1000, redeploy=1, tags=("abyssal",))
+    field = watch([unit(friend, (12, 3)), unit(giver.idle)], [target((12, 10))], 75)
+    assert field.unit(1).presence == Presence.DOWN
+    assert [stat(field.unit(), "attack")] == near(1000 * (1 + giver.talents[0]["atk"]))
+
+
 @pytest.mark.parametrize(("key", "tag"), [("char_222_bpipe", "vanguard"), ("char_1038_whitw2", "siracusa")])
 def test_a_squads_first_skill_points_come_once_to_each(operator, watch, key, tag):
     giver = operator(key, talents=[1])
