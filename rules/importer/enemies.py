@@ -8,11 +8,13 @@ from msgspec.structs import replace
 from rules.importer.behaviour import guessed_rows, seems_arts
 from rules.importer.blackboard import MissingKeyError
 from rules.importer.enemy_entry import EnemyEntry
+from rules.importer.raising import raising
 from rules.importer.source import Source, level_file
-from rules.importer.tables import Attributes, EnemyLevelFile, EnemyReference, WaveAttributes
+from rules.importer.tables import Attributes, EnemyLevelFile, EnemyReference, RoundLevel, WaveAttributes
 from rules.pack.world import Enemy, EnemyType, PowerWeights, SlotWorth
 from rules.waves.counts import power
 from sim.abilities import DamageType, Status
+from sim.grid import Tile
 from sim.kits import Attack, Rank, Stats
 
 MOST_HITS = 100  # the tables write a number of hits as a health this small
@@ -27,6 +29,7 @@ class Role(msgspec.Struct, frozen=True):
 
     rank: Rank | None = None
     stands: bool = False
+    place: tuple[RoundLevel, Tile] | None = None  # of a leader: its level, and where it starts
 
 
 NO_ROLE = Role()
@@ -66,6 +69,7 @@ class Bestiary:
             if key in season.boss_info_dict
         }
         self._unfinished: list[str] = []
+        self._devices: dict[str, Enemy] = {}  # that leaders raise
 
     def worth(self, key: str) -> SlotWorth:
         """For the count rule, which knows nothing of overrides."""
@@ -84,6 +88,8 @@ class Bestiary:
         record = self.source.enemy(key, level, [*self._overrides, *overrides])
 
         def import_offspring(child: str) -> str:
+            if child in self._devices:
+                return child
             if child in self._unfinished or not self.source.has_enemy(child):
                 raise MissingKeyError(child)
             return self.add(child, template, overrides)
@@ -129,6 +135,9 @@ class Bestiary:
             counted=rank is not Rank.PART and not record.not_count_in_total and not stays,
             least_block=round(entry.number_or(recipe.get("leastBlock", 0), 0)),
         )
+        if "raises" in recipe and role.place:
+            enemy = replace(enemy, abilities=enemy.abilities + raising(entry, *role.place, self._devices))
+            self.enemies |= self._devices
         enemy = replace(enemy, differs=entry.finish())
         return self._with_worth(key, enemy) if key in self._in_waves else enemy
 

@@ -1,14 +1,10 @@
 """The devices and terrain of official stages, read by their recipes."""
 
-from typing import Any
-
 import msgspec
-from msgspec.structs import replace
 
 from rules.importer.blackboard import Blackboard, MissingKeyError
+from rules.importer.devices import device_recipe, device_unit
 from rules.importer.entry import Entry
-from rules.importer.fighters.stats import stats_at
-from rules.importer.fighters.tables import CHARACTER_TABLE, Character, Growth
 from rules.importer.recipe_files import Recipe, recipes
 from rules.importer.source import Source
 from rules.importer.tables import Blackboard as BlackboardRows
@@ -40,7 +36,8 @@ class StageEffects:
             for tile in level.map_data.tiles
         }
         uses |= {
-            row.inst.character_key: (_recipe(row), row.override_skill_blackboard) for row in level.devices
+            row.inst.character_key: (device_recipe(self.source, row), row.override_skill_blackboard)
+            for row in level.devices
         }
         return tuple(
             ability
@@ -62,17 +59,12 @@ class StageEffects:
         return abilities
 
     def _device(self, row: DeviceRow) -> StageDevice | None:
-        key, recipe = row.inst.character_key, _recipe(row)
-        if recipe is None:
-            self.source.note("devices left out", key)
-            return None
-        if assumed := recipe.get("assumed"):
-            self.source.note("figures that the tables lack, and that we assume", f"{key} ({assumed})")
-        if "kind" not in recipe:
+        key, recipe = row.inst.character_key, device_recipe(self.source, row)
+        if recipe is None or "kind" not in recipe:
             return None
         kind = DeviceKind(recipe["kind"])
         if "summon" in recipe and key not in self.summons:
-            self.summons[key] = self._summon(row, recipe["summon"])
+            self.summons[key] = device_unit(self.source, row, recipe["summon"], Summon)
         return StageDevice(
             kind=kind,
             tile=(row.position.row, row.position.col),
@@ -81,16 +73,3 @@ class StageEffects:
             hidden=row.hidden,
             summon=key if "summon" in recipe else None,
         )
-
-    def _summon(self, row: DeviceRow, tree: dict[str, Any]) -> Summon:
-        key = row.inst.character_key
-        summon = msgspec.convert(Entry(self.source, "stages", key, Blackboard(), tree).resolve(tree), Summon)
-        character = self.source.record(CHARACTER_TABLE, key, Character)
-        if character is None:
-            return summon
-        growth = Growth(evolve_phase="PHASE_0", char_level=row.inst.level, skill_level=1)
-        return replace(summon, name=character.name, stats=replace(stats_at(character, growth), block=0))
-
-
-def _recipe(row: DeviceRow) -> Recipe | None:
-    return recipes("devices").get(row.inst.character_key.rpartition("_")[2])

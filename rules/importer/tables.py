@@ -263,13 +263,16 @@ class Predefines(Row, kw_only=True):
     token_insts: list[DeviceRow] | None = None
 
 
-class StageLevel(Row, kw_only=True):
-    map_data: MapData
+class Level(Row, kw_only=True):
     predefines: Predefines | None = None
 
     @property
     def devices(self) -> list[DeviceRow]:
         return (self.predefines and self.predefines.token_insts) or []
+
+
+class StageLevel(Level, kw_only=True):
+    map_data: MapData
 
 
 class Vector(Row, kw_only=True):
@@ -327,7 +330,7 @@ class EnemyReference(Row, kw_only=True):
     overwritten_data: dict[str, Any] | None = None
 
 
-class EnemyLevelFile(Row, kw_only=True):
+class EnemyLevelFile(Level, kw_only=True):
     enemy_db_refs: list[EnemyReference] | None = None
 
 

@@ -163,7 +163,7 @@ class Templates:
     def _role(self, one: Spawning, level: RoundLevel, leader: str | None, leader_stands: bool) -> Role:
         """Parts are the elites that spawn with a leader as a group, or cost nothing to let through."""
         if one.key == leader:
-            return Role(Rank.LEADER, leader_stands)
+            return Role(Rank.LEADER, leader_stands, (level, one.route.start))
         if leader is None:
             return Role()
         record = self.source.enemy(one.key, 0, level.enemy_db_refs or ())

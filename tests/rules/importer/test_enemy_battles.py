@@ -1,17 +1,19 @@
 """Official enemies in small battles, worked out from their descriptions and the tables' figures."""
 
+import json
+
 import pytest
 from msgspec.structs import replace
 
 from rules.importer.enemy_entry import EnemyEntry
 from rules.importer.source import Source
 from rules.pack.reading import narrowed
-from rules.waves.scaling import with_offspring
+from rules.waves.scaling import enemy_kits, with_offspring
 from sim.abilities import DamageType
 from sim.kernel.codes import Role
 from sim.kits import Kit
-from sim.spec import FieldKind
-from tests.sim.builders import ability, flat, foe, kit, reaching, spec, striker, tile_map, unit
+from sim.spec import FieldKind, Route
+from tests.sim.builders import ability, dummy, flat, foe, kit, reaching, spec, striker, tile_map, unit
 from tests.sim.watch import Watch, stat, statuses
 
 WALKERS = [{"measure": "flying", "of": "target", "below": 1}]
@@ -207,6 +209,66 @@ def test_the_bishop_grows_as_the_pool_falls(fight, number, stats):
         assert stat(seen.to(tick).foe(), "attack") == int(
             stats("1521_dslily").attack * (1 + number("1521_dslily", key))
         )
+
+
+def test_the_bishop_raises_tentacles_where_and_when_its_level_says(official_pack, kernel, gamedata):
+    level = json.loads(next(gamedata.glob("levels/activities/*/*_h07_04.json")).read_bytes())
+    tiles = {each["alias"]: tuple(each["position"].values()) for each in level["predefines"]["tokenInsts"]}
+    phases = [
+        {tiles[action["key"]] for action in phase["actions"]}
+        for phase in level["branches"]["dslily_dstnta"]["phases"]
+    ]
+    record = next(each for each in level["enemyDbRefs"] if each["id"] == "enemy_1521_dslily")
+    skills = {each["prefabKey"]: each for each in record["overwrittenData"]["skills"]}
+    grown = 75 + skills["SummonTentacG1"]["initCooldown"]  # it first grows after 75 s
+    due = [skills["SummonTentac"]["initCooldown"]]
+    due += [grown + casts * skills["SummonTentacG1"]["cooldown"] for casts in range(4)]
+
+    kits = enemy_kits(official_pack, "coop-HARD", 14, ["enemy_1521_dslily"])
+    stage = official_pack.stages["act1autochess_m02"]
+    leader = foe(kits["enemy_1521_dslily"], route=Route(start=(3, 10), end=(2, 2)))
+    battle = spec([], [leader], kits=kits, tiles=stage.tiles, kind=FieldKind.BOSS, pool=1000)
+    seen = Watch(kernel.engine, battle)
+
+    def risen(seconds):
+        figures = seen.to(round(seconds * 30)).all(Role.ENEMY)[1:]
+        return sorted((each.y // 1000, each.x // 1000) for each in figures)
+
+    standing = set()
+    for seconds, phase in zip(due, phases, strict=False):
+        assert risen(seconds - 1) == sorted(standing)
+        standing |= phase
+        assert risen(seconds + 2) == sorted(standing)
+    assert len(standing) == len(tiles)
+
+
+@pytest.mark.parametrize(("damage", "hits"), [(DamageType.ARTS, 1), (DamageType.TRUE, 2)])
+def test_a_security_shield_stops_one_hit_but_no_true_damage(fight, damage, hits):
+    assert fight("1249_lysdb_2", [striker(weapon=reaching(damage))], 31).foes_lost == [100 * hits]
+
+
+@pytest.mark.parametrize(
+    ("key", "close", "far"),
+    [
+        ("1512_mcmstr", "combat.attack@mcmstr_rage_attack.atk_scale", "1"),
+        ("1272_nhtank", "empty.attack@chuang_atk_scale", "1"),
+        ("1364_spnaxe_2", "1", "attack.attack@ranged_atk_scale"),
+    ],
+)
+def test_a_blocker_takes_a_close_blow_from_the_very_first(fight, number, stats, key, close, far):
+    for operator, scale in ((WALL, close), (unit(kit(health=10**6), (10, 10)), far)):
+        assert fight(key, [operator], 20).units_lost == [int(stats(key).attack * number(key, scale))]
+
+
+def test_a_shamans_spur_jumps_from_each_enemy_to_the_next(official_pack, kernel, number):
+    shaman = narrowed(Kit, official_pack.enemies["enemy_2050_smsha"])
+    shaman = replace(shaman, stats=replace(shaman.stats, move_speed=0))
+    # The last is near the shaman, but too far from each of the row for a jump.
+    others = [dummy(tile) for tile in ((9, 8), (9, 7), (9, 6), (9, 5), (12, 10))]
+    seen = Watch(kernel.engine, spec([], [foe(shaman), *others]))
+    seen.to(round(number("2050_smsha", "s.chainbuff.init") * 30) + 20)
+    spurred = 100 + number("2050_smsha", "s.chainbuff.attack_speed")
+    assert [stat(seen.foe(place), "attack_speed") for place in range(1, 6)] == [spurred] * 3 + [100] * 2
 
 
 def test_an_operator_sinks_in_the_mire_step_by_step(official_pack, kernel):
