@@ -4,11 +4,22 @@ from collections.abc import Iterable
 from itertools import chain
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+from prometheus_client.core import CounterMetricFamily
+from prometheus_client.registry import Collector
 
 from referee.protocol.battle import VerdictKind
 from rules.refusal import Code
 
 _LAG_BUCKETS = (0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
+
+
+class _Messages(Collector):
+    """A `Counter` would take a lock for every frame."""
+
+    count = 0
+
+    def collect(self) -> Iterable[CounterMetricFamily]:
+        return [CounterMetricFamily("referee_messages", "Frames received.", self.count)]
 
 
 class Metrics:
@@ -32,7 +43,8 @@ class Metrics:
         self.relays = gauge("relays", "Sockets that are relayed to another node.")
         self.storage_up = gauge("storage_up", "1 unless the database is refusing writes.")
         self.storage_backlog = gauge("storage_backlog", "Batches of writes that are not yet durable.")
-        self.messages = counter("messages", "Frames received.")
+        self.messages = _Messages()
+        registry.register(self.messages)
         self.verdicts = counter("verdicts", "Verdicts given.", verdict=VerdictKind)
         self._refusals = counter("refusals", "Requests and sockets refused.", code=[*Code, "ORIGIN"])
         self.loop_lag = Histogram(

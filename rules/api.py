@@ -13,11 +13,10 @@ from rules.match.inputs import Act, BossOutcome, Connection, Deadline, FieldOutc
 from rules.match.match import Match
 from rules.match.private_views import brief_view, may_watch, private_view, scout_view
 from rules.match.public_views import (
-    KnownBonds,
     boss_hit_tickers,
     public_view,
     public_view_after,
-    public_view_holds,
+    public_view_in_prep,
 )
 from rules.match.results import result_view
 from rules.match.sheets import loadout_sheets, unit_stats
@@ -53,7 +52,6 @@ __all__ = [
     "FieldCut",
     "FieldOutcome",
     "Input",
-    "KnownBonds",
     "Live",
     "Match",
     "Pack",
@@ -87,7 +85,7 @@ __all__ = [
     "problem_text",
     "public_view",
     "public_view_after",
-    "public_view_holds",
+    "public_view_in_prep",
     "result_view",
     "run_boss_fields",
     "run_round",

@@ -8,8 +8,8 @@ from rules.state.battles import BattleRound, BossTerms
 from sim.battle import Battle, Engine, run
 from sim.result import Checkpoint, Counters, Timeline
 
-# Copying a battle costs about as much as running this many checkpoints of it.
-CHECKPOINTS_BETWEEN_COPIES = 32
+# A whole number of checkpoints, which cost more to run than a battle costs to copy.
+TICKS_BETWEEN_COPIES = 960
 
 
 def run_round(engine: Engine, battles: BattleRound, records: Sequence[bytes]) -> list[Timeline]:
@@ -37,39 +37,53 @@ class _Run:
     def copy(self) -> "_Run":
         return _Run(self.battle.copy(), self.checkpoints.copy())
 
-    def advance(self, until: int | None = None) -> Counters:
+    def play(self, until: int) -> None:
+        """Pauses at that tick, unless the battle ends first."""
         if not self.battle.finished:
-            self.checkpoints.append(self.battle.advance(until))
-        return self.checkpoints[-1].counters
+            self.checkpoints += self.battle.play(until)
+            if self.battle.finished and (last := self.battle.advance()) not in self.checkpoints[-1:]:
+                self.checkpoints.append(last)
 
     def cut_at(self, tick: int) -> Counters:
         while not self.battle.finished:
-            self.advance(tick)
+            self.checkpoints.append(self.battle.advance(tick))
         return self.checkpoints[-1].counters
 
 
 def run_boss_fields(engine: Engine, terms: BossTerms, records: Sequence[bytes]) -> list[Timeline]:
     """Steps the fields together, and cuts them at the first tick on which the pool or the life is gone."""
     runs = [_Run(Battle(engine, record), []) for record in records]
-    saved, steps, undecided_at = runs, 0, 0
     while not all(each.battle.finished for each in runs):
-        if steps % CHECKPOINTS_BETWEEN_COPIES == 0:
-            saved = [each.copy() for each in runs]
-        steps += 1
-        counters = [each.advance() for each in runs]
-        tick = max(each.battle.tick for each in runs)
-        if terms.is_decided(tick, counters):
-            runs = _cut_when_decided(terms, saved, range(undecided_at + 1, tick + 1))
+        saved, until = (
+            [each.copy() for each in runs],
+            max(each.battle.tick for each in runs) + TICKS_BETWEEN_COPIES,
+        )
+        for each in runs:
+            each.play(until)
+        if ticks := _deciding_ticks(terms, runs):
+            runs = _cut_when_decided(terms, saved, ticks)
             break
-        undecided_at = tick
     return [Timeline(tuple(each.checkpoints), each.battle.result()) for each in runs]
+
+
+def _deciding_ticks(terms: BossTerms, runs: list[_Run]) -> range | None:
+    """Those from one checkpoint to the first at which the round is decided, if the runs have passed that."""
+
+    def standing(index: int) -> tuple[int, list[Counters]]:
+        points = [each.checkpoints[min(index, len(each.checkpoints) - 1)] for each in runs]
+        return max(point.tick for point in points), [point.counters for point in points]
+
+    passed = range(max(len(each.checkpoints) for each in runs))
+    if not terms.is_decided(*standing(passed[-1])):
+        return None
+    first = bisect_left(passed, True, key=lambda index: terms.is_decided(*standing(index)))
+    return range(standing(first - 1)[0] + 1 if first else 1, standing(first)[0] + 1)
 
 
 def _cut_when_decided(terms: BossTerms, runs: list[_Run], ticks: range) -> list[_Run]:
     """The round is known to be decided on one of these ticks, and the runs stand before them."""
     for each in runs:
-        while not each.battle.finished and each.battle.tick < ticks.start - 1:
-            each.advance()
+        each.play(ticks.start - 1)
 
     def is_decided(tick: int) -> bool:
         return terms.is_decided(tick, [each.copy().cut_at(tick) for each in runs])

@@ -56,6 +56,9 @@ class Battle:
         if opening is None:
             raise KernelError("a battle has one or two players")
         self._opening = opening
+        self._counted: tuple[
+            int, ...
+        ] = ()  # the words of `_counters`, which checkpoints share until they change
         self.checkpoint = self._read_checkpoint(0, xxh3_64_intdigest(record))
 
     def _attach(self, engine: Engine) -> None:
@@ -181,8 +184,12 @@ class Battle:
 
     def _read_checkpoint(self, offset: int, digest: int) -> Checkpoint:
         words = self._opening.unpack_from(self._buffer, offset + WORD)
-        counters = Counters(words[2], words[3], words[4], words[5:9], words[9], words[11:-1], words[-1])
-        return Checkpoint(words[0], digest, counters)
+        if (counted := words[1:]) != self._counted:
+            self._counted = counted
+            self._counters = Counters(
+                words[2], words[3], words[4], words[5:9], words[9], words[11:-1], words[-1]
+            )
+        return Checkpoint(words[0], digest, self._counters)
 
     def _read(self, record: str, offset: int, shape: type) -> Any:
         try:

@@ -18,7 +18,7 @@ __all__ = [
 ]
 
 
-class Block(msgspec.Struct, frozen=True, rename="camel"):
+class Block(msgspec.Struct, frozen=True, rename="camel", gc=False):
     """Every key is always present, so a client can copy a block without knowing what it means."""
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 from msgspec.structs import astuple
@@ -11,6 +12,7 @@ from sqlalchemy.sql.compiler import SQLCompiler
 from storage.rows import Row
 
 Parameters = Mapping[str, BindParameter[Any]]  # of one row, by field
+Order = Callable[[tuple[Any, ...]], tuple[Any, ...]]
 
 
 class Bulk:
@@ -30,7 +32,7 @@ class Bulk:
         self._build = build
         self._dialect = dialect
         self._most = most
-        self._compiled: dict[int, tuple[str, list[int]]] = {}
+        self._compiled: dict[int, tuple[str, Order]] = {}
 
     def run(self, connection: Connection, rows: Sequence[Row]) -> int:
         """Counts the rows changed. It uses the driver's own cursor, so it raises the driver's own errors."""
@@ -42,21 +44,23 @@ class Bulk:
                 size = min(len(part), self._most)
                 sql, order = self._compiled.get(size) or self._compile(size)
                 groups = (
-                    list(chain(*map(astuple, part[at : at + size]))) for at in range(0, len(part), size)
+                    chain.from_iterable(map(astuple, part[at : at + size]))
+                    for at in range(0, len(part), size)
                 )
-                cursor.executemany(sql, [[values[place] for place in order] for values in groups])
+                cursor.executemany(sql, [order(tuple(values)) for values in groups])
                 changed += cursor.rowcount
         finally:
             cursor.close()
         return changed
 
-    def _compile(self, size: int) -> tuple[str, list[int]]:
-        """The SQL, and for each of its placeholders the place of its value among those of all the rows."""
+    def _compile(self, size: int) -> tuple[str, Order]:
+        """The SQL, and what puts the values of all the rows in the order of its placeholders."""
         rows: list[Parameters] = [
             {name: bindparam(f"{name}_of_{n}") for name in self._fields} for n in range(size)
         ]
         places = {each.key: place for place, each in enumerate(chain(*(row.values() for row in rows)))}
         compiled = self._build(rows).compile(dialect=self._dialect)
         assert isinstance(compiled, SQLCompiler) and compiled.positiontup is not None
-        self._compiled[size] = str(compiled), [places[name] for name in compiled.positiontup]
+        order = [places[name] for name in compiled.positiontup]
+        self._compiled[size] = str(compiled), itemgetter(*order) if len(order) > 1 else tuple
         return self._compiled[size]

@@ -4,6 +4,8 @@ import logging
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from msgspec import Struct
+
 from referee.protocol.battle import BattleFrame
 from referee.record.battles import BattleEntry, Outcome
 from rules.api import BossOutcome, Live
@@ -12,7 +14,7 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
-class Moment(NamedTuple):
+class Moment(Struct, frozen=True, gc=False):
     seconds: float  # real and monotonic
     tick: int  # the round's field clock, which stands still in a pause, an outage or downtime
 

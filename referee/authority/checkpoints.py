@@ -16,42 +16,35 @@ NOTHING = Counters(killed=0, total=0, leaks=0, left=(), boss_dmg=0, by=(), life_
 
 
 class Checkpoints:
-    """A timeline packed into arrays, about 100 bytes a checkpoint, as a server holds thousands."""
+    """A timeline in little memory, as a server holds thousands. Most checkpoints share their counters."""
 
-    __slots__ = ("_digests", "_rows", "_sources", "_width", "result", "ticks")
+    __slots__ = ("_counters", "_digests", "end", "result", "ticks")
 
     def __init__(self, timeline: Timeline) -> None:
         points = timeline.checkpoints
         self.result = timeline.result
+        self.end = timeline.result.tick
         self.ticks = array("q", [point.tick for point in points])
         self._digests = array("Q", [point.digest for point in points])
-        self._rows = array("q")
-        for point in points:
-            c = point.counters
-            self._rows.extend((c.killed, c.total, c.leaks, c.boss_dmg, c.life_lost, *c.left, *c.by))
-        self._width = len(self._rows) // len(points)
-        self._sources = len(self.result.counters.left)
-
-    @property
-    def end(self) -> int:
-        return self.result.tick
+        self._counters = tuple([point.counters for point in points])
 
     def latest(self, tick: int) -> Checkpoint | None:
         """The last checkpoint at or before this tick."""
         index = bisect_right(self.ticks, tick) - 1
-        if index < 0:
-            return None
-        killed, total, leaks, damage, life, *rest = self._rows[
-            index * self._width : (index + 1) * self._width
-        ]
-        left, by = tuple(rest[: self._sources]), tuple(rest[self._sources :])
-        return Checkpoint(
-            self.ticks[index], self._digests[index], Counters(killed, total, leaks, left, damage, by, life)
+        return (
+            None if index < 0 else Checkpoint(self.ticks[index], self._digests[index], self._counters[index])
         )
 
     def digest_at(self, tick: int) -> str | None:
         point = self.latest(tick)
         return hex_digest(point.digest) if point and point.tick == tick else None
+
+    def holds(self, claim: Progress) -> bool:
+        """Whether it tells one of the checkpoints as it is."""
+        point = self.latest(claim.tick)
+        return point is not None and point == Checkpoint(
+            claim.tick, int(claim.digest, 16), claimed_counters(claim, point.counters)
+        )
 
 
 def opening_counters(spec: BattleSpec) -> Counters:
@@ -70,7 +63,7 @@ def past_cut(claim: Claim, cut: int) -> bool:
 
 def claimed_counters(claim: Claim, before: Counters) -> Counters:
     """The counters of a report. Those that it leaves out are as `before`."""
-    if isinstance(claim, Result):
+    if not isinstance(claim, Progress):
         return claim.result.counters
     return Counters(
         claim.killed,

@@ -1,6 +1,5 @@
 """One field: which seat reports it, which reports count, and the verdict of each seat that did."""
 
-from enum import Enum, auto
 from functools import cached_property
 from typing import Any
 
@@ -15,19 +14,13 @@ from rules.api import Field
 from sim.result import BattleResult, Ending
 
 
-class FieldStatus(Enum):
-    OPEN = auto()
-    AWAITS_OUTCOME = auto()  # no client will report it again
-    AWAITS_REPORT = auto()  # the match has its outcome, and a client may still earn a verdict
-    DONE = auto()
-
-
 class FieldAuthority:
     def __init__(self, context: RoundContext, battle: Field, epoch: int) -> None:
         self.context = context
         self.battle = battle
         self.epoch = epoch
-        self.status = FieldStatus.OPEN
+        self.has_outcome = False  # the match has it; a client may still earn a verdict
+        self.takes_reports = True
         self.opening = opening_counters(battle.spec)
         self.state: bytes | None = None  # the compressed starting record
         self.checkpoints: Checkpoints | None = None  # of the referee's run that counts
@@ -47,25 +40,17 @@ class FieldAuthority:
         return self.end.tick if self.end else None
 
     @property
-    def has_outcome(self) -> bool:
-        return self.status is FieldStatus.AWAITS_REPORT or self.status is FieldStatus.DONE
-
-    @property
-    def takes_reports(self) -> bool:
-        return self.status is FieldStatus.OPEN or self.status is FieldStatus.AWAITS_REPORT
-
-    @property
     def done(self) -> bool:
-        return self.status is FieldStatus.DONE and not self.evidence_requests
+        return self.has_outcome and not self.takes_reports and not self.evidence_requests
 
     def is_held_by(self, seat: int) -> bool:
         return self.holder is not None and self.holder.seat == seat
 
     def outcome_given(self) -> None:
-        self.status = FieldStatus.AWAITS_REPORT if self.takes_reports else FieldStatus.DONE
+        self.has_outcome = True
 
     def stop_reports(self) -> None:
-        self.status = FieldStatus.DONE if self.has_outcome else FieldStatus.AWAITS_OUTCOME
+        self.takes_reports = False
 
     def appoint(self, seat: int) -> None:
         if self.judged:

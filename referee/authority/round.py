@@ -3,15 +3,15 @@
 import logging
 from collections.abc import Mapping
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from referee.authority.actions import Action, History, Job, Moment, Show
 from referee.authority.by_bounds import BoundsVerifier
 from referee.authority.by_replay import ReplayVerifier
-from referee.authority.checkpoints import compare
 from referee.authority.context import CLOSING_WAIT, NEVER, RoundContext
 from referee.authority.early import EarlyReports
-from referee.authority.field import FieldAuthority, FieldStatus
+from referee.authority.field import FieldAuthority
 from referee.authority.recovery import logged_records, restore_outcomes, restore_reports
 from referee.authority.runs import Prepared, prepare
 from referee.authority.stream import Streams
@@ -20,10 +20,13 @@ from referee.protocol.battle import EndReason, Evidence, Pool, Progress, Report,
 from referee.record.battles import LoggedStart, VerifyMode
 from rules.api import BattleRound, Live
 from sim.build import Kernel
+from sim.result import Counters
 
 log = logging.getLogger(__name__)
 
 SHORTEST_SLEEP = 0.001  # real seconds
+
+_HAS_OUTCOME = attrgetter("has_outcome")
 
 
 class RoundAuthority:
@@ -54,7 +57,9 @@ class RoundAuthority:
         self._verifier = verifier(context, self._fields, self._viewers)
         self._ready = False  # the starting records are built
         self._closing_at = NEVER
+        self._due_at = 0.0  # the earliest time at which there is more to do than show the fields
         self._show_at = 0.0
+        self._shown: list[Counters] = []
         self._pool: Pool | None = None
         if history:
             restore_outcomes(self.by_id, history)
@@ -62,7 +67,7 @@ class RoundAuthority:
     @property
     def settled(self) -> bool:
         """The match wants nothing more of this round."""
-        return all(field.has_outcome for field in self._fields)
+        return all(map(_HAS_OUTCOME, self._fields))
 
     @property
     def done(self) -> bool:
@@ -98,11 +103,13 @@ class RoundAuthority:
         if (
             holder is None
             or run is None
-            or field.status is not FieldStatus.OPEN
+            or field.has_outcome
+            or not field.takes_reports
             or holder.held
             or (holder.seat, field.epoch, self._context.kernel.sim_id) != (seat, report.epoch, report.sim_id)
-            or not holder.newest_tick < report.tick <= min(now.tick, run.end - 1)
-            or compare(report, run)
+            or not holder.newest_tick < report.tick <= now.tick
+            or report.tick >= run.end
+            or not run.holds(report)
         ):
             return False
         holder.good_tick = holder.newest_tick = report.tick
@@ -165,8 +172,12 @@ class RoundAuthority:
         return self._step()
 
     def wake(self, now: Moment) -> list[Action]:
-        self._set(now)
-        return self._step()
+        if now.seconds >= self._due_at:
+            self._set(now)
+            return self._step()
+        self._note_time(now)
+        self._show()
+        return self._take_actions()
 
     def close(self, now: Moment, wait: float = CLOSING_WAIT) -> list[Action]:
         """The match is over. Open fields are dropped, and the rest have this long for their verdicts."""
@@ -174,18 +185,23 @@ class RoundAuthority:
         self._closing_at = min(self._closing_at, now.seconds + wait)
         for field in self._fields:
             if not field.has_outcome:
-                field.status = FieldStatus.DONE
+                field.outcome_given()
+                field.stop_reports()
                 field.release(VerdictKind.UNREPORTED, "the match ended first")
         return self._step()
 
     def _set(self, now: Moment) -> None:
         """What fell due before an input comes first, however late the host wakes."""
-        context = self._context
-        context.now = Moment(
-            now.seconds, context.now.tick if self.settled else max(context.now.tick, now.tick)
-        )
+        self._note_time(now)
         if self._ready:
             self._verifier.follow_clock()
+
+    def _note_time(self, now: Moment) -> None:
+        """The field clock never goes back, and stops once the round is settled."""
+        context = self._context
+        context.now = (
+            now if now.tick > context.now.tick and not self.settled else Moment(now.seconds, context.now.tick)
+        )
 
     def _begin(self, prepared: list[Prepared]) -> None:
         context = self._context
@@ -246,7 +262,14 @@ class RoundAuthority:
                     self._verifier.vacant(field)
             self._show()
             self._streams.follow_clock(stop=self.settled)
-            self.wake_at = self._next_wake()
+            self._due_at = self._next_due()
+        return self._take_actions()
+
+    def _take_actions(self) -> list[Action]:
+        context = self._context
+        if self._ready:
+            soonest = self._due_at if context.paused else min(self._due_at, self._show_at)
+            self.wake_at = max(soonest, context.now.seconds + SHORTEST_SLEEP)
         actions, context.actions = context.actions, []
         return actions
 
@@ -277,11 +300,16 @@ class RoundAuthority:
             field.release(VerdictKind.UNREPORTED, "the match ended first")
 
     def _show(self) -> None:
+        if self._show_at == NEVER:
+            return
         context, settled = self._context, self.settled
-        if self._show_at == NEVER or (context.now.seconds < self._show_at and not settled):
+        if context.now.seconds < self._show_at and not settled:
             return
         self._show_at = NEVER if settled else context.now.seconds + context.report_period
         counters = [self._verifier.counters(field) for field in self._fields]
+        if counters == self._shown and not self.battles.boss:  # only there does time itself cost life
+            return
+        self._shown = counters
         cut = self._fields[0].cut if self.battles.boss else None
         tick = context.now.tick if cut is None else cut
         if not settled:
@@ -296,7 +324,7 @@ class RoundAuthority:
                 self._pool = pool
                 context.send(tuple(self._viewers.simulates), pool)
 
-    def _next_wake(self) -> float:
+    def _next_due(self) -> float:
         context = self._context
         times = [NEVER if self.done else self._closing_at]
         for field in self._fields:
@@ -305,8 +333,8 @@ class RoundAuthority:
                 times.append(field.kept_until)
         if not context.paused:
             holders = [field.holder for field in self._fields if field.holder]
-            times += [self._show_at, self._streams.wake_at, *(holder.deadline for holder in holders)]
+            times += [self._streams.wake_at, *(holder.deadline for holder in holders)]
             if not self.settled:
                 ticks = [*self._verifier.due_ticks(), *(h.held[0].report.tick for h in holders if h.held)]
                 times += [context.when(tick) for tick in ticks if tick > context.now.tick]
-        return max(min(times), context.now.seconds + SHORTEST_SLEEP)
+        return min(times)

@@ -59,7 +59,7 @@ class Battles:
 
     @property
     def wake_at(self) -> float:
-        return min([each.wake_at for each in self._authorities], default=math.inf)
+        return min([each.wake_at for each in self._authorities]) if self._authorities else math.inf
 
     def open(self, battles: BattleRound, history: History | None = None) -> None:
         authority = RoundAuthority(
@@ -103,7 +103,9 @@ class Battles:
             self._tell_all(lambda each, now: each.set_paused(now, paused))
 
     def wake(self) -> None:
-        self._tell_all(lambda each, now: each.wake(now) if now.seconds >= each.wake_at else ())
+        for authority in tuple(self._authorities):
+            if (now := self._owner.moment()).seconds >= authority.wake_at:
+                self._perform(authority, authority.wake(now))
 
     def finish(self, job: Job[Any]) -> None:
         if (authority := self._jobs.pop(job)) in self._authorities:

@@ -43,20 +43,17 @@ class Bots:
 
     def notice(self, events: tuple[Event, ...], now: float) -> None:
         """After each change to the match."""
-        new_phase = PhaseChanged in map(type, events)
+        new_phase = events and PhaseChanged in map(type, events)
         if new_phase:
             self._tries.clear()
             self.wake_at = math.inf
-        for bot in self._turns.bots:
-            if self._match.is_automatic(bot.seat):
-                self._wake_by(now, FIRST_MOVE_SECONDS if new_phase else NEXT_MOVE_SECONDS)
-                if events and self._config.bot_emotes and self._journal.has_room_for(bot.seat):
-                    self._react(bot, events)
+        for seat in self._match.automatic_seats():
+            self._wake_by(now, FIRST_MOVE_SECONDS if new_phase else NEXT_MOVE_SECONDS)
+            if events and self._config.bot_emotes and self._journal.has_room_for(seat):
+                self._react(self._turns.bots[seat], events)
 
     def move(self, now: float) -> None:
-        """One move each, for as long as the phase lasts."""
-        if now < self.wake_at:
-            return
+        """At `wake_at`: one move each, for as long as the phase lasts."""
         self.wake_at, phase = math.inf, self._match.phase
         for bot in self._turns.one_each():
             plays = self._match.is_automatic(bot.seat) and bot.seat not in self.thinking

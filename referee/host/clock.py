@@ -11,18 +11,14 @@ class MatchClock:
         self._since = now
         self._at: float = at
         self.running = True
-
-    @property
-    def rate(self) -> float:
-        """Match milliseconds to one real millisecond."""
-        return self._scale if self.running else 0.0
+        self.rate = scale  # match milliseconds to one real millisecond
 
     def read(self, now: float) -> int:
         return math.floor(self._exact(now))
 
     def set_running(self, running: bool, now: float) -> None:
         self._at, self._since = self._exact(now), now
-        self.running = running
+        self.running, self.rate = running, self._scale if running else 0.0
 
     def when(self, at: int) -> float:
         """The real time at which the clock reads `at`: never, while it stands still."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec import Struct
 
@@ -14,7 +14,7 @@ from rules.match.intents import Intent
 from storage.writes import Write
 
 
-class Now(NamedTuple):
+class Now(Struct, frozen=True, gc=False):
     seconds: float  # monotonic
     date: int  # ms since 1970, which is only ever shown
 

@@ -51,7 +51,7 @@ from rules.api import (
 )
 from rules.match.intents import Leave
 from rules.match.views import Phase
-from rules.refusal import Code, RefusedError, require
+from rules.refusal import Code, RefusedError
 
 LATECOMER_SECONDS = 3  # after a restart, once one player is back
 
@@ -70,6 +70,7 @@ class MatchHost:
         self._config = config
         self._now = now
         self._clock = MatchClock(config.time_scale, now.seconds, at)
+        self._at = at  # the match time of the event that is being handled
         self._output = Output()
         self._views = Views(self.match, self._output)
         self._battles = Battles(
@@ -94,17 +95,27 @@ class MatchHost:
 
     def handle(self, now: Now, event: Event) -> Effects:
         """Raises `RefusedError` for a request or a look. What was due before comes with the next event."""
-        self._now = now
+        self._now, self._at = now, self._clock.read(now.seconds)
+        if type(event) is Reported:
+            if not (
+                self._journal.has_room_for(event.seat) and self._battles.receive(event.seat, event.report)
+            ):
+                return NO_EFFECTS
+        elif type(event) is Request:
+            self._request(Act(event.seat, event.intent, event.rid if self._signs else None))
+        elif type(event) is Wake:
+            self._wake()
+        elif type(event) is Stop:
+            return self._seal(event.cause)
+        else:
+            self._handle_seldom(event)
+        self._settle()
+        return self._seal(self._failure) if self._closing and self._battles.done else self._effects()
+
+    def _handle_seldom(self, event: Event) -> None:
         match event:
-            case Reported(seat, report):
-                if not (self._journal.has_room_for(seat) and self._battles.receive(seat, report)):
-                    return NO_EFFECTS
-            case Request(seat, intent, rid):
-                self._request(Act(seat, intent, rid if self._signs else None))
             case IntentsSigned(seat, signed):
                 signatures.note_signed_intents(self._journal, self._at, seat, signed)
-            case Wake():
-                self._wake()
             case JobDone(job) if self._battles.owns(job):
                 self._battles.finish(job)
             case JobDone(job):
@@ -120,10 +131,6 @@ class MatchHost:
             case Outage(on):
                 self._outage = on
                 self._sync_clock()
-            case Stop(cause):
-                return self._seal(cause)
-        self._settle()
-        return self._seal(self._failure) if self._closing and self._battles.done else self._effects()
 
     def discard(self) -> None:
         """After its last use. It breaks its reference cycles, which only a long collection would find."""
@@ -137,8 +144,7 @@ class MatchHost:
     @property
     def timed(self) -> bool:
         """Whether time that passes now matters to the match."""
-        waiting = self.match.next_deadline is None and self.match.battles is None
-        return self._clock.running and not self.match.paused and not waiting
+        return self._clock.running and self.match.timed
 
     @property
     def idle(self) -> bool:
@@ -146,15 +152,14 @@ class MatchHost:
         return self._wake_at() == math.inf and self._battles.done and not self._bots.thinking
 
     def moment(self) -> Moment:
-        seconds = self._now.seconds
-        return Moment(seconds, self.match.field_tick(self._clock.read(seconds)) if self.match.battles else 0)
+        return Moment(self._now.seconds, self.match.field_tick(self._at))
 
     def feed(self, given: Input) -> RefusedError | None:
         step = self.logged.apply(self._at, given)
         if step.error is None:
             self._steps.append(step)
-            prep_begins = self.match.phase is Phase.PREP and PhaseChanged in map(type, step.events)
-            if prep_begins and self._battles.done and not self._unopened:
+            new_phase = step.events and PhaseChanged in map(type, step.events)
+            if new_phase and self.match.phase is Phase.PREP and self._battles.done and not self._unopened:
                 self._journal.writes.append(
                     take_snapshot(self.logged, self._config.content.release, self.verdicts)
                 )
@@ -177,15 +182,12 @@ class MatchHost:
             self.verdicts.append(entry)
             self._output.effects.verdicts.append((player, entry))
 
-    @property
-    def _at(self) -> int:
-        return self._clock.read(self._now.seconds)
-
     def _request(self, act: Act) -> None:
-        self._end_hold()
+        if self._held_until is not None:
+            self._end_hold()
         self._meet_deadline()
-        fits = self._journal.has_room_for(act.seat) or isinstance(act.intent, Leave)
-        require(fits, Code.LIMIT, "you have sent more than one match can hold")
+        if not (self._journal.has_room_for(act.seat) or isinstance(act.intent, Leave)):
+            raise RefusedError(Code.LIMIT, "you have sent more than one match can hold")
         if refusal := self.feed(act):
             raise refusal
 
@@ -196,7 +198,7 @@ class MatchHost:
         self._battles.wake()
         if self._steps:
             self._settle()
-        if self._clock.running and not self._closing:
+        if self._now.seconds >= self._bots.wake_at and self._clock.running and not self._closing:
             self._bots.move(self._now.seconds)
 
     def _attend(self, event: Attend) -> None:
@@ -317,8 +319,6 @@ class MatchHost:
         return [seat for seat in self._people() if seat not in here and self.match.player(seat).connected]
 
     def _end_hold(self) -> None:
-        if self._held_until is None:
-            return
         self._held_until = None
         self._sync_clock()
         while self._unopened:

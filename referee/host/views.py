@@ -12,7 +12,6 @@ from referee.host.events import Output
 from referee.protocol.deltas import delta
 from referee.protocol.session import Hello
 from rules.api import (
-    KnownBonds,
     Live,
     Match,
     boss_hit_tickers,
@@ -20,7 +19,7 @@ from rules.api import (
     private_view,
     public_view,
     public_view_after,
-    public_view_holds,
+    public_view_in_prep,
 )
 from rules.match.views import BriefView, PrivateView, PublicView
 from sim.spec import MAX_SEATS
@@ -52,10 +51,10 @@ class Views:
         self._spectator_number = lru_cache(REMEMBERED_SPECTATORS)(lambda _player_id: next(numbers))
         self._live = Live()
         self._touched: set[int] = set()
-        self._bonds: KnownBonds = {}
-        self._public: PublicView | None = None
+        self._public: PublicView | None = None  # as last sent
+        self._latest: PublicView | None = None  # as of the match's last step, if that is known
         self._public_stale = True
-        self._stepped = True  # the match has, since the public view was built
+        self._live_moved = False  # since `_latest` was built
         self._public_allowed_at = -math.inf
 
     @property
@@ -82,15 +81,11 @@ class Views:
         )
 
     def changed(self, seats: Collection[int]) -> None:
-        self._stepped = True
-        for seat in seats:
-            self._touched.add(seat)
-            self._bonds.pop(seat, None)
-        if not self._public_stale:
-            last = self._public
-            self._public_stale = not (
-                seats and last and public_view_holds(last, self._match, seats, self._bonds)
-            )
+        self._touched.update(seats)
+        latest = self._latest
+        latest = self._latest = public_view_in_prep(latest, self._match, seats) if latest and seats else None
+        if latest is None or latest is not self._public:
+            self._public_stale = True
 
     def clear_live(self) -> None:
         self._live = Live()
@@ -98,7 +93,7 @@ class Views:
     def set_live(self, live: Live) -> None:
         for ticker in boss_hit_tickers(self._match, self._live, live):
             self.send(None, ticker)
-        self._live, self._public_stale = live, True
+        self._live, self._live_moved, self._public_stale = live, True, True
 
     def refresh(self, now: float, urgent: bool = False) -> None:
         """The public view waits its turn unless it is urgent, as a change of phase is."""
@@ -112,12 +107,13 @@ class Views:
             self._touched.clear()
 
     def _show_public(self) -> PublicView:
-        last = self._public
-        if last is None or self._stepped:
-            public = public_view(self._match, self._live, self._bonds)
-        else:
-            public = public_view_after(last, self._match, self._live, self._bonds)
-        self._public, self._public_stale, self._stepped = public, False, False
+        last, public = self._public, self._latest
+        if public is None:
+            public = public_view(self._match, self._live)
+        elif self._live_moved:
+            public = public_view_after(public, self._match, self._live)
+        self._public = self._latest = public
+        self._public_stale = self._live_moved = False
         if last is not None and public != last:
             viewers = self.viewers.values()
             if whole := [each.player for each in viewers if not each.hello.deltas]:
@@ -127,9 +123,9 @@ class Views:
         return public
 
     def _show_private(self, viewer: Viewer) -> None:
-        if (seat := viewer.seat) is None:
+        if (seat := viewer.number) >= MAX_SEATS:
             return
-        brief, private = brief_view(self._match, seat), private_view(self._match, seat, self._bonds.get(seat))
+        brief, private = brief_view(self._match, seat), private_view(self._match, seat)
         if brief is not viewer.brief and brief != viewer.brief:
             self._output.send((viewer.player,), brief)
         if private != viewer.private:

@@ -18,6 +18,7 @@ WholeView = PublicView | PrivateView
 _KEYS = {
     kind: kind.__struct_encode_fields__ for kind in (PublicView, PrivateView, PlayerView, FieldView, ShopView)
 }
+_PLACES = range(max(map(len, _KEYS.values())))
 
 
 class Delta(Message, frozen=True, kw_only=True, tag="m.delta"):
@@ -35,10 +36,9 @@ def delta(old: WholeView, new: WholeView) -> Delta:
 
 
 def _compare(path: Path, old: Any, new: Any, changes: list[Change]) -> None:
-    befores, afters = astuple(old), astuple(new)
-    for key, before, after in compress(
-        zip(_KEYS[type(new)], befores, afters, strict=True), map(operator.is_not, befores, afters)
-    ):
+    befores, afters, keys = astuple(old), astuple(new), _KEYS[type(new)]
+    for place in compress(_PLACES, map(operator.is_not, befores, afters)):
+        key, before, after = keys[place], befores[place], afters[place]
         kind = type(after)
         if kind in _KEYS:
             _compare((*path, key), before, after, changes)

@@ -1,16 +1,17 @@
 """What the records of a match's log hold. Every format is read, so a later field needs a default."""
 
 from enum import StrEnum, auto
-from typing import Any
+from typing import Any, get_args
 
 from referee.protocol import canonical
 from referee.protocol.battle import Verdict
+from referee.protocol.proofs import intent_body
 from referee.protocol.receipts import Receipt
 from referee.protocol.signatures import Hex32
 from referee.record.battles import BattleEntry, LoggedEvidence, LoggedReport, LoggedStart, Outcome, VerifyMode
 from referee.record.errors import RecordError
 from referee.record.seats import LoggedKey, LoggedNonce, LoggedSignature
-from rules.api import BossOutcome, FieldOutcome, Input, Setup
+from rules.api import Act, Input, Setup
 from rules.match.views import ResultView
 from sim.model import Model
 from storage.logs import Record
@@ -103,15 +104,21 @@ TYPES: dict[str, Any] = {
     Kind.SEAL: Receipt,
 }
 _KINDS = {kind: str(name) for name, kind in TYPES.items()} | {
-    FieldOutcome: str(Kind.OUTCOME),
-    BossOutcome: str(Kind.OUTCOME),
+    **dict.fromkeys(get_args(Input), str(Kind.INPUT)),
+    **dict.fromkeys(get_args(Outcome), str(Kind.OUTCOME)),
     ResultView: str(Kind.RESULT),
 }
 FIELD_KINDS = frozenset({Kind.BATTLE, Kind.REPORT, Kind.EVIDENCE, Kind.VERDICT})
 
 
 def kind_of(entry: object) -> str:
-    return _KINDS.get(type(entry), Kind.INPUT.value)
+    return _KINDS[type(entry)]
+
+
+def body_of(entry: object) -> bytes:
+    if type(entry) is Act and entry.rid is not None:
+        return intent_body(entry.seat, entry.intent, entry.rid)
+    return canonical.encode(entry)
 
 
 def battle_of(entry: BattleEntry) -> str:

@@ -11,7 +11,7 @@ from referee.protocol.receipts import Receipt, SealKind, SealStatement
 from referee.protocol.signatures import Purpose
 from referee.record import index, limits
 from referee.record.chain import Chain
-from referee.record.entries import Header, State, kind_of
+from referee.record.entries import Header, State, body_of, kind_of
 from referee.record.keys import Keyring
 from referee.record.public_entries import DeviceEntry, seal_entry, start_entries
 from referee.record.results import result_rows
@@ -47,7 +47,7 @@ class Journal:
     def append(self, at: int, entry: object) -> None:
         if self.receipt is not None:
             raise RuntimeError(f"match {self.chain.match} is sealed")
-        record = self.chain.append(at, kind_of(entry), canonical.encode(entry))
+        record = self.chain.append(at, kind_of(entry), body_of(entry))
         self.writes.append(record)
         self.count(record, entry)
         if type(entry) is Verdict:
@@ -65,9 +65,11 @@ class Journal:
             return
         seat = self.seats[self._last_seat]
         seat.logged_bytes += limits.RECORD_BYTES + len(record.body)
+        if type(entry) is Act:
+            if entry.rid is not None:
+                seat.add_intent(entry.rid, record.body)
+            return
         match entry:
-            case Act(rid=int(rid)):
-                seat.add_intent(rid, record.body)
             case LoggedSignature():
                 seat.signed_up_to = entry.up_to
             case LoggedKey():

@@ -103,7 +103,7 @@ class LoggedMatch:
         step = self.match.apply(at, given)
         if step.error is None:
             self.journal.append(at, given)
-            if (state := state_after(self.match, step)) is not None:
+            if step.events and (state := state_after(self.match, step)) is not None:
                 self.journal.append(at, state)
         return step
 

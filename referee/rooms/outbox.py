@@ -57,18 +57,19 @@ class Outbox:
 
     def answer(self, player: LivePlayer, rid: int | None, refusal: RefusedError | None = None) -> None:
         """The rid is used up in the same commit as the request's effect, whatever the answer."""
-        error = None if refusal is None else error_frame(refusal, rid)
-        if rid is not None:
-            player.consume(rid, error or Ok(rid=rid))
-            self.store(SaveRid(player.id, rid))
-            if error is not None:
-                self.store(SaveRefusal(player.id, rid, msgspec.json.encode(error)))
-            if self._held is None:
-                self.send(player.link, player.answers[rid])
-            else:
-                self._held.append((player.link, player.answers[rid]))
-        elif error is not None:
-            self.send(player.link, error)
+        if rid is None:
+            if refusal is not None:
+                self.send(player.link, error_frame(refusal, None))
+            return
+        answer = Ok(rid=rid) if refusal is None else error_frame(refusal, rid)
+        player.consume(rid, answer)
+        self._writes.append(SaveRid(player.id, rid))
+        if refusal is not None:
+            self._writes.append(SaveRefusal(player.id, rid, msgspec.json.encode(answer)))
+        if self._held is None:
+            self.send(player.link, answer)
+        else:
+            self._held.append((player.link, answer))
 
     def hold_answers(self) -> None:
         """For a request whose effect cannot be shown yet."""

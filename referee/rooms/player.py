@@ -44,7 +44,8 @@ class LivePlayer:
         self.departure: RoomClosed | None = None  # as stored at their last hello
 
     def consume(self, rid: int, answer: Ok | Error) -> None:
-        self.last_rid = max(self.last_rid, rid)
+        if rid > self.last_rid:
+            self.last_rid = rid
         self.answers[rid] = answer
         if len(self.answers) > REMEMBERED_ANSWERS:
             del self.answers[next(iter(self.answers))]

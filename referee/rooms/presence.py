@@ -82,7 +82,8 @@ class Presence:
         """A match may be untimed, and a result may wait for its player, so they get the longest window."""
         settings, state = self._settings, self._state
         if state.match or (state.ending and state.mode is GameMode.SOLO):
-            return max([self._active, *self._away.values()]) + settings.solo_resume_seconds + 1
+            last = max(self._active, *self._away.values()) if self._away else self._active
+            return last + settings.solo_resume_seconds + 1
         return self._active + settings.idle_seconds
 
     @property

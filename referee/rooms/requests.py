@@ -1,7 +1,6 @@
 """What each request of a room's member does. A refusal is raised before anything changes."""
 
 from datetime import UTC, datetime
-from typing import cast
 
 import msgspec
 from msgspec import Struct
@@ -26,10 +25,12 @@ Entering = wire.RoomCreate | wire.RoomJoin | wire.RoomSpectate
 
 
 def handle(room: Room, player: LivePlayer, message: Struct, rid: int | None) -> None:
-    if isinstance(message, Entering):
+    if isinstance(message, BaseIntent) and type(message) is not Leave:
+        _act(room, room.state.members[player.id], message, rid or 0)  # type: ignore[arg-type]
+    elif isinstance(message, Entering):
         _enter(room, player, message)
     else:
-        _serve(room, player, room.state.members[player.id], message, rid)
+        _serve(room, player, room.state.members[player.id], message)
     room.presence.stirred()
 
 
@@ -48,11 +49,9 @@ def _enter(room: Room, player: LivePlayer, message: Entering) -> None:
         room.outbox.send(player.link, state)
 
 
-def _serve(room: Room, player: LivePlayer, member: Member, message: Struct, rid: int | None) -> None:
+def _serve(room: Room, player: LivePlayer, member: Member, message: Struct) -> None:
     if isinstance(message, (Leave, wire.RoomLeave)):
         room.dismiss(member, wire.Departure.LEFT)
-    elif isinstance(message, BaseIntent):
-        _act(room, member, cast(Intent, message), rid or 0)
     elif isinstance(message, Report):
         if member.seat is not None:
             room.tell(events.Reported(member.seat, message))
@@ -100,7 +99,8 @@ def _sheets(pack: Pack, member: Member, operator: str) -> gear.Sheets:
 
 
 def _require_match(room: Room) -> None:
-    require(room.host, Code.WRONG_PHASE, "no match is running in this room")
+    if room.host is None:
+        raise RefusedError(Code.WRONG_PHASE, "no match is running in this room")
 
 
 def _act(room: Room, member: Member, intent: Intent, rid: int | None = None) -> None:
@@ -108,7 +108,7 @@ def _act(room: Room, member: Member, intent: Intent, rid: int | None = None) -> 
     if member.seat is None:
         raise RefusedError(Code.NOT_SEATED, "spectators cannot play")
     room.tell(events.Request(member.seat, intent, rid))
-    if isinstance(intent, SetLoadout):
+    if type(intent) is SetLoadout:
         member.loadout = intent.loadout
         room.changed()
 

@@ -104,7 +104,8 @@ class Room:
         """Raises only `RefusedError`. Call `commit` next, whatever happens."""
         try:
             refusal = self._attempt(work)
-            self._store_changes()
+            if self._changed:
+                self._store_changes()
         except Exception:
             self._close_after_failure()
             refusal = RefusedError(Code.INTERNAL, "the server failed at this request")
@@ -325,7 +326,7 @@ class Room:
             self.drop()
 
     def _store_changes(self) -> None:
-        if self._changed and not self.closed:
+        if not self.closed:
             if self.host is None and self.lobby.is_empty:
                 self.close(Departure.EMPTY)
             else:
@@ -341,7 +342,10 @@ class Room:
             outbox.store(*effects.writes)
             self._save_clock_at = time.monotonic() + CLOCK_SAVE_SECONDS  # a record holds the time too
         for to, message in effects.frames:
-            outbox.broadcast([players[each].link for each in to if each in players], message)
+            if len(to) > 1:
+                outbox.broadcast([players[each].link for each in to if each in players], message)
+            elif to and to[0] in players:
+                outbox.send(players[to[0]].link, message)
         for to, message in effects.unstored_frames:
             outbox.send_at_once([players[each].link for each in to if each in players], message)
         for player, verdict in effects.verdicts:

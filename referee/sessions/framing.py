@@ -1,6 +1,6 @@
 """WebSocket frames (RFC 6455, without extensions), read one at a time so that the reader can stop."""
 
-from websockets.utils import apply_mask
+from websockets.frames import apply_mask  # type: ignore[attr-defined]  # its compiled one, where that is installed
 
 CONTINUATION, TEXT, BINARY, CLOSE, PING, PONG = 0, 1, 2, 8, 9, 10
 FINAL = MASKED = 0x80  # in a frame's first byte, and in its second

@@ -93,7 +93,7 @@ class Session:
 
         The awaitable may raise `ElsewhereError`.
         """
-        self._config.metrics.messages.inc()
+        self._config.metrics.messages.count += 1
         try:
             waiting = self._receive(frame)
         except Exception:
@@ -138,9 +138,9 @@ class Session:
             message, rid = DECODER.decode(frame)
         except BadFrameError as malformed:
             message, rid = malformed, malformed.rid
-        if not self._within_rate(message):
+        if not (self._allowance.take(time.monotonic()) or self._spared(message)):
             message = RefusedError(Code.RATE, f"at most {self._config.settings.max_rate} messages a second")
-        if isinstance(message, Ping):
+        if type(message) is Ping:
             self._send(Pong(c=message.c, s=now_ms()))
             if rid is not None:
                 self._send(Ok(rid=rid))
@@ -150,9 +150,10 @@ class Session:
             return self._request(player, message, rid)
         return None
 
-    def _within_rate(self, message: ClientMessage | RefusedError) -> bool:
+    def _spared(self, message: ClientMessage | RefusedError) -> bool:
+        """For one beyond the allowed rate."""
         now = time.monotonic()
-        if self._allowance.take(now) or (isinstance(message, Result | Evidence) and self._reserve.take(now)):
+        if isinstance(message, Result | Evidence) and self._reserve.take(now):
             return True
         if not self._excess.take(now, PROGRESS_WEIGHT if isinstance(message, Progress) else 1):
             self._link.close(Close.FLOODING, "too many messages")
@@ -279,7 +280,8 @@ class Session:
         try:
             if isinstance(message, RefusedError):
                 raise message
-            require(type(message) is not Hello, Code.BAD_MSG, "this connection has already said hello")
+            if type(message) is Hello:
+                raise RefusedError(Code.BAD_MSG, "this connection has already said hello")
             if room is None:
                 require(
                     isinstance(message, Report | Reveal | SignIntents),

@@ -23,21 +23,21 @@ class Bucket:
         self._filled = now
 
     def allows(self, now: float) -> bool:
-        self._tokens = min(self._burst, self._tokens + (now - self._filled) * self._rate)
-        self._filled = now
-        return self._tokens >= 1
+        return self.take(now, 0)
 
     def take(self, now: float, weight: float = 1) -> bool:
-        allowed = self.allows(now)
-        if allowed:
-            self._tokens -= weight
-        return allowed
+        tokens = self._tokens + (now - self._filled) * self._rate
+        self._filled = now
+        if tokens > self._burst:
+            tokens = self._burst
+        self._tokens = tokens - weight if tokens >= 1 else tokens
+        return tokens >= 1
 
     def owe(self, now: float, weight: float) -> float:
         """Takes the weight even if that leaves a debt. Returns the seconds until the debt is paid."""
-        self.allows(now)
+        self.take(now, 0)
         self._tokens -= weight
-        return max(0, -self._tokens / self._rate)
+        return -self._tokens / self._rate if self._tokens < 0 else 0
 
 
 class Buckets:

@@ -125,6 +125,7 @@ class Context(ReadContext):
     def set_bond_bonus(self, bond: str, members: int) -> None:
         if bond in self.pack.bonds:
             self._player.bond_bonus[bond] = max(0, index(members))
+            self._player.piece_changes += 1
 
     @writes
     def raise_deploy_cap(self, *, by: int = 0, at_least: int = 0) -> None:
@@ -229,7 +230,7 @@ class Context(ReadContext):
         if not (is_loose and has_slot and self.pack.items[item.id].kind is ItemKind.EQUIPMENT):
             return False
         hand.remove(self._player, item)
-        equipment.attach(item, target)
+        equipment.attach(self._player, item, target)
         hand.close_gaps(self._game, self._player)
         return True
 

@@ -16,12 +16,12 @@ from rules.player import bonds
 from rules.state import effect_events as events
 from rules.state.effect_events import EffectEvent
 from rules.state.game import Game
-from rules.state.player import BondCount, LastingEffect, Piece, PieceKind, Player, ShopSlot
+from rules.state.player import LastingEffect, Piece, PieceKind, Player, ShopSlot
 
 log = logging.getLogger(__name__)
 
 
-class Listener(msgspec.Struct, frozen=True):
+class Listener(msgspec.Struct, frozen=True, gc=False):
     source: EffectSource
     binding: Binding
     index: int  # among its source's effects
@@ -30,9 +30,12 @@ class Listener(msgspec.Struct, frozen=True):
 
 Bound = list[tuple[int, Binding]]  # each with its index among its source's effects
 ByHook = dict[Hook, Bound]
+ByForm = dict[str, tuple[Bound, Bound]]  # by id: of the plain form, and of the elite
 
 # A trait on one of these answers only to its own operator's gain, sale or price.
-_PERSONAL_HOOKS = (Hook.GAIN, Hook.SOLD, Hook.PRICE)
+_PERSONAL_HOOKS = frozenset({Hook.GAIN, Hook.SOLD, Hook.PRICE})
+_OF_ONE_SOURCE = frozenset({Hook.EQUIP, Hook.ART, Hook.DESTROY, Hook.CARD_PICK})
+_NO_FORMS: tuple[Bound, Bound] = ([], [])
 _ITEM_HOOK = {ItemKind.EQUIPMENT: None, ItemKind.CONSUMABLE: Hook.EQUIP, ItemKind.ART: Hook.ART}
 
 
@@ -61,24 +64,26 @@ class _PackBindings:
     """Every effect of a pack, bound once and listed by hook."""
 
     def __init__(self, pack: Pack, registry: Registry) -> None:
-        self.traits: dict[Hook, dict[tuple[str, bool], Bound]] = {hook: {} for hook in Hook}
-        self.items: dict[Hook, dict[tuple[str, bool], Bound]] = {hook: {} for hook in Hook}
+        self.traits: dict[Hook, ByForm] = {hook: {} for hook in Hook}
+        self.items: dict[Hook, ByForm] = {hook: {} for hook in Hook}
         everyone = _source_table(registry, SourceKind.GLOBAL, {"": pack.effects})
         of_bonds = _source_table(registry, SourceKind.BOND, {k: v.effects for k, v in pack.bonds.items()})
-        # By band, the listeners that belong to no piece: global, band and bonds.
-        self.pieceless: dict[str | None, dict[Hook, list[Listener]]] = {}
+        # Each with the tier that it needs.
+        self.of_bonds = {hook: [(each.binding.use.tier, each) for each in of_bonds[hook]] for hook in Hook}
+        # By band: the pack's own listeners, and the band's.
+        self.general: dict[str | None, dict[Hook, list[Listener]]] = {}
         for band in (None, *pack.bands):
             own = _source_table(registry, SourceKind.BAND, {band: pack.bands[band].effects} if band else {})
-            self.pieceless[band] = {hook: everyone[hook] + own[hook] + of_bonds[hook] for hook in Hook}
+            self.general[band] = {hook: everyone[hook] + own[hook] for hook in Hook}
         for elite in (False, True):
             for key, operator in pack.operators.items():
                 uses = form_in_force(operator.trait, elite).effects if operator.trait else ()
                 for hook, bound in _by_hook(registry, uses, elite).items():
-                    self.traits[hook][key, elite] = bound
+                    self.traits[hook].setdefault(key, ([], []))[elite].extend(bound)
             for key, item in pack.items.items():
                 uses = form_in_force(item, elite).effects
                 for hook, bound in _by_hook(registry, uses, elite, _ITEM_HOOK[item.kind]).items():
-                    self.items[hook][key, elite] = bound
+                    self.items[hook].setdefault(key, ([], []))[elite].extend(bound)
 
 
 _pack_bindings = lru_cache(maxsize=8)(_PackBindings)
@@ -98,38 +103,43 @@ class Dispatcher:
         self._bound = _pack_bindings(game.pack, self.registry)
         self._lasting: dict[LastingEffect, ByHook] = {}
         self._depth = 0
-        # One player's bonds, from one listener's check to the next while no handler has run.
-        self._counted: tuple[Player, dict[str, BondCount]] | None = None
 
     def fire(self, player: Player, event: EffectEvent) -> None:
+        hook = event.hook
+        if hook in _OF_ONE_SOURCE:
+            self._call(player, self._led_by_source(player, event), event)
+        elif hook in _PERSONAL_HOOKS and isinstance(event, (events.Gain, events.Sold)):
+            self._call(player, self._listening(player, hook, event.piece), event)
+        else:
+            self._call(player, self._listening(player, hook), event)
+
+    def _led_by_source(self, player: Player, event: EffectEvent) -> Iterable[Listener]:
+        """The item or card that the event is about comes first, and an item's use reaches nothing else."""
         own: list[Listener] = []
-        subject = None
         match event:
-            case events.Gain() | events.Sold():
-                subject = event.piece
             case events.Equipped():
-                return self._call(player, self._own_item(event.item, event.target, event.hook), event)
+                return self._own_item(event.item, event.target, event.hook)
             case events.ArtCast():
-                return self._call(player, self._own_item(event.item, None, event.hook), event)
+                return self._own_item(event.item, None, event.hook)
             case events.Destroyed():
                 own = self._own_item(event.item, event.holder, event.hook)
             case events.CardPick():
                 bound = _by_hook(self.registry, event.card.effects, default=event.hook).get(event.hook, ())
                 own = _listeners(EffectSource(SourceKind.CARD, event.card_id), bound)
-        return self._call(player, chain(own, self._listening(player, event.hook, subject)), event)
+        return chain(own, self._listening(player, event.hook))
 
     def prices(self, player: Player, slots: list[ShopSlot]) -> list[int]:
         """What each costs now. An operator's own trait comes first."""
-        listening, self._counted = self._listening(player, Hook.PRICE), None
-        listeners = [each for each in listening if self._is_due(player, each, pure=True)]
+        listeners = [each for each in self._listening(player, Hook.PRICE) if self._is_due(player, each, True)]
         traits, quoted = self._bound.traits[Hook.PRICE], []
         for slot in slots:
-            own = traits.get((slot.id, False)) if slot.kind is PieceKind.OPERATOR else None
+            own = traits[slot.id][False] if slot.id in traits and slot.kind is PieceKind.OPERATOR else None
             if not (own or listeners):
                 quoted.append(slot.price)
                 continue
             event = events.Price(slot, slot.price)
-            self._call(player, _listeners(EffectSource(SourceKind.TRAIT, slot.id), own or ()), event)
+            if own:
+                self._call(player, _listeners(EffectSource(SourceKind.TRAIT, slot.id), own), event)
             for listener in listeners:
                 self._call_one(player, listener, event)
             quoted.append(max(0, event.price))
@@ -138,17 +148,28 @@ class Dispatcher:
     def _listening(self, player: Player, hook: Hook, subject: Piece | None = None) -> Iterator[Listener]:
         """Global, band, bonds, traits, equipped items, lasting effects: each as it is when its turn comes."""
         bound = self._bound
-        yield from bound.pieceless[player.band][hook]
+        yield from bound.general[player.band][hook]
+        for tier, listener in bound.of_bonds[hook]:
+            if bonds.bond_counts(self.game, player).get(listener.source.id, bonds.NO_MEMBERS).tier >= tier:
+                yield listener
         if subject:
             yield from self._trait(player, subject, hook)
-        elif hook not in _PERSONAL_HOOKS and bound.traits[hook]:
-            yield from self._owned_traits(player, hook)
-        if hook is not Hook.DESTROY and (items := bound.items[hook]):
+        elif (traits := bound.traits[hook]) and hook not in _PERSONAL_HOOKS:
+            yield from [
+                Listener(EffectSource(SourceKind.TRAIT, piece.id, piece), binding, index, must_stay=True)
+                for piece in (*player.board, *player.hand)
+                if piece and piece.id in traits and piece.kind is PieceKind.OPERATOR
+                for index, binding in traits[piece.id][piece.elite]
+                if piece.tile or binding.use.from_hand
+            ]
+        if (items := bound.items[hook]) and hook is not Hook.DESTROY:
             yield from [
                 Listener(EffectSource(SourceKind.ITEM, item.id, item, holder), binding, index, must_stay=True)
                 for holder in (*player.board, *player.stored())
+                if holder.items
                 for item in holder.items
-                for index, binding in items.get((item.id, item.elite), ())
+                if item.id in items
+                for index, binding in items[item.id][item.elite]
             ]
         for lasting in player.lasting.copy():
             if lasting not in self._lasting:
@@ -170,8 +191,8 @@ class Dispatcher:
         self, player: Player, piece: Piece, hook: Hook, acting_as: Piece | None = None
     ) -> list[Listener]:
         """One operator's trait. On a gain it is listed as many times as active bonds repeat it."""
-        bound = self._bound.traits[hook].get((piece.id, piece.elite))
-        if bound is None or piece.kind is not PieceKind.OPERATOR:
+        bound = self._bound.traits[hook].get(piece.id, _NO_FORMS)[piece.elite]
+        if not bound or piece.kind is not PieceKind.OPERATOR:
             return []
         listeners = _listeners(EffectSource(SourceKind.TRAIT, piece.id, acting_as or piece), bound)
         return listeners * self._gain_repeats(player) if hook is Hook.GAIN else listeners
@@ -194,7 +215,7 @@ class Dispatcher:
     def _call(self, player: Player, listeners: Iterable[Listener], event: EffectEvent) -> None:
         if self._depth >= self.game.limits.effect_depth:
             return
-        self._depth, self._counted = self._depth + 1, None
+        self._depth += 1
         try:
             for listener in listeners:
                 if self._is_due(player, listener, event.pure):
@@ -210,7 +231,6 @@ class Dispatcher:
             listener.binding.calls[event.hook](context, event)
         except Exception:
             self._record_error(listener)
-        self._counted = None
 
     def _record_error(self, listener: Listener) -> None:
         key = listener.binding.use.key
@@ -224,25 +244,10 @@ class Dispatcher:
             return False
         if listener.must_stay and not _still_there(player, source):
             return False
-        if use.tier and source.kind is SourceKind.BOND:
-            if self._counted is None or self._counted[0] is not player:
-                self._counted = player, bonds.bond_counts(self.game, player)
-            if self._counted[1].get(source.id, bonds.NO_MEMBERS).tier < use.tier:
-                return False
         return pure or (use.every == 1 and not use.per_round) or _count_call(player, listener)
 
-    def _owned_traits(self, player: Player, hook: Hook) -> list[Listener]:
-        traits = self._bound.traits[hook]
-        return [
-            Listener(EffectSource(SourceKind.TRAIT, piece.id, piece), binding, index, must_stay=True)
-            for piece in (*player.board, *player.hand)
-            if piece and piece.kind is PieceKind.OPERATOR
-            for index, binding in traits.get((piece.id, piece.elite), ())
-            if piece.tile or binding.use.from_hand
-        ]
-
     def _own_item(self, item: Piece, holder: Piece | None, hook: Hook) -> list[Listener]:
-        bound = self._bound.items[hook].get((item.id, item.elite), ())
+        bound = self._bound.items[hook].get(item.id, _NO_FORMS)[item.elite]
         return _listeners(EffectSource(SourceKind.ITEM, item.id, item, holder), bound)
 
     def _gain_repeats(self, player: Player) -> int:

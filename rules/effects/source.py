@@ -17,7 +17,7 @@ class SourceKind(StrEnum):
     CARD = auto()
 
 
-class EffectSource(msgspec.Struct, frozen=True):
+class EffectSource(msgspec.Struct, frozen=True, gc=False):
     """What a handler is attached to."""
 
     kind: SourceKind

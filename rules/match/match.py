@@ -10,7 +10,7 @@ from rules.effects.registry import Registry
 from rules.match import boss, briefing, combat, flow, presence, routing
 from rules.match.digest import state_digest
 from rules.match.inputs import Act, BossOutcome, Connection, Deadline, FieldOutcome, Input
-from rules.match.view_cache import ViewCache
+from rules.match.view_cache import ComingWave, ViewCache
 from rules.pack.schema import Pack, mode_id
 from rules.pack.settings import GameMode
 from rules.refusal import Code, RefusedError, require
@@ -47,7 +47,9 @@ class Match:
         effects = partial(Dispatcher, registry=registry or installed_registry())
         state = _first_state(pack, setup, seed) if saved is None else _saved_state(saved)
         self.game = Game(pack, setup, seed, state, effects)
+        self._bots = {seat for seat, each in enumerate(setup.seats) if each.is_bot}
         self.view_caches = [ViewCache() for _ in setup.seats]
+        self.coming_wave: tuple[object, ComingWave] | None = None  # a view cache that all seats share
 
     def start(self) -> Step:
         briefing.begin(self.game)
@@ -55,10 +57,17 @@ class Match:
 
     def apply(self, at: int, given: Input) -> Step:
         state = self.game.state
-        before, state.now = state.now, max(state.now, at)
+        before = state.now
+        if at > before:
+            state.now = at
         try:
-            require(not self.finished, Code.WRONG_PHASE, "the match is over")
-            self._take(given)
+            if state.ending is not None:
+                raise RefusedError(Code.WRONG_PHASE, "the match is over")
+            if type(given) is Act:
+                routing.act(self.game, self.player(given.seat), given.intent)
+                self.game.touched.add(given.seat)
+            else:
+                self._take(given)
         except RefusedError as refusal:
             state.now = before
             return Step(error=refusal.with_traceback(None))
@@ -67,9 +76,6 @@ class Match:
     def _take(self, given: Input) -> None:
         game, state = self.game, self.game.state
         match given:
-            case Act(seat, intent):
-                routing.act(game, self.player(seat), intent)
-                game.touched.add(seat)
             case Deadline():
                 is_due = state.deadline is not None and state.deadline <= state.now
                 require(is_due, Code.WRONG_PHASE, "no deadline is due")
@@ -86,7 +92,7 @@ class Match:
     def _conclude(self) -> Step:
         game = self.game
         flow.advance(game)
-        step = Step(events=tuple(game.events), touched=tuple(sorted(game.touched)))
+        step = Step(None, tuple(game.events), tuple(sorted(game.touched)))
         game.events.clear()
         game.touched.clear()
         return step
@@ -105,16 +111,20 @@ class Match:
 
     def player(self, seat: int) -> Player:
         players = self.game.state.players
-        require(0 <= seat < len(players), Code.BAD_TARGET, "there is no such seat")
+        if not 0 <= seat < len(players):
+            raise RefusedError(Code.BAD_TARGET, "there is no such seat")
         return players[seat]
+
+    def automatic_seats(self) -> list[int]:
+        return [each.seat for each in self.game.state.players if each.autoplay or each.seat in self._bots]
 
     def is_automatic(self, seat: int) -> bool:
         """Whether a bot should play this seat now."""
-        return self.setup.seats[seat].is_bot or self.player(seat).autoplay
+        return seat in self.automatic_seats()
 
     def field_tick(self, at: int) -> int:
-        """The field clock of the open battles."""
-        return self.game.field_tick(at)
+        """The field clock of the open battles, and 0 without any."""
+        return self.game.field_tick(at) if self.game.awaits_outcomes else 0
 
     def lives(self) -> tuple[int, ...]:
         """By seat. Once life is merged, each player's share of the team's."""
@@ -159,11 +169,17 @@ class Match:
 
     @property
     def finished(self) -> bool:
-        return self.phase is Phase.RESULT
+        return self.game.state.ending is not None
 
     @property
     def paused(self) -> bool:
         return self.game.state.paused_at is not None
+
+    @property
+    def timed(self) -> bool:
+        """Whether a deadline or a battle is running."""
+        state = self.game.state
+        return state.paused_at is None and (state.deadline is not None or self.game.awaits_outcomes)
 
     @property
     def battles(self) -> BattleRound | None:

@@ -53,6 +53,7 @@ def set_ready(game: Game, player: Player, ready: bool) -> None:
     if not ready:
         for piece in filter(None, player.temp):
             piece.due = game.state.round
+            player.piece_changes += 1
         for offer in player.shop.offers:
             offer.due = game.state.round
 
@@ -67,7 +68,10 @@ def time_out(game: Game) -> None:
 
 
 def is_over(game: Game) -> bool:
-    return all(player.ready for player in game.living())
+    for player in game.state.players:  # noqa: SIM110 - asked after every intent
+        if not player.ready and player.alive:
+            return False
+    return True
 
 
 def end(game: Game) -> None:

@@ -1,10 +1,12 @@
 """What one player sees of their own game, and what teammates may see of it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import repeat
 
 from rules.match import combat, specs, views
 from rules.match.match import Match
+from rules.match.view_cache import ComingWave, OwnPieces
 from rules.pack.roster import ItemKind, SummonReach
 from rules.player import bonds, equipment, shop, terrain
 from rules.refusal import Code, require
@@ -60,35 +62,46 @@ def fighters_of(game: Game, player: Player, pieces: Iterable[Piece]) -> dict[str
     return {piece.id: fighters[piece.id] for piece in pieces if piece.id in fighters}
 
 
-def _summon_basis(game: Game, player: Player, owner: int) -> object:
+def _summon_basis(player: Player, owner: int, ground: views.TerrainView) -> object:
     """A summon's tiles also depend on where its owner stands, and on the ground."""
     stands = [(each.tile, each.facing) for each in player.board if each.uid == owner]
-    return owner, stands, terrain.terrain(game, player)
+    return owner, stands, ground
 
 
-def _own_piece_views(match: Match, player: Player) -> dict[Piece | None, views.PieceView]:
+def _own_piece_views(match: Match, player: Player, ground: views.TerrainView) -> OwnPieces:
     """Only those that changed since the last call are built anew."""
     game, cache = match.game, match.view_caches[player.seat]
+    if cache.pieces is not None and cache.pieces[0] == player.piece_changes and cache.pieces[1] is ground:
+        return cache.pieces[2]
     known, current = cache.piece_views, {}
     shown: dict[Piece | None, views.PieceView] = {}
     for piece in filter(None, (*player.hand, *player.temp, *player.waiting, *player.board)):
         worn = [(item, item.elite) for item in piece.items] if piece.items else None
-        tie = None if piece.owner is None else _summon_basis(game, player, piece.owner)
+        tie = None if piece.owner is None else _summon_basis(player, piece.owner, ground)
         basis = (piece.elite, piece.tile, piece.facing, piece.due, piece.count, worn, tie)
         entry = known.get(piece)
         if entry is None or entry[0] != basis:
             entry = basis, piece_view(game, player, piece)
         current[piece], shown[piece] = entry, entry[1]
-    cache.piece_views = current
-    return shown
+    own = (
+        tuple(map(shown.get, player.hand)),
+        tuple(map(shown.get, player.temp)),
+        tuple(map(shown.__getitem__, player.waiting)),
+        tuple(map(shown.__getitem__, player.board)),
+    )
+    cache.piece_views, cache.pieces = current, (player.piece_changes, ground, own)
+    return own
 
 
 def bond_views(game: Game, player: Player, counted: dict[str, BondCount]) -> tuple[views.BondView, ...]:
     """Every bond with members or layers, in the pack's order."""
+    layers = bonds.all_shown_layers(game, player)
     return tuple(
-        _bond_view(key, counted.get(key, bonds.NO_MEMBERS), bonds.shown_layers(game, player, key))
-        for key in game.pack.bonds
-        if key in counted or key in player.layers
+        [
+            _bond_view(key, counted.get(key, bonds.NO_MEMBERS), layers.get(key, 0))
+            for key in game.pack.bonds
+            if key in counted or key in player.layers
+        ]
     )
 
 
@@ -106,16 +119,19 @@ def _bond_view(key: str, standing: BondCount, layers: int) -> views.BondView:
     return views.BondView(id=key, count=members, tier=tier, layers=layers, harmony=harmony)
 
 
-def _slot_view(slot: ShopSlot, price: int) -> views.SlotView:
-    return views.SlotView(kind=slot.kind, id=slot.id, price=price, sold=slot.sold, frozen=slot.frozen)
+def _slot_views(slots: Iterable[ShopSlot | None], prices: Iterator[int]) -> list[views.SlotView | None]:
+    return [
+        views.SlotView(slot.kind, slot.id, next(prices), slot.sold, slot.frozen) if slot else None
+        for slot in slots
+    ]
 
 
 def _shop_view(game: Game, player: Player) -> views.ShopView:
     state = player.shop
-    prices = iter(game.effects.prices(player, [slot for slot in state.slots if slot]))
+    prices = iter(game.effects.prices(player, list(filter(None, state.slots))))
     offer = None
     if state.offers:
-        slots = tuple(_slot_view(slot, 0) for slot in state.offers[0].slots)
+        slots = tuple(filter(None, _slot_views(state.offers[0].slots, repeat(0))))
         offer = views.OfferView(label=state.offers[0].label, slots=slots, queued=len(state.offers) - 1)
     return views.ShopView(
         level=state.level,
@@ -123,7 +139,7 @@ def _shop_view(game: Game, player: Player) -> views.ShopView:
         refresh_price=shop.refresh_price(game, player),
         free_refreshes=state.free_refreshes,
         frozen=state.frozen,
-        slots=tuple([_slot_view(slot, next(prices)) if slot else None for slot in state.slots]),
+        slots=tuple(_slot_views(state.slots, prices)),
         reward_offer=offer,
     )
 
@@ -157,13 +173,10 @@ def _choice_view(game: Game, player: Player) -> views.ChoiceView | None:
     return views.ChoiceView(id=player.choice.id, cards=tuple(cards))
 
 
-def private_view(
-    match: Match, seat: int, known_bonds: tuple[views.BondView, ...] | None = None
-) -> views.PrivateView:
-    """`known_bonds` are the player's current ones, if the caller has them at hand."""
+def private_view(match: Match, seat: int) -> views.PrivateView:
     game, player = match.game, match.player(seat)
     draft = game.state.band_draft
-    shown = _own_piece_views(match, player)
+    hand, temp, waiting, board = _own_piece_views(match, player, terrain.terrain(game, player))
     return views.PrivateView(
         player_id=game.player_id(seat),
         seat=seat,
@@ -175,14 +188,14 @@ def private_view(
         funds=player.funds,
         pending_funds=player.pending_funds,
         shop=_shop_view(game, player),
-        hand=tuple(map(shown.get, player.hand)),
-        temp=tuple(map(shown.get, player.temp)),
-        waiting=tuple(map(shown.__getitem__, player.waiting)),
-        board=tuple(map(shown.__getitem__, player.board)),
+        hand=hand,
+        temp=temp,
+        waiting=waiting,
+        board=board,
         deploy_cap=player.deploy_cap,
         arts_left=equipment.arts_left(game, player),
-        bonds=known_bonds or current_bond_views(match, player),
-        effects=_effect_views(game, player),
+        bonds=current_bond_views(match, player),
+        effects=_effect_views(game, player) if player.lasting or player.bounties else (),
         personal_choice=_choice_view(game, player),
     )
 
@@ -192,25 +205,35 @@ def brief_view(match: Match, seat: int) -> views.BriefView:
     game, player, state = match.game, match.player(seat), match.game.state
     mates = specs.field_mates(game, player) if player.alive and state.round else []
     ground = terrain.terrain(game, player)
-    bounties = [[taken.bounty for taken in mate.bounties] for mate in mates]
-    shown = (state.round, state.revision, ground, player.loadout, bounties, len(game.state.losses))
+    bounties = [(mate.seat, taken.bounty) for mate in mates for taken in mate.bounties]
+    shown = (state.round, state.revision, ground, player.loadout, mates, bounties, len(state.losses))
     cache = match.view_caches[seat]
     if cache.brief is None or cache.brief[0] != shown:
-        wave = specs.round_wave_for(game, mates) if mates else None
-        enemies = preview(game.pack, state.opening, wave) if wave else None
-        gates, geometry = enemies.gates if enemies else (), game.pack.match.geometry
+        enemies, entrances, lanes = _coming_wave(match, player, mates, ground) if mates else (None, (), ())
         cache.brief = (
             shown,
             views.BriefView(
                 loadout=player.loadout,
                 terrain=ground,
                 next_enemies=enemies,
-                entrances=tuple(terrain.board_tile(geometry, ground.side, each.gate) for each in gates),
-                lanes=_lane_views(game, player, ground.side, wave) if wave else (),
+                entrances=entrances,
+                lanes=lanes,
                 losses=tuple(loss for loss in game.state.losses if loss.seat == seat),
             ),
         )
     return cache.brief[1]
+
+
+def _coming_wave(match: Match, player: Player, mates: list[Player], ground: views.TerrainView) -> ComingWave:
+    """Players without bounties mostly face the same wave on the same ground, so the last one is kept."""
+    game = match.game
+    wave, known = specs.round_wave_for(game, mates), match.coming_wave
+    if known is None or known[0] != (wave, ground, player.devices, game.state.opening):
+        enemies, geometry = preview(game.pack, game.state.opening, wave), game.pack.match.geometry
+        entrances = tuple(terrain.board_tile(geometry, ground.side, each.gate) for each in enemies.gates)
+        coming = enemies, entrances, _lane_views(game, player, ground.side, wave)
+        known = match.coming_wave = (wave, ground, player.devices.copy(), game.state.opening), coming
+    return known[1]
 
 
 def _lane_views(game: Game, player: Player, side: views.Side, wave: Wave) -> tuple[views.LaneView, ...]:

@@ -12,25 +12,19 @@ from rules.pack.settings import TickerKind
 from rules.state.battles import Field, Live, ms_until
 from rules.state.events import Ticker
 from rules.state.game import Game
+from rules.state.losses import TeamLoss
 from rules.state.match import TurnOrder
 from rules.state.phases import Phase
 from rules.state.player import Player
 from sim.result import Counters
 
 NOTHING_LIVE = Live()
-KnownBonds = dict[int, tuple[views.BondView, ...]]  # by seat
 
 
-def public_view(match: Match, live: Live = NOTHING_LIVE, bonds: KnownBonds | None = None) -> views.PublicView:
-    """`bonds` is filled in. A caller that keeps it must drop the seats that each step has touched."""
-    bonds = {} if bonds is None else bonds
-    for player in match.game.state.players:
-        if player.seat not in bonds:
-            bonds[player.seat] = current_bond_views(match, player) if player.alive else ()
+def public_view(match: Match, live: Live = NOTHING_LIVE) -> views.PublicView:
     game, state, opening = match.game, match.game.state, match.game.state.opening
     host, terms = game.host(), game.battles.boss if game.battles else None
     team_life, pool = _team_life_and_pool(game, live)
-    lives = boss.shown_lives(game, team_life)
     return views.PublicView(
         match_id=game.setup.match_id,
         seed_commitment=game.seed_commitment,
@@ -53,9 +47,7 @@ def public_view(match: Match, live: Live = NOTHING_LIVE, bonds: KnownBonds | Non
         drawn_disabled_bonds=state.drawn_bans,
         disabled_bonds=game.disabled_bonds,
         banned_operators=state.pool.banned,
-        players=tuple(
-            _player_view(game, player, lives[player.seat], live, bonds) for player in state.players
-        ),
+        players=_player_views(match, team_life, live),
         fields=_field_views(game, live),
         vote=_vote_view(game),
         draft=_band_draft_view(game) if state.phase is Phase.BAND_DRAFT else None,
@@ -65,35 +57,62 @@ def public_view(match: Match, live: Live = NOTHING_LIVE, bonds: KnownBonds | Non
         team_lp=team_life,
         boss_hp=pool,
         overtime_at=state.battles_started_at + ms_until(terms.overtime_tick) if terms else None,
-        team_loss=terms.loss(live.tick, _all_counters(game, live))
-        if terms and game.awaits_outcomes
-        else None,
+        team_loss=_team_loss(game, live),
     )
 
 
-def public_view_after(
-    view: views.PublicView, match: Match, live: Live, bonds: KnownBonds
-) -> views.PublicView:
+def public_view_after(view: views.PublicView, match: Match, live: Live) -> views.PublicView:
     """For when the match has taken no step since `view`, and only its battles have gone on."""
-    if match.phase is not Phase.COMBAT:  # shared fields also move what is shown of the players
-        return public_view(match, live, bonds)
-    return replace(view, fields=_field_views(match.game, live))
+    game = match.game
+    fields = tuple(
+        [
+            shown
+            if (progress := _progress(game, field, live)) == shown.progress
+            else replace(shown, progress=progress)
+            for shown, field in zip(view.fields, game.battles.fields if game.battles else (), strict=True)
+        ]
+    )
+    if view.phase is Phase.COMBAT:
+        return replace(view, fields=fields)
+    team_life, pool = _team_life_and_pool(game, live)
+    players = view.players
+    if team_life != view.team_lp or view.unite:
+        players = _player_views(match, team_life, live)
+    return replace(
+        view,
+        players=players,
+        fields=fields,
+        team_lp=team_life,
+        boss_hp=pool,
+        team_loss=_team_loss(game, live),
+    )
 
 
-def public_view_holds(view: views.PublicView, match: Match, seats: Iterable[int], bonds: KnownBonds) -> bool:
-    """Whether a step that touched these seats has certainly left the view as it is. Most moves in prep do."""
+def public_view_in_prep(
+    view: views.PublicView, match: Match, seats: Iterable[int]
+) -> views.PublicView | None:
+    """After a step that touched these seats. None if more than their own entries may have changed."""
     game, state = match.game, match.game.state
-    if not (view.phase is state.phase is Phase.PREP) or view.paused != match.paused:
-        return False
+    if not (view.phase is state.phase is Phase.PREP) or view.paused != match.paused or state.boss:
+        return None
     if view.round != state.round or view.deadline != _deadline(game):
-        return False
-    lives = boss.shown_lives(game, _team_life_and_pool(game, NOTHING_LIVE)[0])
+        return None
     for seat in seats:
-        player = state.players[seat]
-        bonds[seat] = current_bond_views(match, player) if player.alive else ()
-        if view.players[seat] != _player_view(game, player, lives[seat], NOTHING_LIVE, bonds):
-            return False
-    return True
+        player, shown = state.players[seat], view.players[seat]
+        if shown.connected != player.connected or not player.alive:
+            return None
+        was = shown.status is Status.READY, shown.autoplay, shown.lp, shown.shop_level, shown.bonds
+        if was != (
+            player.ready,
+            player.autoplay,
+            player.life,
+            player.shop.level,
+            current_bond_views(match, player),
+        ):
+            players = list(view.players)
+            players[seat] = _player_view(match, player, player.life, NOTHING_LIVE)
+            view = replace(view, players=tuple(players))
+    return view
 
 
 def _ids(game: Game, seats: list[int] | tuple[int, ...]) -> tuple[str, ...]:
@@ -132,24 +151,32 @@ def _team_life_and_pool(game: Game, live: Live) -> tuple[int | None, views.PoolV
     )
 
 
+def _team_loss(game: Game, live: Live) -> TeamLoss | None:
+    terms = game.battles.boss if game.battles else None
+    return terms.loss(live.tick, _all_counters(game, live)) if terms and game.awaits_outcomes else None
+
+
 def _field_views(game: Game, live: Live) -> tuple[views.FieldView, ...]:
     return tuple([_field_view(game, field, live) for field in game.battles.fields]) if game.battles else ()
 
 
-def _field_view(game: Game, field: Field, live: Live) -> views.FieldView:
+def _progress(game: Game, field: Field, live: Live) -> views.Progress:
     counters, spec = _counters(game, field, live), field.spec
-    progress = views.Progress(
+    return views.Progress(
         killed=counters.killed if counters else 0,
-        total=counters.total if counters else sum(spec.kits[spawn.kit].counted for spawn in spec.spawns),
+        total=counters.total if counters else sum([spec.kits[spawn.kit].counted for spawn in spec.spawns]),
         leaks=counters.leaks if counters else 0,
         done=field.battle_id in game.state.results,
     )
+
+
+def _field_view(game: Game, field: Field, live: Live) -> views.FieldView:
     return views.FieldView(
         field_id=field.field_id,
         battle_id=field.battle_id,
-        kind=spec.kind,
+        kind=field.spec.kind,
         player_ids=_ids(game, field.seats),
-        progress=progress,
+        progress=_progress(game, field, live),
     )
 
 
@@ -183,13 +210,19 @@ def _unite_left(game: Game, player: Player, live: Live) -> int | None:
     return len(game.state.own_results[player.seat].leaked)
 
 
-def _player_view(game: Game, player: Player, life: int, live: Live, bonds: KnownBonds) -> views.PlayerView:
-    left = _unite_left(game, player, live)
+def _player_views(match: Match, team_life: int | None, live: Live) -> tuple[views.PlayerView, ...]:
+    lives = boss.shown_lives(match.game, team_life)
+    return tuple([_player_view(match, each, lives[each.seat], live) for each in match.game.state.players])
+
+
+def _player_view(match: Match, player: Player, life: int, live: Live) -> views.PlayerView:
+    game, seat = match.game, match.setup.seats[player.seat]
+    left = _unite_left(game, player, live) if game.state.unite else None
     return views.PlayerView(
-        player_id=game.player_id(player.seat),
+        player_id=seat.player_id,
         seat=player.seat,
-        name=game.name(player),
-        is_bot=game.is_bot(player),
+        name=seat.name,
+        is_bot=seat.is_bot,
         connected=player.connected,
         autoplay=player.autoplay,
         alive=player.alive,
@@ -197,7 +230,7 @@ def _player_view(game: Game, player: Player, life: int, live: Live, bonds: Known
         lp=life,
         band_id=player.band,
         shop_level=player.shop.level,
-        bonds=bonds[player.seat],
+        bonds=current_bond_views(match, player) if player.alive else (),
         unite_left=left,
         pending_lp=None if left is None else settlement.life_charge(game, left),
     )
@@ -264,17 +297,14 @@ def boss_hit_tickers(match: Match, before: Live, after: Live) -> Iterator[Ticker
     if battles is None or battles.boss is None:
         return
     pool = battles.boss.pool
-
-    def share_reached(live: Live, field: Field, place: int) -> int:
-        counters = live.counters.get(field.battle_id)
-        return (
-            game.threshold_reached(TickerKind.BOSS_HIT, counters.by[place] * 100 // pool if counters else 0)
-            or 0
-        )
-
     for field in battles.fields:
-        for place, seat in enumerate(field.seats):
-            share = share_reached(after, field, place)
-            ticker = game.ticker(TickerKind.BOSS_HIT, match.player(seat), amount=share)
-            if ticker and share > share_reached(before, field, place):
+        was, now = before.counters.get(field.battle_id), after.counters.get(field.battle_id)
+        for place, player in enumerate(field.spec.players):
+            percents = [each.by[place] * 100 // pool if each else 0 for each in (was, now)]
+            if percents[0] == percents[1]:
+                continue
+            old, new = (game.threshold_reached(TickerKind.BOSS_HIT, each) or 0 for each in percents)
+            if new > old and (
+                ticker := game.ticker(TickerKind.BOSS_HIT, match.player(player.seat), amount=new)
+            ):
                 yield ticker

@@ -4,34 +4,33 @@ from typing import assert_never
 
 from rules.match import band_draft, briefing, card_draft, flow, intents, prep, presence
 from rules.player import board, cards, equipment, shop
-from rules.refusal import Code, RefusedError, require
+from rules.refusal import Code, RefusedError
 from rules.state.game import Game
 from rules.state.phases import Phase
 from rules.state.player import Player
 
-_BRIEFING = (intents.InfoReady, intents.SetLoadout, intents.Reroll, intents.RerollVote)
-_BAND_DRAFT = (intents.PickBand, intents.SkipBand, intents.FocusBand)
-_ANY_TIME = (intents.Emote, intents.Autoplay, intents.Pause, intents.Leave)
-
-
-def _phase_for(intent: intents.Intent) -> Phase:
-    if isinstance(intent, _BRIEFING):
-        return Phase.BRIEFING
-    if isinstance(intent, _BAND_DRAFT):
-        return Phase.BAND_DRAFT
-    is_draft_pick = isinstance(intent, intents.PickChoice) and intent.choice_id is None
-    return Phase.CARD_DRAFT if is_draft_pick else Phase.PREP
+_PHASES: dict[type[intents.Intent], Phase | None] = {  # none is any; all other intents belong to prep
+    **dict.fromkeys(
+        (intents.InfoReady, intents.SetLoadout, intents.Reroll, intents.RerollVote), Phase.BRIEFING
+    ),
+    **dict.fromkeys((intents.PickBand, intents.SkipBand, intents.FocusBand), Phase.BAND_DRAFT),
+    **dict.fromkeys((intents.Emote, intents.Autoplay, intents.Pause, intents.Leave)),
+}
 
 
 def _admit(game: Game, player: Player, intent: intents.Intent) -> None:
-    require(not player.left, Code.ELIMINATED, "you have left this match")
-    if isinstance(intent, _ANY_TIME):
+    if player.left:
+        raise RefusedError(Code.ELIMINATED, "you have left this match")
+    is_draft_pick = type(intent) is intents.PickChoice and intent.choice_id is None
+    phase = Phase.CARD_DRAFT if is_draft_pick else _PHASES.get(type(intent), Phase.PREP)
+    if phase is None:
         return
-    require(player.alive, Code.ELIMINATED, "you have been eliminated")
-    phase = _phase_for(intent)
-    require(game.state.phase is phase, Code.WRONG_PHASE, "that cannot be done in this phase")
-    locked = phase is Phase.PREP and player.ready and not isinstance(intent, intents.Ready)
-    require(not locked, Code.ALREADY_READY, "take back your ready first")
+    if not player.alive:
+        raise RefusedError(Code.ELIMINATED, "you have been eliminated")
+    if game.state.phase is not phase:
+        raise RefusedError(Code.WRONG_PHASE, "that cannot be done in this phase")
+    if player.ready and phase is Phase.PREP and type(intent) is not intents.Ready:
+        raise RefusedError(Code.ALREADY_READY, "take back your ready first")
 
 
 def act(game: Game, player: Player, intent: intents.Intent) -> None:

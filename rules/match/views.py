@@ -29,8 +29,8 @@ from sim.kits import Stats
 from sim.spec import FieldKind
 
 
-class View(msgspec.Struct, frozen=True, kw_only=True, rename="camel"):
-    pass
+class View(msgspec.Struct, frozen=True, kw_only=True, rename="camel", gc=False):
+    """Part of a frame. It is in no cycle, so the garbage collector need not look at it."""
 
 
 class PieceView(View, frozen=True, kw_only=True, omit_defaults=True):
@@ -183,7 +183,7 @@ class PublicView(Message, frozen=True, kw_only=True, tag="m.public"):
     team_loss: TeamLoss | None = None  # while a boss round is fought
 
 
-class SlotView(View, frozen=True, kw_only=True):
+class SlotView(View, frozen=True):
     kind: PieceKind
     id: str
     price: int

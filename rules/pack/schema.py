@@ -25,7 +25,7 @@ def mode_id(mode: GameMode, difficulty: Difficulty) -> str:
     return f"{mode}-{difficulty}"
 
 
-class Pack(Model, frozen=True, kw_only=True, eq=False, weakref=True):
+class Pack(Model, frozen=True, kw_only=True, eq=False, weakref=True, gc=True):
     """The order of each table matters: draws and effects follow it. Compared by identity, to key caches."""
 
     name: str

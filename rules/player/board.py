@@ -94,6 +94,7 @@ def _turn(game: Game, player: Player, piece: Piece, tile: Tile, facing: Facing) 
     new_stacks = {summon.id for summon in strays if summons.stack_of(player, summon) is None}
     require(len(new_stacks) <= hand.free_slots(player), Code.HAND_FULL, "there is no room for its summons")
     piece.facing = facing
+    player.piece_changes += 1
     evict_illegal(game, player)
 
 

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
 
 from rules.pack.roster import Bond, Counting
 from rules.pack.schema import Pack
@@ -45,59 +46,78 @@ def count_bonds(
     switched_off: Collection[str],
 ) -> dict[str, BondCount]:
     """For any line-up of operators, so that bots can weigh one. Bonds with no member are left out."""
-    bonds = roster.pack.bonds
+    bonds, operators = roster.pack.bonds, roster.operators
     members: defaultdict[str, list[str]] = defaultdict(list)  # operator ids, a copy each
     elites = []
     for piece in board:
-        for key in piece_bonds(roster, piece):
+        for key in piece_bonds(roster, piece) if piece.items else operators[piece.id].bonds:
             members[key].append(piece.id)
         if piece.elite:
             elites.append(piece.id)
     on_board = set(members)
     for piece in hand:
-        for key in roster.operators[piece.id].bonds:
+        for key in operators[piece.id].bonds:
             if bonds[key].counting is Counting.BOARD_AND_HAND:
                 members[key].append(piece.id)
+    of_elites = _elite_bonds(roster.pack)
+    if elites:
+        members.update(dict.fromkeys(of_elites, elites))
 
-    def count(key: str, bond: Bond, harmony: int = 0) -> BondCount:
-        copies = elites if bond.counting is Counting.ELITES else members[key]
-        number, tier = _count(bond, copies, bonus.get(key, 0) + harmony)
-        return BondCount(number, 0 if key in switched_off else tier, harmony)
+    def count(key: str, harmony: int = 0) -> BondCount:
+        copies = elites if key in of_elites else members[key]
+        return _standing(
+            roster.pack, key, len(copies), len(set(copies)), bonus.get(key, 0), harmony, key in switched_off
+        )
 
-    counted = {
-        key: count(key, bond)
-        for key, bond in bonds.items()
-        if key in members or key in bonus or (elites and bond.counting is Counting.ELITES)
-    }
+    counted = {key: count(key) for key in bonds if key in members or key in bonus}
     if harmony := sum([bonds[key].harmony for key, found in counted.items() if found.tier]):
-        counted |= {key: count(key, bonds[key], harmony) for key in on_board if bonds[key].core}
+        counted |= {key: count(key, harmony) for key in on_board if bonds[key].core}
     return counted
 
 
-def _count(bond: Bond, copies: list[str], extra: int) -> tuple[int, int]:
+@lru_cache(maxsize=8)
+def _elite_bonds(pack: Pack) -> frozenset[str]:
+    return frozenset(key for key, bond in pack.bonds.items() if bond.counting is Counting.ELITES)
+
+
+@lru_cache(maxsize=4096)
+def _standing(
+    pack: Pack, key: str, copies: int, different: int, bonus: int, harmony: int, switched_off: bool
+) -> BondCount:
+    members, tier = _count(pack.bonds[key], copies, different, bonus + harmony)
+    return BondCount(members, 0 if switched_off else tier, harmony)
+
+
+def _count(bond: Bond, copies: int, different: int, extra: int) -> tuple[int, int]:
     """Its members, and the tier that they reach."""
-    members = (len(copies) if bond.counting is Counting.ELITES else len(set(copies))) + extra
+    members = (copies if bond.counting is Counting.ELITES else different) + extra
     if bond.counting is Counting.AT_MOST:
         return members, sum(0 < members <= most for most in bond.thresholds)
     if bond.upper_tiers_count_copies and members >= bond.thresholds[0]:
-        members = len(copies) + extra
+        members = copies + extra
     return members, bisect_right(bond.thresholds, members)
 
 
 def bond_counts(game: Game, player: Player) -> dict[str, BondCount]:
     """The player's bonds, recounted only when the line-up has changed. Not to be modified."""
-    roster, known = game.rosters[player.seat], game.counted_bonds.get(player.seat)
+    known = game.counted_bonds.get(player.seat)
+    if known is not None and known[0] == player.piece_changes:
+        return known[2]
+    roster = game.rosters[player.seat]
+    in_hand = roster.counted_in_hand
     # Who is on the board matters, but not where. A piece's id never changes, so the piece stands for it.
     lineup = (
         {piece: (piece.elite, *piece.items) for piece in player.board},
-        [piece for piece in player.hand if piece and piece.id in roster.counted_in_hand],
+        [piece for piece in player.hand if piece and piece.id in in_hand],
         player.bond_bonus.copy(),
     )
-    if known is None or known[0] != lineup:
+    if known is not None and known[1] == lineup:
+        counted = known[2]
+    else:
         hand = [piece for piece in lineup[1] if piece.kind is PieceKind.OPERATOR]
         counted = count_bonds(roster, player.deployed(), hand, player.bond_bonus, game.mode.inactive_bonds)
-        known = game.counted_bonds[player.seat] = lineup, counted
-    return known[1]
+    game.counted_bonds[player.seat] = player.piece_changes, lineup, counted
+    return counted
 
 
 def active_bonds(game: Game, player: Player) -> list[str]:
@@ -114,6 +134,12 @@ def shown_layers(game: Game, player: Player, bond: str) -> int:
     if bond in player.pending_layers:
         return min(layers + player.pending_layers[bond], game.pack.battle.layer_cap)
     return layers
+
+
+def all_shown_layers(game: Game, player: Player) -> Mapping[str, int]:
+    if not player.pending_layers:
+        return player.layers
+    return player.layers | {key: shown_layers(game, player, key) for key in player.pending_layers}
 
 
 def add_layers(game: Game, player: Player, bond: str, amount: int, reason: str) -> int:

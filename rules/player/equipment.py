@@ -37,7 +37,7 @@ def equip(game: Game, player: Player, item_uid: int, target_uid: int, replace_ui
     # A consumable is in nobody's slot while it works, so that what it grants can take its place.
     hand.remove(player, item)
     if event.keep:
-        attach(item, target)
+        attach(player, item, target)
     hand.close_gaps(game, player)
     player.count("items_equipped")
     game.effects.fire(player, event)
@@ -47,15 +47,16 @@ def equip(game: Game, player: Player, item_uid: int, target_uid: int, replace_ui
         game.effects.fire(player, Destroyed(replaced, target, "replaced"))
 
 
-def attach(item: Piece, target: Piece) -> None:
+def attach(player: Player, item: Piece, target: Piece) -> None:
     item.due = 0
     target.items.append(item)
+    player.piece_changes += 1
 
 
 def _finish_consumable(game: Game, player: Player, event: Equipped) -> None:
     target = event.target
     if event.keep and player.area_of(target) and len(target.items) < game.limits.equipment:
-        attach(event.item, target)
+        attach(player, event.item, target)
     else:
         stock.give_back(game, player, event.item)
 

@@ -42,17 +42,20 @@ def store(game: Game, player: Player, piece: Piece) -> None:
             put(game, player, slots, index, piece)
             return
     player.waiting.append(piece)
+    player.piece_changes += 1
 
 
 def put(game: Game, player: Player, slots: list[Piece | None], index: int, piece: Piece) -> None:
     piece.tile = None
     piece.due = due_round(game, player) if slots is player.temp else 0
     slots[index] = piece
+    player.piece_changes += 1
 
 
 def place(player: Player, piece: Piece, tile: Tile, facing: Facing) -> None:
     piece.tile, piece.facing, piece.due = tile, facing, 0
     insort(player.board, piece, key=deployment_order)
+    player.piece_changes += 1
 
 
 def tile_order(tile: Tile) -> tuple[int, int]:
@@ -75,6 +78,7 @@ def slot_of(player: Player, piece: Piece) -> tuple[list[Piece | None], int] | No
 
 def remove(player: Player, piece: Piece) -> None:
     """Takes a piece from wherever it is."""
+    player.piece_changes += 1
     if slot := slot_of(player, piece):
         slots, index = slot
         slots[index] = None

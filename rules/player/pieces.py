@@ -102,6 +102,7 @@ def promote(game: Game, player: Player, piece: Piece) -> bool:
     if piece.elite or not needed:
         return False
     piece.elite = True
+    player.piece_changes += 1
     stock.take(game, player, piece, needed - piece.copies)
     if piece.tile:
         summons.top_up(game, player, piece)
@@ -125,3 +126,4 @@ def return_all_to_pool(game: Game, player: Player) -> None:
     player.final_board, player.board, player.waiting = player.board, [], []
     player.hand = [None] * len(player.hand)
     player.temp = [None] * len(player.temp)
+    player.piece_changes += 1

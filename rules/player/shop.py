@@ -1,5 +1,7 @@
 """The shop: rolling it, its prices, and everything that spends or earns funds."""
 
+from collections.abc import Sequence
+
 from rules.pack.settings import TickerKind
 from rules.player import hand, pieces, stock, summons
 from rules.refusal import Code, RefusedError, require
@@ -11,7 +13,12 @@ from rules.state.player import PieceKind, Player, ShopSlot
 def new_slot(game: Game, player: Player, kind: PieceKind, key: str) -> ShopSlot:
     if kind is PieceKind.ITEM:
         return ShopSlot(kind, key, game.pack.items[key].price)
-    return ShopSlot(kind, key, game.economy.prices[game.roster(player).operators[key].tier - 1])
+    return _operator_slot(game, player, key)
+
+
+def _operator_slot(game: Game, player: Player, key: str) -> ShopSlot:
+    tier = game.rosters[player.seat].operators[key].tier
+    return ShopSlot(PieceKind.OPERATOR, key, game.economy.prices[tier - 1])
 
 
 def roll(game: Game, player: Player, keep_frozen: bool) -> None:
@@ -19,15 +26,17 @@ def roll(game: Game, player: Player, keep_frozen: bool) -> None:
     shop, counts = player.shop, game.mode.operator_slots
     item_places = range(counts[0], counts[0] + game.economy.item_slots)
     shop.slots += [None] * (counts[shop.level - 1] + len(item_places) - len(shop.slots))
-    places = [place for place, slot in enumerate(shop.slots) if not (keep_frozen and slot and slot.frozen)]
-    drawn = stock.draw_for_shop(game, player, len(places))
-    for place, key in zip(places, drawn, strict=True):
-        kind = PieceKind.OPERATOR
+    places: Sequence[int] = range(len(shop.slots))
+    if keep_frozen:
+        places = [place for place, slot in enumerate(shop.slots) if not (slot and slot.frozen)]
+    for place, key in zip(places, stock.draw_for_shop(game, player, len(places)), strict=True):
         if place in item_places:
             # An operator is drawn for it too, which gives items the same odds of each tier.
             tier = game.roster(player).operators[key].tier if key else shop.level
-            kind, key = PieceKind.ITEM, stock.draw_item(game, shop.rng, tier)
-        shop.slots[place] = new_slot(game, player, kind, key) if key else None
+            item = stock.draw_item(game, shop.rng, tier)
+            shop.slots[place] = new_slot(game, player, PieceKind.ITEM, item) if item else None
+        else:
+            shop.slots[place] = _operator_slot(game, player, key) if key else None
 
 
 def set_frozen(player: Player, frozen: bool) -> None:
@@ -50,7 +59,8 @@ def close(player: Player) -> None:
 
 
 def pay(player: Player, amount: int) -> None:
-    require(player.funds >= amount, Code.NO_FUNDS, f"that costs {amount}, and you have {player.funds}")
+    if player.funds < amount:
+        raise RefusedError(Code.NO_FUNDS, f"that costs {amount}, and you have {player.funds}")
     player.funds -= amount
     player.count("funds_spent", amount)
 

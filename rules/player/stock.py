@@ -56,7 +56,7 @@ def _operator_stock(game: Game, player: Player, tiers: range | None) -> tuple[Se
         if tiers is None or game.roster(player).operators[key].tier in tiers:
             keys += (key,)
             copies.append(left)
-    return keys, [max(0, each) for each in copies] if min(copies, default=0) < 0 else copies
+    return keys, [max(0, each) for each in copies] if copies and min(copies) < 0 else copies
 
 
 def drawable(game: Game, player: Player, tiers: range | None = None) -> dict[str, int]:

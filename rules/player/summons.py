@@ -49,4 +49,5 @@ def take_one(game: Game, player: Player, stack: Piece) -> Piece:
         hand.remove(player, stack)
         return stack
     stack.count -= 1
+    player.piece_changes += 1
     return Piece(game.next_serial(), PieceKind.SUMMON, stack.id, owner=stack.owner)

@@ -79,6 +79,8 @@ def standing_devices(stage: Stage, changes: dict[int, DeviceKind | None]) -> lis
 
 def terrain(game: Game, player: Player) -> TerrainView:
     stage, side = game.state.opening.stage, deploy_side(game, player)
+    if not (player.devices or player.footing):
+        return _terrain(game.pack, stage, side, (), ())
     return _terrain(game.pack, stage, side, tuple(player.devices.items()), tuple(player.footing.items()))
 
 

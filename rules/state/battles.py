@@ -26,7 +26,7 @@ class Field(Model, frozen=True, kw_only=True):
 
     @property
     def seats(self) -> tuple[int, ...]:
-        return tuple(player.seat for player in self.spec.players)
+        return tuple([player.seat for player in self.spec.players])
 
 
 class BossTerms(Model, frozen=True, kw_only=True):
@@ -38,16 +38,16 @@ class BossTerms(Model, frozen=True, kw_only=True):
     drain: int  # life points for each whole real second of overtime
 
     def pool_left(self, fields: Sequence[Counters]) -> int:
-        return max(0, self.pool - sum(counters.boss_dmg for counters in fields))
+        return max(0, self.pool - sum([counters.boss_dmg for counters in fields]))
 
     def life_left(self, tick: int, fields: Sequence[Counters]) -> int:
-        return max(0, self.life - self._drained(tick) - sum(counters.life_lost for counters in fields))
+        return max(0, self.life - self._drained(tick) - sum([counters.life_lost for counters in fields]))
 
     def loss(self, tick: int, fields: Sequence[Counters]) -> TeamLoss:
         return TeamLoss(
             life=self.life,
-            leaks=sum(counters.leaks for counters in fields),
-            to_enemies=sum(counters.life_lost for counters in fields),
+            leaks=sum([counters.leaks for counters in fields]),
+            to_enemies=sum([counters.life_lost for counters in fields]),
             to_overtime=self._drained(tick),
         )
 

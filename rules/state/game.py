@@ -40,8 +40,8 @@ class Game:
         self.effects = effects(self)
         self.battles: BattleRound | None = None  # kept after their outcomes, until the next phase
         self.own_specs: dict[int, BattleSpec] = {}  # of this round's normal fields, by seat
-        # By seat: the line-up whose bonds were last counted, and the counts.
-        self.counted_bonds: dict[int, tuple[object, dict[str, BondCount]]] = {}
+        # By seat: `piece_changes` and the line-up when its bonds were last counted, and the counts.
+        self.counted_bonds: dict[int, tuple[int, object, dict[str, BondCount]]] = {}
 
         # What the current input has caused.
         self.events: list[Event] = []
@@ -143,4 +143,5 @@ class Game:
 
     def threshold_reached(self, kind: TickerKind, amount: int) -> int | None:
         rule = self.pack.tickers.get(kind)
-        return max((step for step in rule.thresholds if step <= amount), default=None) if rule else None
+        reached = rule and [step for step in rule.thresholds if step <= amount]
+        return max(reached) if reached else None

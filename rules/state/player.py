@@ -41,7 +41,7 @@ class Piece(msgspec.Struct, eq=False):
     counters: dict[str, int] = {}
 
 
-class ShopSlot(msgspec.Struct):
+class ShopSlot(msgspec.Struct, gc=False):
     kind: PieceKind
     id: str
     price: int  # before effects
@@ -122,6 +122,8 @@ class Player(msgspec.Struct, kw_only=True, eq=False):
     temp: list[Piece | None]
     waiting: list[Piece] = []  # gains that found hand and temp full
     board: list[Piece] = []  # in deployment order
+    # Raised with every change to a piece, its place or `bond_bonus`. Bond counts and views are kept by it.
+    piece_changes: int = 0
     deploy_cap: int
     custom_stock: dict[str, int] = {}
 
@@ -157,8 +159,8 @@ class Player(msgspec.Struct, kw_only=True, eq=False):
         return self.eliminated_round is None
 
     def count(self, stat: str, amount: int = 1) -> None:
-        for tally in (self.tally, self.round_tally):
-            setattr(tally, stat, getattr(tally, stat) + amount)
+        setattr(self.tally, stat, getattr(self.tally, stat) + amount)
+        setattr(self.round_tally, stat, getattr(self.round_tally, stat) + amount)
 
     def stored(self) -> list[Piece]:
         """What is off the board, in the order in which merges consume it."""
@@ -174,7 +176,8 @@ class Player(msgspec.Struct, kw_only=True, eq=False):
         """Equipped items included."""
         found: list[Piece] = []
         for piece in (*self.stored(), *self.board):
-            found += (piece, *piece.items)
+            found.append(piece)
+            found += piece.items
         return found
 
     def find(self, uid: int | None) -> Piece | None:

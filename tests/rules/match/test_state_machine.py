@@ -217,6 +217,7 @@ class Matches(RuleBasedStateMachine):
         before, views = whole_state(self.match), self.views()
         caches, counted = self.match.view_caches, self.game.counted_bonds
         self.match.view_caches, self.game.counted_bonds = [ViewCache() for _ in caches], {}
+        self.match.coming_wave = None
         assert self.views() == views
         self.match.view_caches, self.game.counted_bonds = caches, counted
         assert whole_state(self.match) == before

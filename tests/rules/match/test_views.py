@@ -88,7 +88,7 @@ def test_a_view_that_follows_the_battles_equals_a_fresh_one():
     def follows():
         before, field = table.public(), table.match.battles.fields[-1]
         live = Live(tick=30, counters={field.battle_id: Counters(5, 13, 1, (0, 0, 3, 0), 0, (0, 0), 0)})
-        return before != public_view_after(before, table.match, live, {}) == table.public(live)
+        return before != public_view_after(before, table.match, live) == table.public(live)
 
     assert follows()
     field = table.match.battles.fields[2]

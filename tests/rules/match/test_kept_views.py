@@ -1,0 +1,37 @@
+"""A server keeps parts of views from one step to the next. They must equal those that are built afresh."""
+
+from contextlib import contextmanager
+
+import pytest
+
+from rules.api import brief_view, load_pack, private_view, public_view, public_view_in_prep, seed_from_number
+from rules.match.view_cache import ViewCache
+from rules.pack.settings import GameMode
+from rules.pack.world import Difficulty
+from rules.simulate import Table, bot_setup
+
+
+@contextmanager
+def nothing_kept(match):
+    kept = match.view_caches, match.coming_wave, match.game.counted_bonds
+    match.view_caches, match.coming_wave, match.game.counted_bonds = [ViewCache() for _ in kept[0]], None, {}
+    yield
+    match.view_caches, match.coming_wave, match.game.counted_bonds = kept
+
+
+def own_views(match, seats):
+    return [(private_view(match, seat), brief_view(match, seat)) for seat in seats]
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_views_from_kept_parts_equal_fresh_ones_throughout_a_match(kernel, seed):
+    setup = bot_setup(GameMode.COOP, Difficulty.ABYSS, 4)
+    table = Table(load_pack(None), setup, seed_from_number(seed), kernel.engine)
+    match, public, carried_on = table.match, None, 0
+    for _, step in table.steps():
+        public = public and step.touched and public_view_in_prep(public, match, step.touched)
+        carried_on += bool(public)
+        public, own = public or public_view(match), own_views(match, step.touched)
+        with nothing_kept(match):
+            assert (public, own) == (public_view(match), own_views(match, step.touched))
+    assert carried_on > 100
