@@ -36,22 +36,18 @@ class Bulk:
 
     def run(self, connection: Connection, rows: Sequence[Row]) -> int:
         """Counts the rows changed. It uses the driver's own cursor, so it raises the driver's own errors."""
-        changed = 0
-        whole = len(rows) - len(rows) % self._most
+        size = min(len(rows), self._most)
+        if left_over := len(rows) % size:
+            return self.run(connection, rows[:-left_over]) + self.run(connection, rows[-left_over:])
+        sql, order = self._compiled.get(size) or self._compile(size)
+        values = tuple(chain.from_iterable(map(astuple, rows)))
+        width = size * len(self._fields)
         cursor = connection.connection.cursor()
         try:
-            for part in filter(None, (rows[:whole], rows[whole:])):
-                size = min(len(part), self._most)
-                sql, order = self._compiled.get(size) or self._compile(size)
-                groups = (
-                    chain.from_iterable(map(astuple, part[at : at + size]))
-                    for at in range(0, len(part), size)
-                )
-                cursor.executemany(sql, [order(tuple(values)) for values in groups])
-                changed += cursor.rowcount
+            cursor.executemany(sql, [order(values[at : at + width]) for at in range(0, len(values), width)])
+            return cursor.rowcount
         finally:
             cursor.close()
-        return changed
 
     def _compile(self, size: int) -> tuple[str, Order]:
         """The SQL, and what puts the values of all the rows in the order of its placeholders."""

@@ -4,8 +4,9 @@ Each can be applied twice to the same effect, because a commit whose answer was 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import chain
 from operator import attrgetter
 from typing import Any
 
@@ -288,38 +289,40 @@ class Statements:
         by_kind: dict[type[Row], list[Any]] = defaultdict(list)
         for write in writes:
             by_kind[type(write)].append(write)
-        for each in _implied(by_kind):
-            by_kind[type(each)].append(each)
-        rising = sorted(by_kind[SaveRid], key=attrgetter("last_rid"))
-        by_kind[SaveRid] = list({each.player: each for each in rising}.values())
-        latest, finished = (
-            {each.match: each for each in by_kind[SaveSnapshot]},
-            {each.match for each in by_kind[FinishMatch]},
-        )
-        by_kind[SaveSnapshot] = [each for match, each in latest.items() if match not in finished]
-        for kind, statement in self._in_order.items():
-            if rows := by_kind.get(kind):
-                statement.run(connection, rows)
+        for kind in list(filter(by_kind.get, _IMPLIED)):
+            for each in chain.from_iterable(map(_IMPLIED[kind], by_kind[kind])):
+                by_kind[type(each)].append(each)
+        if len(by_kind.get(SaveRid, ())) > 1:
+            rising = sorted(by_kind[SaveRid], key=attrgetter("last_rid"))
+            by_kind[SaveRid] = list({each.player: each for each in rising}.values())
+        if SaveSnapshot in by_kind:
+            latest = {each.match: each for each in by_kind[SaveSnapshot]}
+            finished = {each.match for each in by_kind[FinishMatch]}
+            by_kind[SaveSnapshot] = [each for match, each in latest.items() if match not in finished]
+        for kind in filter(by_kind.get, self._in_order):
+            self._in_order[kind].run(connection, by_kind[kind])
 
 
-def _implied(by_kind: dict[type[Row], list[Any]]) -> list[Row]:
-    return [
-        *(_FoldedName(each.id, fold(each.name)) for each in by_kind[AddPlayer]),
-        *(_FoldedName(each.player, fold(each.name)) for each in by_kind[SavePlayer]),
-        *(_SeatBuilds(each.id) for each in by_kind[MatchRow]),
-        *(
-            NewFault(each.match, each.seq, each.player, each.battle, each.round, each.verdict, each.detail)
-            for each in by_kind[VerdictRow]
-            if each.fault and each.player
-        ),
-        *(PlayedName(each.player, each.name, fold(each.name)) for each in by_kind[SeatRow] if each.player),
-        *(
-            kind(each.match)
-            for each in by_kind[FinishMatch]
-            for kind in (_Unfolded, _Repeated, _DropSnapshot)
-        ),
-        *(_DropSnapshot(each.match) for each in by_kind[SaveSnapshot]),
-    ]
+def _new_fault(row: VerdictRow) -> list[Row]:
+    if not (row.fault and row.player):
+        return []
+    return [NewFault(row.match, row.seq, row.player, row.battle, row.round, row.verdict, row.detail)]
+
+
+def _played_name(row: SeatRow) -> list[Row]:
+    return [PlayedName(row.player, row.name, fold(row.name))] if row.player else []
+
+
+# The further rows that a write of each kind brings with it.
+_IMPLIED: dict[type[Row], Callable[[Any], list[Row]]] = {
+    AddPlayer: lambda row: [_FoldedName(row.id, fold(row.name))],
+    SavePlayer: lambda row: [_FoldedName(row.player, fold(row.name))],
+    MatchRow: lambda row: [_SeatBuilds(row.id)],
+    SeatRow: _played_name,
+    VerdictRow: _new_fault,
+    FinishMatch: lambda row: [_Unfolded(row.match), _Repeated(row.match), _DropSnapshot(row.match)],
+    SaveSnapshot: lambda row: [_DropSnapshot(row.match)],
+}
 
 
 def write_now(connection: Connection, writes: Sequence[Write]) -> None:

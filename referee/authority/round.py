@@ -25,6 +25,7 @@ from sim.result import Counters
 log = logging.getLogger(__name__)
 
 SHORTEST_SLEEP = 0.001  # real seconds
+SHOW_GRID = 0.05  # rounds show their fields on multiples of this, so that one wake serves many rooms
 
 _HAS_OUTCOME = attrgetter("has_outcome")
 
@@ -305,7 +306,8 @@ class RoundAuthority:
         context, settled = self._context, self.settled
         if context.now.seconds < self._show_at and not settled:
             return
-        self._show_at = NEVER if settled else context.now.seconds + context.report_period
+        show_at = round((context.now.seconds + context.report_period) / SHOW_GRID) * SHOW_GRID
+        self._show_at = NEVER if settled else show_at
         counters = [self._verifier.counters(field) for field in self._fields]
         if counters == self._shown and not self.battles.boss:  # only there does time itself cost life
             return

@@ -4,8 +4,10 @@ import asyncio
 import logging
 import math
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from typing import cast, get_args
 
 from referee.client.engines import Engines
 from referee.client.errors import ClientError
@@ -21,10 +23,12 @@ from sim.engine import Engine
 log = logging.getLogger(__name__)
 
 MOST_BATTLES = 32  # that await their verdicts; a match has fewer
+LONGEST_WAIT = 3600  # seconds
 MOST_WAITING = 1024  # frames, while a kernel is fetched
 
 ReporterFactory = Callable[[Engine, Start, float], Reporter]
 Cue = Welcome | Start | End | Challenge | Verdict
+_CUES = frozenset(get_args(Cue))
 
 
 class Reporters:
@@ -93,25 +97,32 @@ class BattleRunner:
         self._link = link
         self._engines = engines
         self._reporters = Reporters(engines.__getitem__, reporter, self._signed)
-        self._cues: asyncio.Queue[tuple[Cue, float]] = asyncio.Queue(MOST_WAITING)
+        self._cues: deque[tuple[Cue, float]] = deque()
+        self._woken = asyncio.Event()
 
     def hear(self, message: ServerMessage) -> None:
-        if isinstance(message, Cue):
-            with suppress(asyncio.QueueFull):  # then the referee takes over, and accuses nobody
-                self._cues.put_nowait((message, time.monotonic()))
+        # With too many waiting the referee takes over, and accuses nobody.
+        if type(message) in _CUES and len(self._cues) < MOST_WAITING:
+            self._cues.append((cast(Cue, message), time.monotonic()))
+            self._woken.set()
 
     async def run(self) -> None:
+        loop = asyncio.get_running_loop()
         while True:
-            wake_at, cue = self._reporters.wake_at, None
-            with suppress(TimeoutError):
-                async with asyncio.timeout(None if wake_at == math.inf else wake_at - time.monotonic()):
-                    cue = await self._cues.get()
-            if cue:
-                await self._follow(*cue)
-            for claim in self._reporters.poll(time.monotonic()) if self._cues.empty() else ():
+            # Whole milliseconds, to which uvloop would otherwise round down.
+            wait = math.ceil(min(self._reporters.wake_at - time.monotonic(), LONGEST_WAIT) * 1000) / 1000
+            timer = loop.call_later(wait, self._woken.set)
+            try:
+                await self._woken.wait()
+            finally:
+                timer.cancel()
+            while self._cues:
+                await self._follow(*self._cues.popleft())
+            self._woken.clear()
+            for claim in self._reporters.poll(time.monotonic()):
                 if self._proofs and isinstance(claim, Result) and (signed := self._proofs.signed_intents()):
-                    await self._link.send(signed)  # first, as the last result lets the match be sealed
-                await self._link.send(claim)
+                    self._link.send(signed)  # first, as the last result lets the match be sealed
+                self._link.send(claim)
 
     def _signed(self, claim: Claim, start: Start) -> Claim:
         if self._proofs is None:
@@ -126,4 +137,4 @@ class BattleRunner:
                 log.warning("battle %s is left to the referee: %s", cue.battle_id, error)
                 return
         if evidence := self._reporters.follow(cue, arrived):
-            await self._link.send(evidence)
+            self._link.send(evidence)

@@ -135,6 +135,12 @@ class Client:
 
     def _hear(self, message: ServerMessage) -> None:
         match message:
+            case PublicView():
+                if self.public and self.public.match_id != message.match_id:
+                    self.result, self.verdicts = None, []
+                self.public = message
+            case PrivateView():
+                self.private = message
             case Welcome():
                 self.resumes += hasattr(self, "welcome")
                 self.welcome = message
@@ -143,12 +149,6 @@ class Client:
                 self.room = message
             case RoomClosed():
                 self.room = None
-            case PublicView():
-                if self.public and self.public.match_id != message.match_id:
-                    self.result, self.verdicts = None, []
-                self.public = message
-            case PrivateView():
-                self.private = message
             case BriefView():
                 self.brief = message
             case ResultView():

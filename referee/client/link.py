@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 from websockets.asyncio.client import ClientConnection, connect
+from websockets.asyncio.server import broadcast
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from referee.client.errors import ClientError, ClosedError, RefusedError
@@ -88,7 +89,7 @@ class ResumingLink:
             with suppress(ConnectionClosed):
                 async for frame in socket:
                     if answer := self._dispatch(frame):
-                        await self.send(answer)
+                        self.send(answer)
             self.socket = None
             if socket.close_code in _FINAL_CLOSES:
                 raise ClosedError(
@@ -107,11 +108,10 @@ class ResumingLink:
             self.socket = None
             await socket.close()
 
-    async def send(self, message: ClientMessage, rid: int | None = None) -> None:
-        """At most once: without a connection, nothing is sent."""
+    def send(self, message: ClientMessage, rid: int | None = None) -> None:
+        """At most once: without a connection, nothing is sent. The heartbeat ends a socket that fills up."""
         if self.socket:
-            with suppress(ConnectionClosed):
-                await self.socket.send(encode(message, self._encoding, rid))
+            broadcast([self.socket], encode(message, self._encoding, rid))
 
     async def request(self, message: ClientMessage) -> None:
         frame = encode(message, self._encoding, MAX_RID)
@@ -137,7 +137,7 @@ class ResumingLink:
         if self._proofs:
             self._proofs.sending(message, self._rid)
         try:
-            await self.send(message, self._rid)
+            self.send(message, self._rid)
             return await answered
         finally:
             self._pending = None
@@ -198,7 +198,7 @@ class ResumingLink:
             self._proofs.hear(welcome)
         self._on_message(welcome)
         if self._pending and welcome.last_rid <= self._rid:
-            await self.send(self._pending[0], self._rid)
+            self.send(self._pending[0], self._rid)
         elif self._pending and not self._pending[1].done():  # its rid's answer may be another request's
             stale = "another client has used this token meanwhile, so the request's fate is unknown"
             self._pending[1].set_result(Error(code=Code.STALE, msg=stale))

@@ -14,6 +14,7 @@ from sim.start import compress, expand
 
 RESULT_REPEAT = 1.0  # real seconds between copies of a result that has had no verdict
 RESULT_COPIES = 15
+RUN_AHEAD = 20 * TICKS_PER_SECOND  # a call into WebAssembly costs as much as a hundred ticks
 PROMPTNESS = 0.9  # of the report period, so that jitter skips no checkpoint
 
 
@@ -62,7 +63,7 @@ class Reporter:
         if now < self.wake_at:
             return None
         clock = self.clock(now)
-        self._run_to(clock + math.ceil(self._rate * self.start.report_every))
+        self._run_past(clock + math.ceil(self._rate * self.start.report_every))
         if self._result and (self._result.tick <= clock or self._cut is not None):
             return self._repeat_result(self._result, now)
         due = None
@@ -109,11 +110,11 @@ class Reporter:
         self._ahead.clear()
         self._reported = 0
 
-    def _run_to(self, tick: int) -> None:
-        if self._result:
+    def _run_past(self, tick: int) -> None:
+        if self._result or (self._battle and self._battle.tick >= tick and self._cut is None):
             return
         battle = self._battle = self._battle or self.begin()
-        self._ahead += battle.play(max(tick, battle.tick) if self._cut is None else self._cut)
+        self._ahead += battle.play(tick + RUN_AHEAD if self._cut is None else self._cut)
         if battle.finished or self._cut is not None:
             last = battle.advance(self._cut)
             start = self.start

@@ -18,12 +18,16 @@ def encode(value: object) -> bytes:
 def decode(data: bytes, kind: Any = Any) -> Any:
     """Raises `ValueError` for whatever is not a value of that type."""
     try:
-        held = [plain_cbor(data, MAX_DEPTH)]
-        return msgspec.convert(held, _holder(kind), builtin_types=(bytes,), str_keys=True).value
+        return converted(plain_cbor(data, MAX_DEPTH), kind)
     except cbor2.CBORError as error:
         raise ValueError(f"not valid CBOR: {error}") from None
     except msgspec.ValidationError as error:
         raise ValueError(str(error).replace("`$[0]", "`$")) from None
+
+
+def converted(value: object, kind: Any) -> Any:
+    """A decoded value as that type. Raises `msgspec.ValidationError`."""
+    return msgspec.convert([value], _holder(kind), builtin_types=(bytes,), str_keys=True).value
 
 
 @cache

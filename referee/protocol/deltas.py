@@ -1,13 +1,15 @@
 """Delta views: what changed between two views, and how a client adds that to the one it has."""
 
 import operator
+from functools import cache
 from itertools import compress
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import msgspec
-from msgspec.structs import astuple
+from msgspec.structs import FieldInfo, astuple, fields, replace
 
 from referee.protocol.base import Message, type_of
+from referee.protocol.canonical import converted
 from rules.match.views import FieldView, PlayerView, PrivateView, PublicView, ShopView
 
 Path = tuple[str | int, ...]  # keys and indexes, from the top of a view
@@ -64,17 +66,25 @@ class WholeViews:
         self._last[type_of(view)] = view
 
     def apply(self, given: Delta) -> WholeView:
-        last = self._last[given.of]
-        fields = msgspec.to_builtins(last, str_keys=True)
+        view = self._last[given.of]
         for path, value in given.changes:
-            fields = _with(fields, path, value)
-        view = self._last[given.of] = msgspec.convert(fields, type(last), str_keys=True)
+            view = _with(view, type(view), path, value)
+        self._last[given.of] = view
         return view
 
 
-def _with(whole: Any, path: Path, value: Any) -> Any:
+def _with(whole: Any, kind: Any, path: Path, value: Any) -> Any:
+    """`whole`, which is of this type, with the value at that path. Its other parts are shared."""
     if not path:
-        return value
-    changed: Any = whole if isinstance(whole, dict) else list(whole)
-    changed[path[0]] = _with(whole[path[0]], path[1:], value)
-    return changed
+        return converted(value, kind)
+    step, rest = path[0], path[1:]
+    if isinstance(step, int):
+        return (*whole[:step], _with(whole[step], get_args(kind)[0], rest, value), *whole[step + 1 :])
+    if (field := _fields(whole.__class__).get(step)) is None:  # a newer server may send more
+        return whole
+    return replace(whole, **{field.name: _with(getattr(whole, field.name), field.type, rest, value)})
+
+
+@cache
+def _fields(kind: type[msgspec.Struct]) -> dict[str, FieldInfo]:
+    return {field.encode_name: field for field in fields(kind)}

@@ -55,7 +55,8 @@ async def test_twenty_results_together_all_get_verdicts_while_another_player_pin
     tables = await asyncio.gather(*(fought(sdk_site, kernel, seats=4) for _ in range(5)))
     players = [player for table in tables for player in table]
     bystander = await sdk_site.client()
-    await asyncio.gather(*(client.link.send(reports[-1]) for client, reports in players))
+    for client, reports in players:
+        client.link.send(reports[-1])
     assert (await bystander.ask(Ping(c=1), Pong)).c == 1
     given = await asyncio.gather(*(own_verdict(client, "normal") for client, _ in players))
     assert [verdict.verdict for verdict in given] == ["verified"] * 20
@@ -66,7 +67,7 @@ async def test_a_catch_up_burst_that_hits_the_rate_limit_keeps_its_result(sdk_si
     ((client, reports),) = await fought(await sdk_site.start(time_scale=100), kernel)
     with client.expecting(Error) as refused:
         for report in [*reports[:-1] * 5, reports[-1]]:
-            await client.link.send(report)
+            client.link.send(report)
         assert (await refused).code == "RATE"
     assert (await own_verdict(client)).verdict == "verified"
 

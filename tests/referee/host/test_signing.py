@@ -87,8 +87,8 @@ async def test_a_request_on_its_way_as_the_match_starts_does_not_keep_its_sender
     heard = []
     async with connect(site.server.url, "Ada", listener=heard.append) as ada:
         await ada.request(RoomCreate())
-        await ada.link.send(RoomStart(), rid=2)
-        await ada.link.send(RoomStart(), rid=2)  # as after a reconnection
+        ada.link.send(RoomStart(), rid=2)
+        ada.link.send(RoomStart(), rid=2)  # as after a reconnection
         await ada.until(lambda: heard.count(Ok(rid=2)) == 2)
         assert [each.seat for each in await entries(site, ada.room.match_id, Kind.NONCE)] == [0]
 
