@@ -88,7 +88,8 @@ class Battle:
         if self.tick <= before < limit and not self.finished:
             raise KernelError("the kernel does not come to an end")
         if self.tick != self.checkpoint.tick:
-            self._chain(0, self._capture())
+            self._capture()
+            self._chain(1)
         if until is not None and self.tick >= until:
             self._call("cut", 0)
         return self.checkpoint
@@ -100,11 +101,7 @@ class Battle:
         while not self.finished and self.tick < limit:
             before = self.tick
             written = self._call("play", limit)
-            offset = 0
-            while offset < written:
-                length = self._frame_length(offset)
-                passed.append(self._chain(offset, length))
-                offset += WORD + length
+            passed += self._chain(written)
             if self.tick <= before or (written == 0 and self.tick < limit):
                 raise KernelError("the kernel does not come to an end")
         return passed
@@ -171,16 +168,21 @@ class Battle:
             raise KernelError("the kernel wrote a malformed live state")
         return length
 
-    def _chain(self, offset: int, length: int) -> Checkpoint:
-        """The digest before takes the place of the frame's length, so one hash covers both."""
-        self._checkpoints += 1
-        self._digested += length
+    def _chain(self, written: int) -> list[Checkpoint]:
+        """Of the frames that start within so many bytes of the buffer."""
+        buffer, checkpoint, offset, passed = self._buffer, self.checkpoint, 0, []
+        while offset < written:
+            end = offset + WORD + self._frame_length(offset)
+            # The digest before takes the place of the frame's length, so one hash covers both.
+            _WORD.pack_into(buffer, offset, checkpoint.digest)
+            passed.append(checkpoint := self._read_checkpoint(offset, xxh3_64_intdigest(buffer[offset:end])))
+            offset = end
+        self.checkpoint = checkpoint
+        self._checkpoints += len(passed)
+        self._digested += offset
         if self._checkpoints > MOST_CHECKPOINTS or self._digested > MOST_DIGESTED:
             raise KernelError("the kernel does not come to an end")
-        _WORD.pack_into(self._buffer, offset, self.checkpoint.digest)
-        digest = xxh3_64_intdigest(self._buffer[offset : offset + WORD + length])
-        self.checkpoint = self._read_checkpoint(offset, digest)
-        return self.checkpoint
+        return passed
 
     def _read_checkpoint(self, offset: int, digest: int) -> Checkpoint:
         words = self._opening.unpack_from(self._buffer, offset + WORD)

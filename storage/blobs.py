@@ -2,6 +2,7 @@
 
 import hashlib
 import zlib
+from functools import lru_cache
 
 from sqlalchemy import Connection, select
 
@@ -27,4 +28,10 @@ def put_blob(connection: Connection, data: bytes) -> str:
 
 def get_blob(connection: Connection, name: str) -> bytes | None:
     packed = connection.scalar(select(blobs.c.data).where(blobs.c.hash == name))
-    return None if packed is None else inflate(packed, MAX_BLOB_BYTES, f"the stored file {name[:12]}")
+    return None if packed is None else _unpacked(name, packed)
+
+
+@lru_cache(maxsize=6)
+def _unpacked(name: str, packed: bytes) -> bytes:
+    """Nearly every match names the same three files."""
+    return inflate(packed, MAX_BLOB_BYTES, f"the stored file {name[:12]}")

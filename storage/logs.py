@@ -2,9 +2,13 @@
 
 import zlib
 from collections.abc import Sequence
+from functools import cache
+from itertools import starmap
+from operator import attrgetter
+from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Table, delete, select
+from sqlalchemy import Connection, Select, Table, bindparam, delete, select
 
 from storage.compression import inflate
 from storage.errors import DamagedError
@@ -25,14 +29,22 @@ class Record(Row, frozen=True, array_like=True, forbid_unknown_fields=True):
     link: bytes
 
 
+_SNAPSHOT = select(snapshots.c.data).where(snapshots.c.match == bindparam("match"))
+
+
+@cache
+def _rows_query(table: Table, from_start: bool, limit: int | None) -> Select[*tuple[Any, ...]]:
+    query = select_as(Record, table, table.c.match == bindparam("match")).order_by(table.c.seq).limit(limit)
+    return query if from_start else query.where(table.c.seq >= bindparam("start"))
+
+
 def read_rows(
     connection: Connection, table: Table, match: str, start: int = 0, limit: int | None = None
 ) -> list[Record]:
-    query = select_as(Record, table, table.c.match == match).order_by(table.c.seq).limit(limit)
-    rows = connection.execute(query.where(table.c.seq >= start) if start else query)
+    rows = connection.execute(_rows_query(table, not start, limit), {"match": match, "start": start}).all()
     try:
         # SQLite keeps a value of any type in any column.
-        return msgspec.convert([tuple(row) for row in rows], list[Record], builtin_types=[bytes])
+        return msgspec.convert(list(map(tuple, rows)), list[Record], builtin_types=[bytes])
     except msgspec.ValidationError as error:
         raise DamagedError(f"a stored record is damaged: {error}") from None
 
@@ -44,7 +56,7 @@ def read_log(connection: Connection, match: str) -> list[Record]:
 
 
 def find_snapshot(connection: Connection, match: str) -> bytes | None:
-    data: bytes | None = connection.scalar(select(snapshots.c.data).where(snapshots.c.match == match))
+    data: bytes | None = connection.scalar(_SNAPSHOT, {"match": match})
     return data
 
 
@@ -66,13 +78,13 @@ def fold_log(connection: Connection, match: str, archive: bytes) -> None:
 
 def pack_log(log: Sequence[Record]) -> bytes:
     """Column by column, which compresses better than row by row."""
-    columns = [[getattr(record, name) for record in log] for name in Record.__struct_fields__]
+    columns = [list(map(attrgetter(name), log)) for name in Record.__struct_fields__]
     return zlib.compress(msgspec.msgpack.encode(columns))
 
 
 def unpack_log(archive: bytes) -> list[Record]:
     try:
         columns = msgspec.msgpack.decode(inflate(archive, MAX_LOG_BYTES, "the log"), type=Columns)
-        return [Record(*row) for row in zip(*columns, strict=True)]
+        return list(starmap(Record, zip(*columns, strict=True)))
     except ValueError as error:
         raise DamagedError(f"the log is damaged: {error}") from None

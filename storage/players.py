@@ -3,11 +3,13 @@
 import secrets
 
 from sqlalchemy import (
+    BindParameter,
     ColumnElement,
     Connection,
     Select,
     Table,
     and_,
+    bindparam,
     delete,
     func,
     insert,
@@ -58,12 +60,16 @@ class Invite(Row, frozen=True):
     uses_left: int
 
 
+_OWNER = select(devices.c.player).where(devices.c.token_hash == bindparam("hashed")).scalar_subquery()
+_BY_TOKEN = select_as(
+    PlayerRow, players, (players.c.token_hash == bindparam("hashed")) | (players.c.id == _OWNER)
+)
+_BY_IDS = select_as(PlayerRow, players, players.c.id.in_(bindparam("ids", expanding=True)))
+
+
 def player_by_token(connection: Connection, token: str) -> PlayerRow | None:
     """The token of any of their devices."""
-    hashed = token_hash(token)
-    owner = select(devices.c.player).where(devices.c.token_hash == hashed).scalar_subquery()
-    query = select_as(PlayerRow, players, (players.c.token_hash == hashed) | (players.c.id == owner))
-    return fetch_one(connection, PlayerRow, query)
+    return fetch_one(connection, PlayerRow, _BY_TOKEN, hashed=token_hash(token))
 
 
 def player_by_id(connection: Connection, player: str) -> PlayerRow | None:
@@ -71,7 +77,7 @@ def player_by_id(connection: Connection, player: str) -> PlayerRow | None:
 
 
 def players_by_id(connection: Connection, ids: list[str]) -> list[PlayerRow]:
-    return fetch(connection, PlayerRow, select_as(PlayerRow, players, players.c.id.in_(ids)))
+    return fetch(connection, PlayerRow, _BY_IDS, ids=ids)
 
 
 def players_named(connection: Connection, name: str) -> list[PlayerRow]:
@@ -86,11 +92,11 @@ def list_players(connection: Connection, *, name: str | None = None, limit: int 
     return fetch(connection, PlayerRow, query)
 
 
-def _unexpired(table: Table, now: int) -> ColumnElement[bool]:
+def _unexpired(table: Table, now: int | BindParameter[int]) -> ColumnElement[bool]:
     return or_(table.c.expires.is_(None), table.c.expires > now)
 
 
-def ban_in_force(now: int) -> ColumnElement[bool]:
+def ban_in_force(now: int | BindParameter[int]) -> ColumnElement[bool]:
     return and_(bans.c.lifted.is_(None), _unexpired(bans, now))
 
 
@@ -121,8 +127,11 @@ def unban(connection: Connection, player: str, now: int) -> bool:
     return connection.execute(lift).rowcount > 0
 
 
+_ACTIVE_BAN = select_as(Ban, bans, bans.c.player == bindparam("player"), ban_in_force(bindparam("now")))
+
+
 def active_ban(connection: Connection, player: str, now: int) -> Ban | None:
-    return fetch_one(connection, Ban, select_as(Ban, bans, bans.c.player == player, ban_in_force(now)))
+    return fetch_one(connection, Ban, _ACTIVE_BAN, player=player, now=now)
 
 
 def active_bans(connection: Connection, ids: list[str], now: int) -> list[Ban]:

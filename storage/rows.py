@@ -24,12 +24,17 @@ def unindexed(column: ColumnElement[str]) -> ColumnElement[str]:
     return column.concat("")
 
 
-def fetch(connection: Connection, kind: type[R], query: Select[*tuple[Any, ...]]) -> list[R]:
-    return [kind(*row) for row in connection.execute(query).all()]
+def fetch(
+    connection: Connection, kind: type[R], query: Select[*tuple[Any, ...]], **values: object
+) -> list[R]:
+    """Building a query costs more than running it, so a frequent one is built once and given `values`."""
+    return [kind(*row) for row in connection.execute(query, values).all()]
 
 
-def fetch_one(connection: Connection, kind: type[R], query: Select[*tuple[Any, ...]]) -> R | None:
-    row = connection.execute(query).first()
+def fetch_one(
+    connection: Connection, kind: type[R], query: Select[*tuple[Any, ...]], **values: object
+) -> R | None:
+    row = connection.execute(query, values).first()
     return None if row is None else kind(*row)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, bindparam
 
 from storage.rows import Row, fetch, insert_rows, select_as
 from storage.tables import texts
@@ -20,6 +20,8 @@ def add_texts(connection: Connection, rows: Sequence[TextRow]) -> None:
     insert_rows(connection, texts, rows)
 
 
+_OF_MATCH = select_as(TextRow, texts, texts.c.match == bindparam("match")).order_by(texts.c.hash)
+
+
 def texts_of(connection: Connection, match: str) -> list[TextRow]:
-    query = select_as(TextRow, texts, texts.c.match == match).order_by(texts.c.hash)
-    return fetch(connection, TextRow, query)
+    return fetch(connection, TextRow, _OF_MATCH, match=match)

@@ -9,7 +9,7 @@ from referee.audit.resources import AuditResources
 from referee.protocol.battle import Verdict
 from referee.record.battles import LoggedEvidence, LoggedReport, LoggedStart, Outcome
 from referee.record.bundle import MatchBundle
-from referee.record.entries import Header, Kind, Release, State, read_entry
+from referee.record.entries import INPUT_KINDS, Header, Kind, Release, State, read_entry
 from referee.record.errors import RecordError
 from referee.record.replay import NOTHING, Replay, UnplayableError
 from referee.record.version import is_current, predates_revisions
@@ -132,7 +132,7 @@ class MatchTimeline:
             self.parted = error
 
     def _replay_record(self, record: Record) -> Step:
-        is_input = record.kind in (Kind.INPUT, Kind.OUTCOME)
+        is_input = record.kind in INPUT_KINDS
         self.inputs += is_input
         if self._replay is None:
             return NOTHING
@@ -156,7 +156,7 @@ class MatchTimeline:
             self.parted = error
 
     def _gather(self, record: Record, step: Step) -> None:
-        entry = self._replay.given if self._replay and record.kind in (Kind.INPUT, Kind.OUTCOME) else None
+        entry = self._replay.given if self._replay and record.kind in INPUT_KINDS else None
         if record.kind != Kind.INPUT:
             self._add_entry(record.seq, entry := entry or read_entry(record))
         self.entries.append((record, entry))

@@ -10,6 +10,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec.structs import replace
 
 from referee.protocol import canonical, proofs
+from referee.protocol.acts import intent_body
 from referee.protocol.battle import Claim
 from referee.protocol.catalogue import ClientMessage, ServerMessage
 from referee.protocol.match import MatchHeader, PackInUse, Reveal, RoundSigned, Sealed, SignIntents
@@ -163,7 +164,7 @@ class Proofs:
         if match is None or intent is None or not isinstance(answer, Ok):
             return None
         if answer.rid > match.rid:
-            body = proofs.intent_body(match.seat, intent, answer.rid)
+            body = intent_body(match.seat, intent, answer.rid)
             match.rid, match.running = answer.rid, proofs.next_intents_hash(match.running, body)
         return self.signed_intents() if isinstance(intent, (Ready, Autoplay)) else None
 
@@ -247,7 +248,7 @@ class Proofs:
             for accepted in combinations(open_rids, count + 1):
                 running = match.running
                 for rid in accepted:
-                    body = proofs.intent_body(match.seat, self._unanswered[rid], rid)
+                    body = intent_body(match.seat, self._unanswered[rid], rid)
                     running = proofs.next_intents_hash(running, body)
                 yield running
 

@@ -1,7 +1,6 @@
 """What clients and the server hash and sign, so that neither has to take the other's word."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -10,10 +9,8 @@ from msgspec.structs import replace
 
 from referee.protocol import canonical
 from referee.protocol.battle import Claim
-from rules.match.intents import Intent, SetLoadout
 
 NO_RID = -1  # before a seat's first intent
-_ACT_HEAD = b"\xa4\x63rid"  # a map of four, and its first key
 
 
 class KernelHashes(NamedTuple):
@@ -52,23 +49,6 @@ def first_intents_hash(match: str, seat: int) -> bytes:
 
 def next_intents_hash(earlier: bytes, body: bytes) -> bytes:
     return sha256(earlier + body).digest()
-
-
-def intent_body(seat: int, intent: Intent, rid: int) -> bytes:
-    """The body of the record that logs it."""
-    if type(intent) is SetLoadout:  # large, and unhashable
-        return canonical.encode({"rid": rid, **_act(seat, intent)})
-    return _ACT_HEAD + cbor2.dumps(rid) + _act_tail(seat, intent)
-
-
-def _act(seat: int, intent: Intent) -> dict[str, object]:
-    return {"kind": "act", "seat": seat, "intent": intent}
-
-
-@lru_cache(maxsize=8192)
-def _act_tail(seat: int, intent: Intent) -> bytes:
-    """Sorting keys is most of the cost of a body, and the rid's, being the shortest, comes first."""
-    return canonical.encode(_act(seat, intent))[1:]
 
 
 def intents_statement(

@@ -4,10 +4,11 @@ from enum import StrEnum, auto
 from typing import Any, get_args
 
 from referee.protocol import canonical
+from referee.protocol.acts import intent_body
 from referee.protocol.battle import Verdict
-from referee.protocol.proofs import intent_body
 from referee.protocol.receipts import Receipt
 from referee.protocol.signatures import Hex32
+from referee.record.acts import usual_act
 from referee.record.battles import BattleEntry, LoggedEvidence, LoggedReport, LoggedStart, Outcome, VerifyMode
 from referee.record.errors import RecordError
 from referee.record.seats import LoggedKey, LoggedNonce, LoggedSignature
@@ -108,6 +109,8 @@ _KINDS = {kind: str(name) for name, kind in TYPES.items()} | {
     **dict.fromkeys(get_args(Outcome), str(Kind.OUTCOME)),
     ResultView: str(Kind.RESULT),
 }
+_INPUT = str(Kind.INPUT)
+INPUT_KINDS = frozenset({Kind.INPUT, Kind.OUTCOME})
 FIELD_KINDS = frozenset({Kind.BATTLE, Kind.REPORT, Kind.EVIDENCE, Kind.VERDICT})
 
 
@@ -116,7 +119,7 @@ def kind_of(entry: object) -> str:
 
 
 def body_of(entry: object) -> bytes:
-    if type(entry) is Act and entry.rid is not None:
+    if type(entry) is Act:
         return intent_body(entry.seat, entry.intent, entry.rid)
     return canonical.encode(entry)
 
@@ -134,6 +137,8 @@ def read_entry(record: Record, kind: Any = None) -> Any:
     if len(record.body) > MAX_BODY_BYTES:
         raise RecordError(record.seq, f"it is larger than the limit of {MAX_BODY_BYTES:,} bytes")
     try:
+        if kind is None and record.kind == _INPUT and (act := usual_act(record.body)):
+            return act
         return canonical.decode(record.body, kind or TYPES[record.kind])
     except ValueError as error:
         raise RecordError(record.seq, f"it cannot be read: {error}") from None

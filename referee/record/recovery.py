@@ -13,6 +13,7 @@ from referee.record.chain import Chain
 from referee.record.content import Content
 from referee.record.entries import (
     FIELD_KINDS,
+    INPUT_KINDS,
     Header,
     Kind,
     Release,
@@ -28,7 +29,7 @@ from referee.record.logged import LoggedMatch, UnopenedMatch
 from referee.record.replay import Replay, named, read_opening
 from referee.record.snapshot import Snapshot, read_snapshot
 from referee.record.texts import by_hash, named_seats
-from rules.api import BattleRound, BattlesOpened, FieldCut, Pack, PackError, Step, pack_from_bytes
+from rules.api import Act, BattleRound, BattlesOpened, FieldCut, Pack, PackError, Step, pack_from_bytes
 from sim.spec import MAX_SEATS
 from storage.blobs import get_blob
 from storage.clock import now_ms
@@ -151,9 +152,11 @@ class Recovery:
         rounds: list[OpenRound] = []
         for record in tail[1:]:
             step = replay.feed(record)
-            entry = replay.given if record.kind in (Kind.INPUT, Kind.OUTCOME) else read_entry(record)
-            _gather(rounds, record, entry, step)
+            entry = replay.given if record.kind in INPUT_KINDS else read_entry(record)
             journal.count(record, entry)
+            if type(entry) is Act and not step.events:
+                continue
+            _gather(rounds, record, entry, step)
             if isinstance(entry, Verdict):
                 verdicts.append(entry)
             elif isinstance(entry, Release):

@@ -6,7 +6,7 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from referee.protocol.proofs import joint_seed, nonce_commitment
-from referee.record.entries import Header, Kind, Opening, State, read_entry
+from referee.record.entries import INPUT_KINDS, Header, Kind, Opening, State, read_entry
 from referee.record.errors import RecordError
 from referee.record.logged import state_after
 from referee.record.seats import LoggedNonce
@@ -73,6 +73,8 @@ class Replay:
 
     def feed(self, record: Record) -> Step:
         """Applies an input or checks a state digest. Other records do not move the match."""
+        if record.kind in INPUT_KINDS and self._due is None:
+            return self._apply(record)
         if self._drawing and (
             record.kind == Kind.NONCE or (record.kind == Kind.SEAL and self._header.format > 1)
         ):
@@ -84,8 +86,6 @@ class Replay:
             raise RecordError(
                 record.seq, f"the match has entered {due.phase}, but no state digest was logged"
             )
-        elif record.kind in (Kind.INPUT, Kind.OUTCOME):
-            return self._apply(record)
         elif record.kind == Kind.UPGRADE:
             # Once a log has digests it keeps them, whichever release it claims to go back to.
             self._has_digests |= not predates_revisions(self._header, read_entry(record))
@@ -104,7 +104,7 @@ class Replay:
         given = self.given = read_entry(record)
         try:
             step = self.match.apply(record.at, given)
-            self._due = state_after(self.match, step)
+            self._due = state_after(self.match, step) if step.events else None
         except BindingError as error:
             raise UnplayableError(record.seq, f"the match's pack cannot be played here: {error}") from error
         except Exception as error:

@@ -41,6 +41,18 @@ def _bond_grants(pack: Pack, key: str) -> tuple[Grant, ...]:
     )
 
 
+@lru_cache(maxsize=16384)
+def _is_everyones(ability: Ability) -> bool:
+    """Whether it is the same for every player and in both forms."""
+    return ability.elite_amount is None and ability.effect is not Effect.LAYERS and not ability.kit
+
+
+@lru_cache(maxsize=16384)
+def _bonds_named(ability: Ability) -> tuple[str, ...]:
+    read = (each.name for each in (*ability.requires, *ability.scales) if each.measure in BOND_MEASURES)
+    return tuple(filter(None, (ability.bond, *read)))
+
+
 def summon_of(kit_name: str) -> str:
     """The summon behind a kit that a line-up has named."""
     return kit_name.removesuffix(":elite").rpartition(":")[0]
@@ -188,6 +200,15 @@ class Lineup:
         self, abilities: Iterable[Ability], own_bonds: tuple[str, ...], elite: bool
     ) -> tuple[Ability, ...]:
         """Ties abilities to this player: to their active bonds, and to their own kits of summons."""
+        bound = tuple(abilities)
+        if not all(map(_is_everyones, bound)):
+            bound = self._tied(bound, own_bonds, elite)
+        self._named_bonds.update(*map(_bonds_named, bound))
+        return bound
+
+    def _tied(
+        self, abilities: Iterable[Ability], own_bonds: tuple[str, ...], elite: bool
+    ) -> tuple[Ability, ...]:
         bound: list[Ability] = []
         leader_is_gone = False
         for ability in in_form(abilities, elite):
@@ -206,10 +227,6 @@ class Lineup:
                 bound.append(ability)
             if leads:
                 leader_is_gone = len(bound) == before
-        self._named_bonds.update(ability.bond for ability in bound if ability.bond)
-        for reading in (each for ability in bound for each in (*ability.requires, *ability.scales)):
-            if reading.measure in BOND_MEASURES and reading.name:
-                self._named_bonds.add(reading.name)
         return tuple(bound)
 
     def _called_kit(self, key: str, elite: bool) -> str:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from rules.pack.roster import Bond, Counting
 from rules.pack.schema import Pack
 from rules.state.effect_events import LayersGained
-from rules.state.game import Game
+from rules.state.game import CountedBonds, Game
 from rules.state.player import BondCount, Piece, PieceKind, Player
 from rules.state.roster import Roster
 
@@ -101,8 +101,9 @@ def _count(bond: Bond, copies: int, different: int, extra: int) -> tuple[int, in
 def bond_counts(game: Game, player: Player) -> dict[str, BondCount]:
     """The player's bonds, recounted only when the line-up has changed. Not to be modified."""
     known = game.counted_bonds.get(player.seat)
-    if known is not None and known[0] == player.piece_changes:
-        return known[2]
+    # A bot tries line-ups on copies of its player.
+    if known is not None and known.player is player and known.piece_changes == player.piece_changes:
+        return known.counts
     roster = game.rosters[player.seat]
     in_hand = roster.counted_in_hand
     # Who is on the board matters, but not where. A piece's id never changes, so the piece stands for it.
@@ -111,12 +112,12 @@ def bond_counts(game: Game, player: Player) -> dict[str, BondCount]:
         [piece for piece in player.hand if piece and piece.id in in_hand],
         player.bond_bonus.copy(),
     )
-    if known is not None and known[1] == lineup:
-        counted = known[2]
+    if known is not None and known.lineup == lineup:
+        counted = known.counts
     else:
         hand = [piece for piece in lineup[1] if piece.kind is PieceKind.OPERATOR]
         counted = count_bonds(roster, player.deployed(), hand, player.bond_bonus, game.mode.inactive_bonds)
-    game.counted_bonds[player.seat] = player.piece_changes, lineup, counted
+    game.counted_bonds[player.seat] = CountedBonds(player, player.piece_changes, lineup, counted)
     return counted
 
 

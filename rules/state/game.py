@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from string import Template
 
+from msgspec import Struct
+
 from rules.pack.schema import Pack, mode_id
 from rules.pack.settings import GameMode, TickerKind
 from rules.rng import Rng, seed_commitment
@@ -15,6 +17,15 @@ from rules.state.player import BondCount, Piece, PieceKind, Player
 from rules.state.roster import Roster, roster_for
 from rules.state.setup import Setup
 from sim.spec import BattleSpec
+
+
+class CountedBonds(Struct, frozen=True):
+    """With what they were counted from."""
+
+    player: Player
+    piece_changes: int
+    lineup: object
+    counts: dict[str, BondCount]
 
 
 class Game:
@@ -40,8 +51,7 @@ class Game:
         self.effects = effects(self)
         self.battles: BattleRound | None = None  # kept after their outcomes, until the next phase
         self.own_specs: dict[int, BattleSpec] = {}  # of this round's normal fields, by seat
-        # By seat: `piece_changes` and the line-up when its bonds were last counted, and the counts.
-        self.counted_bonds: dict[int, tuple[int, object, dict[str, BondCount]]] = {}
+        self.counted_bonds: dict[int, CountedBonds] = {}  # by seat
 
         # What the current input has caused.
         self.events: list[Event] = []

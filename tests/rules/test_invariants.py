@@ -39,7 +39,9 @@ FAULTS = {
     "no operator on the board": lambda t, p: change(p.board[2], owner=0),
     "too many of wolf": lambda t, p: p.waiting.append(stray("wolf", PieceKind.SUMMON, owner=p.board[1].uid)),
     "wolf may not stand on (9, 6)": lambda t, p: change(p.board[1], facing="up"),
-    "the active bonds are {'wind': 1}": lambda t, p: t.game.counted_bonds[0][2].update(wind=BondCount(2, 1)),
+    "the active bonds are {'wind': 1}": lambda t, p: t.game.counted_bonds[0].counts.update(
+        wind=BondCount(2, 1)
+    ),
     "due in round 2, not 1": lambda t, p: change(p.temp[4], due=2),
     "in temp after the prep of round 1": lambda t, p: change(t.state, phase=Phase.COMBAT),
     "still holds something": lambda t, p: change(p, eliminated_round=1),

@@ -429,7 +429,7 @@ def test_a_cheat_cannot_frame_an_honest_operator(recorder, audited, monkeypatch)
     monkeypatch.setattr(
         Proofs, "signed_report", lambda *given: replace(signed_report(*given), signature="ab" * 64)
     )
-    monkeypatch.setattr(proofs, "intent_body", lambda *_: b"another intent")
+    monkeypatch.setattr("referee.client.proofs.intent_body", lambda *_: b"another intent")
     played = Recording(recorder, cheats=CHEAT).rounds(1).seal()
     report = audited(played.id, status=0)
     assert ([each["proven"] for each in report["accusations"]], report["signed"][1]["signed"]) == ([False], 0)

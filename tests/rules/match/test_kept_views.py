@@ -3,11 +3,13 @@
 from contextlib import contextmanager
 
 import pytest
+from msgspec.structs import replace
 
 from rules.api import brief_view, load_pack, private_view, public_view, public_view_in_prep, seed_from_number
 from rules.match.view_cache import ViewCache
 from rules.pack.settings import GameMode
 from rules.pack.world import Difficulty
+from rules.player.bonds import bond_counts
 from rules.simulate import Table, bot_setup
 
 
@@ -35,3 +37,15 @@ def test_views_from_kept_parts_equal_fresh_ones_throughout_a_match(kernel, seed)
         with nothing_kept(match):
             assert (public, own) == (public_view(match), own_views(match, step.touched))
     assert carried_on > 100
+
+
+def test_a_copy_of_a_player_with_another_board_has_its_own_bonds(kernel):
+    table = Table(
+        load_pack(None), bot_setup(GameMode.SOLO, Difficulty.NORMAL, 1), seed_from_number(1), kernel.engine
+    )
+    game, player = table.match.game, table.match.player(0)
+    next(step for step in table.steps() if player.board)
+    own = dict(bond_counts(game, player))
+    assert own
+    assert bond_counts(game, replace(player, board=[], hand=[])) == {}
+    assert bond_counts(game, player) == own
