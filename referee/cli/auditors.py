@@ -15,7 +15,7 @@ from referee.cli.common import (
     option,
     print_json,
 )
-from referee.cli.text import print_table, say, show_date
+from referee.cli.text import print_table, say, show_date, tell
 
 app = typer.Typer(help="Issue, list and revoke the tokens of auditors, moderators and admins.")
 
@@ -82,7 +82,7 @@ def role(
     from referee.cli.operating import operate
 
     operate(SetRole(name, Role(role), reason), home, db)
-    print_json({"name": name, "role": role}) if json else say(f"{name} now has the role {role}.")
+    tell(json, {"name": name, "role": role}, f"{name} now has the role {role}.")
 
 
 @app.command()
@@ -98,4 +98,4 @@ def revoke(
     from referee.cli.operating import operate
 
     operate(RevokeAuditor(name, reason), home, db)
-    print_json({"name": name, "revoked": True}) if json else say(f"Revoked the token of {name}.")
+    tell(json, {"name": name, "revoked": True}, f"Revoked the token of {name}.")

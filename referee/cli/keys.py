@@ -3,7 +3,7 @@
 import typer
 
 from referee.cli.common import DEFAULT_HOME, DbOption, HomeOption, JsonOption, handed_down, print_json
-from referee.cli.text import print_table, say, show_date
+from referee.cli.text import print_table, show_date, tell
 
 app = typer.Typer(help="List the public signing keys, or replace the current one.")
 
@@ -35,4 +35,4 @@ def rotate(home: HomeOption = DEFAULT_HOME, db: DbOption = None, json: JsonOptio
     from referee.cli.operating import operate
 
     key = operate(RotateKey(), home, db)
-    print_json({"key": key}) if json else say(f"New seals are signed by {key}. Take a new backup.")
+    tell(json, {"key": key}, f"New seals are signed by {key}. Take a new backup.")

@@ -12,9 +12,8 @@ from referee.cli.common import (
     fail,
     id_argument,
     option,
-    print_json,
 )
-from referee.cli.text import print_table, say, show_date
+from referee.cli.text import show_date, tell, tell_table
 
 app = typer.Typer(help="Read the moderation log, and review appeals and held bans.", no_args_is_help=True)
 
@@ -49,7 +48,7 @@ def log(
         (show_date(each.at), each.actor, each.act, each.player or each.subject, each.detail, each.reason)
         for each in lines
     )
-    print_json(lines) if as_json else print_table(("Date", "By", "Act", "To", "Detail", "Reason"), rows)
+    tell_table(as_json, lines, ("Date", "By", "Act", "To", "Detail", "Reason"), rows)
 
 
 @app.command()
@@ -75,9 +74,7 @@ def appeals(
     rows = (
         (each.id, show_date(each.filed), each.status, each.player, each.reason, each.text) for each in lines
     )
-    print_json(lines) if as_json else print_table(
-        ("Appeal", "Filed", "Status", "Player", "Ban", "They say"), rows
-    )
+    tell_table(as_json, lines, ("Appeal", "Filed", "Status", "Player", "Ban", "They say"), rows)
 
 
 @app.command()
@@ -98,7 +95,7 @@ def rule(
     if uphold == reject:
         fail("give either --uphold or --reject")
     ruled = operate(RuleOnAppeal(appeal, Decision.UPHELD if uphold else Decision.REJECTED, note), home, db)
-    print_json(ruled) if as_json else say(f"Appeal {appeal} of {ruled.player} is {ruled.status}.")
+    tell(as_json, ruled, f"Appeal {appeal} of {ruled.player} is {ruled.status}.")
 
 
 @app.command()
@@ -110,7 +107,7 @@ def holds(home: HomeOption = DEFAULT_HOME, db: DbOption = None, as_json: JsonOpt
     with reading(home, db) as connection:
         lines = hold_lines(connection)
     rows = ((each.player, each.name, show_date(each.created), each.build, each.failure) for each in lines)
-    print_json(lines) if as_json else print_table(("Player", "Name", "Held", "Build", "Failure"), rows)
+    tell_table(as_json, lines, ("Player", "Name", "Held", "Build", "Failure"), rows)
 
 
 @app.command()
@@ -131,7 +128,7 @@ def review(
         fail("give either --ban or --dismiss")
     given = operate(ReviewHold(player, ban, reason), home, db)
     words = f"Banned {player}." if given else f"Set aside the faults of {player}."
-    print_json({"ban": given}) if as_json else say(words)
+    tell(as_json, {"ban": given}, words)
 
 
 @app.command()
@@ -155,4 +152,4 @@ def builds(home: HomeOption = DEFAULT_HOME, db: DbOption = None, as_json: JsonOp
         )
         for each in lines
     )
-    print_json(lines) if as_json else print_table(headings, rows)
+    tell_table(as_json, lines, headings, rows)

@@ -21,7 +21,7 @@ from referee.cli.common import (
     print_json,
 )
 from referee.cli.durations import duration_option
-from referee.cli.text import print_table, say, show_counts, show_date
+from referee.cli.text import print_table, say, show_counts, show_date, tell, tell_table
 
 if TYPE_CHECKING:
     from storage.players import Ban
@@ -152,7 +152,7 @@ def rename(
     from referee.cli.operating import operate
 
     name = operate(RenamePlayer(player, name, reason), home, db)
-    print_json({"playerId": player, "name": name}) if as_json else say(f"Renamed {player} to {name}.")
+    tell(as_json, {"playerId": player, "name": name}, f"Renamed {player} to {name}.")
 
 
 @app.command()
@@ -168,7 +168,7 @@ def note(
     from referee.cli.operating import operate
 
     operate(AddNote(player, text), home, db)
-    print_json({"noted": player}) if as_json else say(f"Added a note on {player}.")
+    tell(as_json, {"noted": player}, f"Added a note on {player}.")
 
 
 @app.command()
@@ -188,7 +188,7 @@ def ban(
     from referee.cli.operating import operate
 
     given = operate(BanPlayer(player, reason, length, for_faults), home, db)
-    print_json(given) if as_json else say(f"Banned {player}: {_ban_text(given)}")
+    tell(as_json, given, f"Banned {player}: {_ban_text(given)}")
 
 
 @app.command()
@@ -205,7 +205,7 @@ def unban(
 
     lifted = operate(UnbanPlayer(player, reason), home, db)
     words = f"Lifted the ban on {player}." if lifted else f"{player} was not banned."
-    print_json({"lifted": lifted}) if as_json else say(words)
+    tell(as_json, {"lifted": lifted}, words)
 
 
 @app.command()
@@ -285,9 +285,7 @@ def invites(home: HomeOption = DEFAULT_HOME, db: DbOption = None, as_json: JsonO
         )
         for each in found
     ]
-    print_json(found) if as_json else print_table(
-        ("Invite", "Note", "Uses left", "Admitted", "Expires", "State"), rows
-    )
+    tell_table(as_json, found, ("Invite", "Note", "Uses left", "Admitted", "Expires", "State"), rows)
 
 
 @app.command()
@@ -303,4 +301,4 @@ def revoke(
     from referee.cli.operating import operate
 
     operate(RevokeInvite(invite, reason), home, db)
-    print_json({"revoked": invite}) if as_json else say(f"Revoked invite {invite}.")
+    tell(as_json, {"revoked": invite}, f"Revoked invite {invite}.")

@@ -15,7 +15,7 @@ from referee.cli.common import (
     handed_down,
     print_json,
 )
-from referee.cli.text import print_table, say
+from referee.cli.text import print_table, tell
 
 if TYPE_CHECKING:
     from referee.admin.live import RoomSummary
@@ -67,4 +67,4 @@ def close(
     from referee.cli.operating import operate
 
     operate(CloseRoom(code, reason), home, db)
-    print_json({"closed": code}) if as_json else say(f"Closed room {code}.")
+    tell(as_json, {"closed": code}, f"Closed room {code}.")

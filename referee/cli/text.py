@@ -10,7 +10,7 @@ from typing import Any
 import typer
 from rich.cells import cell_len, set_cell_size
 
-from referee.cli.common import console, inert, option
+from referee.cli.common import console, inert, option, print_json
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -27,6 +27,16 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     console.print(lines[0], style="bold", soft_wrap=True)
     if lines[1:]:
         console.out("\n".join(lines[1:]))
+
+
+def tell(as_json: bool, value: object, words: str) -> None:
+    print_json(value) if as_json else say(words)
+
+
+def tell_table(
+    as_json: bool, value: object, headings: Sequence[str], rows: Iterable[Sequence[object]]
+) -> None:
+    print_json(value) if as_json else print_table(headings, rows)
 
 
 def print_csv(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -15,7 +15,7 @@ from referee.cli.common import (
     option,
     print_json,
 )
-from referee.cli.text import print_table, say
+from referee.cli.text import say, tell, tell_table
 
 app = typer.Typer(help="Announce accusations, disputes, bans and failed audits to a chat or a program.")
 
@@ -35,9 +35,7 @@ def list_webhooks(
     with reading(home, db) as connection:
         lines = webhook_lines(connection)
     rows = ((each.id, each.host, each.waiting, each.failed, each.error) for each in lines)
-    print_json(lines) if as_json else print_table(
-        ("Webhook", "Host", "Waiting", "Given up", "Last error"), rows
-    )
+    tell_table(as_json, lines, ("Webhook", "Host", "Waiting", "Given up", "Last error"), rows)
 
 
 @app.command()
@@ -77,7 +75,7 @@ def test(
 
     operate(GreetWebhook(webhook), home, db)
     words = "Queued a message, which a running server sends. `referee webhooks` shows how it went."
-    print_json({"queued": 1}) if as_json else say(words)
+    tell(as_json, {"queued": 1}, words)
 
 
 @app.command()
@@ -92,7 +90,7 @@ def retry(
     from referee.cli.operating import operate
 
     count = operate(RetryWebhook(webhook), home, db)
-    print_json({"queued": count}) if as_json else say(f"Messages queued again: {count}.")
+    tell(as_json, {"queued": count}, f"Messages queued again: {count}.")
 
 
 @app.command()
@@ -107,4 +105,4 @@ def remove(
     from referee.cli.operating import operate
 
     operate(RemoveWebhook(webhook), home, db)
-    print_json({"removed": webhook}) if as_json else say(f"Removed webhook {webhook}.")
+    tell(as_json, {"removed": webhook}, f"Removed webhook {webhook}.")
