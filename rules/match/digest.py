@@ -48,7 +48,14 @@ def _player(player: Player) -> list[object]:
 
 def _piece(piece: Piece) -> list[object]:
     place = piece.tile and [*piece.tile, str(piece.facing)]
-    return [piece.uid, piece.id, piece.elite, piece.count, place, [_piece(item) for item in piece.items]]
+    return [
+        piece.uid,
+        piece.id,
+        piece.elite,
+        piece.count,
+        place,
+        piece.items and list(map(_piece, piece.items)),
+    ]
 
 
 def _slot(slot: ShopSlot) -> list[object]:
@@ -57,4 +64,4 @@ def _slot(slot: ShopSlot) -> list[object]:
 
 def _counts(counts: dict[str, int]) -> list[int]:
     """In the order of their ids."""
-    return [counts[key] for key in sorted(counts)]
+    return list(map(counts.__getitem__, sorted(counts)))

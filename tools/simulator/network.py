@@ -64,8 +64,7 @@ class Socket:
     async def send(self, frame: Frame) -> None:
         if self.close_code is not None:
             raise ConnectionClosedError(None, None)
-        self.sent.append(frame)
-        self.repeat(frame)
+        broadcast([self], frame)
 
     def repeat(self, frame: Frame) -> None:
         self.up.carry(lambda: self.far.inbox.put_nowait(frame))
@@ -96,6 +95,14 @@ class Socket:
             self._world.loop.call_later(late, self.far.inbox.put_nowait, frame)
         self._world.loop.call_later(0 if client_knows else HEARTBEAT_SECONDS, self.closed, ABNORMAL)
         self._world.loop.call_later(late or (0 if server_knows else HEARTBEAT_SECONDS), self.far.lost)
+
+
+def broadcast(sockets: list[Socket], frame: Frame) -> None:
+    """As that of `websockets`, it passes over a socket that is closed."""
+    for socket in sockets:
+        if socket.close_code is None:
+            socket.sent.append(frame)
+            socket.repeat(frame)
 
 
 class ServerEnd:

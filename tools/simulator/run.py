@@ -33,6 +33,7 @@ from storage.urls import SQLITE_FILE, database_url
 from tools.cheats import catalogue
 from tools.simulator.checker import Checker
 from tools.simulator.faults import Faults
+from tools.simulator.network import broadcast
 from tools.simulator.players import Person, Table
 from tools.simulator.servers import Servers
 from tools.simulator.store import Disk
@@ -135,7 +136,7 @@ class Simulator:
             )
             for n in range(seated + (random.random() < 0.2))
         ]
-        with patch("referee.client.link.connect", servers.connect):
+        with patch.multiple("referee.client.link", connect=servers.connect, broadcast=broadcast):
             for person in people:
                 person.open_tab()
             await Faults(world, servers, table, people).run(10 + 150 / settings.time_scale, only)
