@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 OTHER_FILES = 1024
-YOUNG_PER_SECOND = 4
+YOUNG_PER_SECOND = 10
 SECONDS_BETWEEN_FULL = 600
 SMALL_HEAP = 300_000  # blocks beyond those at the start; a full collection of them takes about 30 ms
 LEAK_CHECKS = 144  # a day's

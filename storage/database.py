@@ -27,7 +27,7 @@ SQLITE_WRITER_PRAGMAS = (
     "fullfsync=ON",  # macOS's plain fsync leaves data in the drive's cache
     "secure_delete=ON",  # erasure rests on it
     "journal_size_limit=16777216",
-    "wal_autocheckpoint=3500",  # pages, just within that; each copies a live match's last pages again
+    "wal_autocheckpoint=600",  # pages; no commit is made meanwhile, for about a millisecond a hundred
     "cache_size=-32768",  # KB
 )
 POSTGRES_TIMEOUTS = {"connect_timeout": 5, "tcp_user_timeout": 10_000, "keepalives_idle": 10}

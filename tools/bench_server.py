@@ -9,6 +9,7 @@ python -m tools.bench_server soak [--matches 2000] [--seconds 1800]
 import argparse
 import asyncio
 import math
+import os
 import sys
 import time
 from contextlib import asynccontextmanager
@@ -45,7 +46,7 @@ SOAK_TEAMS, SOAK_SCALE, SOAK_SAMPLES = 24, 1000, 10
 
 
 async def live(home, tokens, options):
-    """A few teams play in this process and are timed. The rest play in another, which yields the CPU."""
+    """A few teams play in this process and are timed. The rest play in another, which keeps to one core."""
     began = time.monotonic()
     async with server_process(home.with_name("empty")):
         figures = {"emptyStartSeconds": seconds_since(began)}
@@ -62,7 +63,7 @@ async def live(home, tokens, options):
         plan = Plan(
             server.url, options.encoding, ramp, time.monotonic() + ramp + SETTLING_SECONDS, options.seconds
         )
-        with local_pool(1, niceness=10) as pool:
+        with local_pool(1) as pool:
             others = asyncio.wrap_future(pool.submit(play_apart, plan, tokens[timed:], options.newcomers))
             async with playing(plan, tokens[:timed]) as run:
                 cpu, pauses = server.cpu_seconds(), Durations()
@@ -102,6 +103,8 @@ def play_apart(plan, tokens, newcomers):
             await asyncio.sleep(RESUMING_SECONDS)
         return report
 
+    if hasattr(os, "sched_setaffinity"):  # or each frame would wake it on the server's own core
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     return run_busy(play(), MOST_SOCKETS) if tokens or newcomers else None
 
 

@@ -18,7 +18,7 @@ from referee.protocol.proofs import NO_RID, KernelHashes
 from referee.protocol.receipts import IntentsSoFar, Receipt, RoundReceipt, SealKind
 from referee.protocol.room import RoomClosed, RoomState
 from referee.protocol.session import Error, Hello, Ok, Welcome
-from referee.protocol.signatures import Purpose, Signature, public_hex, sign
+from referee.protocol.signatures import Purpose, Signature, public_hex, sign, signature_value
 from rules.match.intents import Autoplay, Intent, Leave, Ready
 from rules.match.views import PublicView, ResultView
 from rules.rng import seed_commitment
@@ -128,7 +128,7 @@ class Proofs:
         if self._match is None:
             return report
         statement = proofs.report_statement(self._match.seat, state, kernel, report)
-        return replace(report, signature=sign(self._private, Purpose.REPORT, statement).value)
+        return replace(report, signature=signature_value(self._private, Purpose.REPORT, statement))
 
     def signed_intents(self) -> SignIntents | None:
         """If any are unsigned."""
@@ -139,7 +139,7 @@ class Proofs:
         statement = proofs.intents_statement(
             match.id, match.seat, match.since, match.rid, match.running, match.since_hash
         )
-        signature = sign(self._private, Purpose.INTENTS, statement).value
+        signature = signature_value(self._private, Purpose.INTENTS, statement)
         return SignIntents(
             match_id=match.id,
             since=match.since,

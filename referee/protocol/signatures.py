@@ -59,7 +59,11 @@ def public_hex(private: Ed25519PrivateKey) -> str:
 
 
 def sign(private: Ed25519PrivateKey, purpose: Purpose, statement: object) -> Signature:
-    return Signature(key=public_hex(private), value=private.sign(_message(purpose, statement)).hex())
+    return Signature(key=public_hex(private), value=signature_value(private, purpose, statement))
+
+
+def signature_value(private: Ed25519PrivateKey, purpose: Purpose, statement: object) -> str:
+    return private.sign(_message(purpose, statement)).hex()
 
 
 def _message(purpose: Purpose, statement: object) -> bytes:
