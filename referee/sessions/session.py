@@ -146,6 +146,9 @@ class Session:
                 self._send(Ok(rid=rid))
         elif player is None:
             return self._greet(message, rid)
+        elif type(message) is Progress and rid is None and player.link is self._link:
+            if room := self._config.directory.room_of(player):  # it waits for nothing, and gets no answer
+                room.take_report(player, message)
         elif self._speaks_for(player):
             return self._request(player, message, rid)
         return None
@@ -212,7 +215,7 @@ class Session:
             return self._request(player, message, rid)
         if (room.outbox if room else self._outbox).clogged:
             self._link.close(Close.TRY_LATER, "storage has fallen behind")
-        elif rid is None and room and isinstance(message, (Progress, Result)):
+        elif rid is None and room and type(message) is Result:
             room.take_report(player, message)
         elif rid is not None and rid <= player.last_rid:
             self._repeat(player, message, rid)
