@@ -31,7 +31,7 @@ class Event(StrEnum):
     TEST = "webhook.test"
 
 
-class Message(msgspec.Struct, frozen=True, kw_only=True):
+class WebhookMessage(msgspec.Struct, frozen=True, kw_only=True):
     """`data` has ids, and nothing that a player wrote. Discord shows `content`, and Slack `text`."""
 
     type: Event
@@ -65,7 +65,7 @@ def announce_to(
     now, player = now_ms(), data.get("player")
     place = next(({key: data[key]} for key in ("dispute", "match", "player") if data.get(key)), {})
     link = f" <{webhook.console}#{urlencode(place)}>" if webhook.console else ""
-    message = Message(
+    message = WebhookMessage(
         type=event,
         timestamp=datetime.fromtimestamp(now / 1000, UTC).isoformat(timespec="milliseconds"),
         data=data,

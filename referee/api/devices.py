@@ -43,7 +43,7 @@ class Confirmation(Body, frozen=True):
     endorsement: Signature
 
 
-class Recovery(Body, frozen=True):
+class RecoveryAttempt(Body, frozen=True):
     code: Typed
     label: Label = ""
 
@@ -75,7 +75,7 @@ async def make_recovery_code(context: AdminContext, me: PlayerRow, request: Requ
     return RecoveryCode(await devices.new_recovery_code(context, own_device(me, request)))
 
 
-async def recover(context: AdminContext, body: Recovery) -> DeviceToken:
+async def recover(context: AdminContext, body: RecoveryAttempt) -> DeviceToken:
     """Gives a new device a token for the player who has this recovery code."""
     return DeviceToken(await devices.recover(context, body.code, body.label))
 

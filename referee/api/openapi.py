@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from referee.admin.announcements import Message
+from referee.admin.announcements import WebhookMessage
 from referee.admin.operator import Problem
 from referee.admin.roles import Role
 from referee.api.endpoints import Caller, Endpoint
@@ -22,7 +22,7 @@ TOKENS = {
 
 
 def openapi_document(endpoints: Sequence[Endpoint]) -> dict[str, Any]:
-    kinds = [Problem, Message, *(kind for each in endpoints for kind in _types_of(each).values())]
+    kinds = [Problem, WebhookMessage, *(kind for each in endpoints for kind in _types_of(each).values())]
     found, components = msgspec.json.schema_components(kinds, ref_template=REFERENCE)
     problem, message, *rest = found
     _untag_bodies(endpoints, components)

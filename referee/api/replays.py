@@ -9,7 +9,7 @@ from referee.admin.accounts.replays import Viewpoint, linked_viewpoint, make_lin
 from referee.admin.context import AdminContext
 from referee.api.endpoints import Caller, Endpoint
 from referee.api.http import HEADERS, JSON, address_of
-from referee.audit.replays import Replay, replay, replay_battle
+from referee.audit.replays import ReplayView, replay, replay_battle
 from referee.audit.turns import Requester
 from referee.audit.views import BattleView
 from storage.players import PlayerRow
@@ -59,11 +59,11 @@ async def revoke_link(context: AdminContext, me: PlayerRow, match: str) -> None:
 
 
 ENDPOINTS = (
-    Endpoint("GET", "/api/me/matches/{match}/replay", Caller.PLAYER, own_replay, Replay),
+    Endpoint("GET", "/api/me/matches/{match}/replay", Caller.PLAYER, own_replay, ReplayView),
     Endpoint("GET", "/api/me/matches/{match}/replay/battles/{battle}", Caller.PLAYER, own_replay_battle),
     Endpoint("POST", "/api/me/matches/{match}/link", Caller.PLAYER, share_replay),
     Endpoint("DELETE", "/api/me/matches/{match}/link", Caller.PLAYER, revoke_link),
     Endpoint("GET", "/api/me/links", Caller.PLAYER, own_links),
-    Endpoint("GET", "/api/replays/{link}", Caller.ANYONE, linked_replay, Replay),
+    Endpoint("GET", "/api/replays/{link}", Caller.ANYONE, linked_replay, ReplayView),
     Endpoint("GET", "/api/replays/{link}/battles/{battle}", Caller.ANYONE, linked_battle),
 )

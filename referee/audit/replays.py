@@ -65,7 +65,7 @@ class ReplaySeat(View, frozen=True, kw_only=True):
     is_bot: bool
 
 
-class Replay(View, frozen=True, kw_only=True):
+class ReplayView(View, frozen=True, kw_only=True):
     mode: str
     started: int
     ending: str
@@ -125,7 +125,7 @@ class _Watcher:
 
 
 def replay(context: JobContext, match: str, seat: int, names: Mapping[int, str]) -> bytes:
-    """A `Replay` as JSON. `names` are shown in the place of those seats' own."""
+    """A `ReplayView` as JSON. `names` are shown in the place of those seats' own."""
     bundle = _sealed(context, match)
     return context.kept_view(bundle, ("replay", seat, names), lambda: _replay(context, bundle, seat, names))
 
@@ -148,7 +148,7 @@ def _sealed(context: JobContext, match: str) -> MatchBundle:
     return bundle
 
 
-def _replay(context: JobContext, bundle: MatchBundle, seat: int, names: Mapping[int, str]) -> Replay:
+def _replay(context: JobContext, bundle: MatchBundle, seat: int, names: Mapping[int, str]) -> ReplayView:
     header, watcher = read_header(bundle.log), _Watcher(bundle.log, seat)
     timeline = MatchTimeline(bundle, header, context.resources, watcher)
     ends = {entry.round: entry for _, entry in timeline.entries if isinstance(entry, State) and entry.round}
@@ -157,7 +157,7 @@ def _replay(context: JobContext, bundle: MatchBundle, seat: int, names: Mapping[
         if line.outcome is not None:
             field = msgspec.convert(line, ReplayField, from_attributes=True)
             fields.setdefault(line.round, []).append(field)
-    return Replay(
+    return ReplayView(
         mode=header.mode,
         started=header.started,
         ending=read_entry(bundle.log[-1]).statement.ending,

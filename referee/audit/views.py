@@ -29,7 +29,7 @@ class View(msgspec.Struct, frozen=True, kw_only=True, rename="camel"):
     pass
 
 
-class Moment(View, frozen=True, kw_only=True):
+class PhaseLine(View, frozen=True, kw_only=True):
     """A phase change."""
 
     seq: int
@@ -63,7 +63,7 @@ class MatchView(View, frozen=True, kw_only=True):
     receipt: Receipt | None
     seed: str | None
     result: dict[str, Any] | None
-    phases: list[Moment]
+    phases: list[PhaseLine]
     inputs: list[InputLine]
     battles: list[BattleLine]
 
@@ -103,14 +103,14 @@ def match_view(bundle: MatchBundle, resources: AuditResources | None) -> MatchVi
     timeline = MatchTimeline(bundle, header, resources, captions)
     if timeline.parted:
         captions.drop_unconfirmed()
-    phases: list[Moment] = []
+    phases: list[PhaseLine] = []
     inputs: list[InputLine] = []
     for record in bundle.log:
         seq, at = record.seq, record.at
         if record.kind == Kind.STATE:
             state = read_entry(record)
             phases.append(
-                Moment(
+                PhaseLine(
                     seq=seq, at=at, round=state.round, phase=state.phase, lp=state.lp, team_lp=state.team_lp
                 )
             )

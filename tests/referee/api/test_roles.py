@@ -202,5 +202,5 @@ async def test_each_route_admits_its_own_callers_and_answers_as_documented(any_c
         served = {route.path for route in api_routes(admin, Settings(), "")}
         assert served - {each.path for each in all_endpoints(Settings())} == {"/api/operator/{name}"}
         await receiver.hears("ban.given")
-        tour.conforms({"$ref": "#/components/schemas/Message"}, json.loads(receiver.requests[0][1]))
+        tour.conforms({"$ref": "#/components/schemas/WebhookMessage"}, json.loads(receiver.requests[0][1]))
         await host.close()

@@ -41,7 +41,7 @@ function Log({ match, round, seat }) {
   })}</ol>`;
 }
 
-/** @param {{ match: Wire.MatchView, end: Wire.Moment, before?: Wire.Moment, seat: string, linked: boolean }} props */
+/** @param {{ match: Wire.MatchView, end: Wire.PhaseLine, before?: Wire.PhaseLine, seat: string, linked: boolean }} props */
 function Round({ match, end: { round, lp, teamLp }, before, seat, linked }) {
   const [isOpen, setOpen] = useState(linked);
   const row = useRef(/** @type {HTMLElement | null} */ (null));

@@ -12,7 +12,7 @@ import { ShopSteps, StillBoard, lineupText, stepText } from "./boards.js";
 
 /** @import { Game } from "../game.js" */
 /** @import { Place } from "./places.js" */
-/** @typedef {{ path: string, token?: string, replay: Wire.Replay, pack: Wire.Pack }} Source */
+/** @typedef {{ path: string, token?: string, replay: Wire.ReplayView, pack: Wire.Pack }} Source */
 
 /** The last that was loaded, as a match seldom has two. @type {{ files: string, kernel: Awaited<ReturnType<typeof loadKernel>> } | undefined} */
 let loaded;
