@@ -372,7 +372,9 @@ class Room:
         if self.presence.host_overdue(now):
             self.lobby.pass_host(self.presence.connected)
             self.changed()
-        if self.presence.idle(now):
+        if self.host is not None and self.host.timed:  # it moves on by itself
+            self.presence.stirred()
+        elif self.presence.idle(now):
             self.close(Departure.IDLE)
 
     def _end_match(self, host: MatchHost, frames: Sequence[Struct]) -> None:

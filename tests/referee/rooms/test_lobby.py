@@ -1,6 +1,10 @@
 import json
+import time
+
+import pytest
 
 from rules.loading.load import load_pack
+from tests.referee.server.site import eventually
 
 
 def names(peer):
@@ -100,6 +104,21 @@ async def test_an_idle_lobby_expires(site):
     await site.start(idle_seconds=0.2)
     (host,) = await site.lobby()
     assert (await host.got("room.closed"))["reason"] == "idle"
+
+
+@pytest.mark.parametrize(("stage", "closes"), [("prep", True), ("combat", False)])
+async def test_a_match_without_requests_expires_only_while_it_waits_for_one(site, stage, closes):
+    await site.start(time_scale=4)
+    await getattr(site, stage)(mode="solo")
+    (room,) = site.server.node.directory.rooms.values()
+    room.presence._active -= 2 * site.server.node.settings.solo_resume_seconds
+    room.commit()
+
+    async def woke():
+        return room.closed or room.presence.wake_at > time.monotonic()
+
+    await eventually(woke)
+    assert room.closed is closes
 
 
 async def test_a_loadout_is_checked_carried_in_a_file_and_played_with(site):
