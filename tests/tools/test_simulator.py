@@ -32,6 +32,16 @@ def test_the_server_keeps_its_promises(simulator):
     assert len({kind for each in outcomes.values() for kind in each.faults}) > 15
 
 
+def test_restarts_from_missing_stale_and_damaged_snapshots_keep_them_too(simulator):
+    unmet = {"missing snapshot", "stale snapshot", "damaged snapshot"}
+    for seed in range(1, 40):
+        outcome = simulator.run(seed, only="bad_snapshot")
+        assert outcome.violations == [], seed
+        if not (unmet := unmet - set(outcome.faults)):
+            break
+    assert not unmet
+
+
 def test_a_seed_repeats_exactly_in_another_process():
     def run(hash_seed):
         command = [sys.executable, "-m", "tools.simulator", "--seed", "5", "--seeds", "3", "--json"]

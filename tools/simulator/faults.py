@@ -3,8 +3,6 @@
 import asyncio
 from contextlib import suppress
 
-from sqlalchemy import text
-
 from referee.admin.bans import BanPlayer
 from referee.client import ClientError
 from referee.protocol.errors import Close
@@ -15,6 +13,7 @@ from tools.simulator.network import Socket
 from tools.simulator.players import Person, Table
 from tools.simulator.servers import Servers
 from tools.simulator.world import World
+from tools.snapshot_faults import SnapshotFaults
 
 
 class Faults:
@@ -26,7 +25,7 @@ class Faults:
         self._servers = servers
         self._table = table
         self._people = people
-        self._old_snapshots: list[dict] = []
+        self._snapshots = SnapshotFaults(world.random)
 
     async def run(self, seconds: float, only: str | None = None) -> None:
         """Each seed has a few kinds of its own, so that they meet each other often."""
@@ -52,6 +51,8 @@ class Faults:
         kinds = [getattr(self, only)] if only else kinds
         while self._world.seconds < until and not all(person.done for person in self._people):
             await asyncio.sleep(random.expovariate(1 / gap))
+            with (connection := self._servers.disk.connection).begin():
+                self._snapshots.look(connection)
             kind = random.choice(final if random.random() < 0.07 else kinds)
             if self._servers.current and self._servers.current.alive and kind() is not False:
                 self._world.fault(kind.__name__.replace("_", " "))
@@ -107,19 +108,15 @@ class Faults:
     def commit_answer_lost(self) -> None:
         self._servers.disk.loses_an_answer = True
 
-    def bad_snapshot(self) -> None:
-        """Missing, damaged or stale, as the server crashes."""
-        connection = self._servers.disk.connection
+    def bad_snapshot(self) -> bool:
+        """As the server crashes. It is counted by its kind, if there was a snapshot to spoil."""
+        snapshots, connection = self._snapshots, self._servers.disk.connection
+        spoil = self._random.choice((snapshots.missing, snapshots.stale, snapshots.damaged))
         with connection.begin():
-            self._old_snapshots += map(dict, connection.execute(text("SELECT * FROM snapshots")).mappings())
-            connection.execute(text("DELETE FROM snapshots"))
-            if self._old_snapshots and self._random.random() < 0.8:
-                row = dict(self._random.choice(self._old_snapshots))
-                if self._random.random() < 0.5:
-                    cut = self._random.randrange(len(row["data"]))
-                    row["data"] = row["data"][:cut] + b"\x07" + row["data"][cut + 1 :]
-                connection.execute(text("INSERT INTO snapshots VALUES (:match, :data)"), row)
+            if spoil(connection):
+                self._world.fault(f"{spoil.__name__} snapshot")
         self._servers.current.die()
+        return False
 
     def host_sleep(self) -> None:
         self._world.slept += self._random.choice((1, 4, 60))

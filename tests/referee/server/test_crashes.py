@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import random
+from contextlib import asynccontextmanager, contextmanager
 
 import pytest
 from typer.testing import CliRunner
@@ -20,6 +21,7 @@ from storage.logs import read_log
 from tests.referee.server.peer import PATIENCE, Peer
 from tests.referee.server.process import ServerProcess
 from tests.storage.databases import any_db, url
+from tools.snapshot_faults import SnapshotFaults
 
 __all__ = ["any_db", "url"]
 
@@ -45,32 +47,62 @@ class Marker:
             await asyncio.sleep(0.005)
 
     def logged(self, server, match):
-        with Database(database_url(server.home, server.db)) as database, database.read() as connection:
+        with stored(server) as connection:
             inputs = [read_entry(each) for each in read_log(connection, match) if each.kind == Kind.INPUT]
         acts = [(each.seat, each.intent) for each in inputs if isinstance(each, Act)]
         return acts.count((self.client.seat, MARK))
 
 
-async def play_through_kills(server, clients, rng, kills):
-    """Plays one match to its end, and returns how many kills are left."""
-    match = await start_match(clients, bots=2)
-    markers = [Marker(client) for client in clients]
-    marking = asyncio.gather(*(marker.run() for marker in markers))
-    while kills and not (await asyncio.wait([marking], timeout=rng.uniform(0, 1)))[0]:
-        await server.stop(kill=True)
-        kills -= 1
-        for marker in markers:
-            assert marker.logged(server, match) >= marker.taken
-        resumes = [client.resumes for client in clients]
-        await server.start(*(() if kills else ("--time-scale", "500")))
+@contextmanager
+def stored(server, write=False):
+    with (
+        Database(database_url(server.home, server.db), write=write) as database,
+        database.write() if write else database.read() as connection,
+    ):
+        yield connection
+
+
+class MarkedMatch:
+    """Two people and two bots play it."""
+
+    def __init__(self, server, clients, match):
+        self.server, self.clients, self.id = server, clients, match
+        self.markers = [Marker(client) for client in clients]
+        self.marking = asyncio.gather(*(marker.run() for marker in self.markers))
+
+    async def kill(self):
+        await self.server.stop(kill=True)
+        for marker in self.markers:
+            assert marker.logged(self.server, self.id) >= marker.taken
+
+    async def restart(self, hurry):
+        resumes = [client.resumes for client in self.clients]
+        await self.server.start(*(("--time-scale", "500") if hurry else ()))
         async with asyncio.timeout(PATIENCE):
-            for client, before in zip(clients, resumes, strict=True):
+            for client, before in zip(self.clients, resumes, strict=True):
                 await client.until(lambda client=client, before=before: client.resumes > before)
-    await asyncio.wait_for(marking, 5 * PATIENCE)
-    for marker in markers:
-        assert marker.logged(server, match) == marker.taken
-        await marker.client.request(RoomLeave())
-    return kills
+
+    async def finish(self):
+        await asyncio.wait_for(self.marking, 5 * PATIENCE)
+        for marker in self.markers:
+            assert marker.logged(self.server, self.id) == marker.taken
+            assert marker.client.result.reason not in ("abandoned", "error")
+            await marker.client.request(RoomLeave())
+
+
+@asynccontextmanager
+async def audited_table(home, db, verify):
+    """A server and two clients. Afterwards nothing may have failed, and every match must audit as sound."""
+    engines, options = Engines(), ("--time-scale", "30", "--max-rate", "1000", "--verify", verify)
+    async with (
+        ServerProcess(home, *options, db=db) as server,
+        connect(server.url, "Ada", engines=engines) as ada,
+        connect(server.url, "Bo", engines=engines) as bo,
+    ):
+        yield server, [ada, bo]
+    assert not [line for line in server.logged if "traceback" in line.lower() or "fault proven" in line]
+    audit = CliRunner().invoke(app, ["audit", "--all", "--json", *server.place])
+    assert {each["ok"] for each in json.loads(audit.stdout)} == {True}, audit.stdout
 
 
 @pytest.mark.parametrize(
@@ -80,19 +112,49 @@ async def test_no_kill_loses_or_doubles_an_intent_or_accuses_anyone(
     tmp_path, kernel, monkeypatch, verify, db
 ):
     monkeypatch.setattr(link, "LONGEST_RETRY", 0.2)
-    rng, engines = random.Random(SEED), Engines()
-    kills = KILLS if verify == "replay" else KILLS // 2
-    options = ("--time-scale", "30", "--max-rate", "1000", "--verify", verify)
-    async with (
-        ServerProcess(tmp_path, *options, db=db) as server,
-        connect(server.url, "Ada", engines=engines) as ada,
-        connect(server.url, "Bo", engines=engines) as bo,
-    ):
+    rng = random.Random(SEED)
+    kills, snapshots = KILLS if verify == "replay" else KILLS // 2, SnapshotFaults(rng)
+    async with audited_table(tmp_path, db, verify) as (server, clients):
         while kills:
-            kills = await play_through_kills(server, [ada, bo], rng, kills)
-    assert not [line for line in server.logged if "traceback" in line.lower() or "fault proven" in line]
-    audit = CliRunner().invoke(app, ["audit", "--all", "--json", *server.place])
-    assert {each["ok"] for each in json.loads(audit.stdout)} == {True}, audit.stdout
+            match = MarkedMatch(server, clients, await start_match(clients, bots=2))
+            while kills and not (await asyncio.wait([match.marking], timeout=rng.uniform(0, 1)))[0]:
+                await match.kill()
+                kills -= 1
+                with stored(server, write=True) as connection:
+                    snapshots.look(connection)
+                    if rng.random() < 0.5:
+                        rng.choice((snapshots.missing, snapshots.stale, snapshots.damaged))(connection)
+                await match.restart(hurry=not kills)
+            await match.finish()
+
+
+async def test_a_killed_match_goes_on_from_a_stale_a_damaged_and_a_missing_snapshot(
+    tmp_path, kernel, monkeypatch, db
+):
+    monkeypatch.setattr(link, "LONGEST_RETRY", 0.2)
+    snapshots = SnapshotFaults(random.Random(SEED))
+    async with audited_table(tmp_path, db, "replay") as (server, clients):
+        match = MarkedMatch(server, clients, await start_match(clients, bots=2))
+
+        def look():
+            with stored(server) as connection:
+                return snapshots.look(connection)
+
+        async def next_snapshot():
+            last = look()
+            async with asyncio.timeout(PATIENCE):
+                while look() == last:  # noqa: ASYNC110 - another process writes it
+                    await asyncio.sleep(0.05)
+
+        await next_snapshot()
+        await next_snapshot()
+        for spoil in (snapshots.stale, snapshots.damaged, snapshots.missing):
+            await match.kill()
+            with stored(server, write=True) as connection:
+                assert spoil(connection)
+            await match.restart(hurry=spoil == snapshots.missing)
+        await match.finish()
+    assert any("snapshot not used" in line and "checksum" in line for line in server.logged)
 
 
 async def test_a_signal_stops_the_server_in_good_order(tmp_path, kernel, db):
