@@ -21,6 +21,11 @@ def no_operator_options():
 
 
 @pytest.fixture(scope="session")
+def bundled():
+    return load_pack(None)
+
+
+@pytest.fixture(scope="session")
 def kernel():
     """The built kernel. The first use on a machine compiles it."""
     return load_kernel()

@@ -1,17 +1,11 @@
 import pytest
 
 from referee.audit.resources import AuditResources
-from rules.loading.load import load_pack
 from tests.referee.admin.community import any_community, community, drilled
 from tests.storage.databases import url
 from tools.recording import Recorder
 
 __all__ = ["any_community", "community", "drilled", "url"]
-
-
-@pytest.fixture(scope="session")
-def bundled():
-    return load_pack(None)
 
 
 @pytest.fixture(scope="session")

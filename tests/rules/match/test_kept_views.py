@@ -25,17 +25,20 @@ def own_views(match, seats):
     return [(private_view(match, seat), brief_view(match, seat)) for seat in seats]
 
 
+@pytest.mark.parametrize("pack", ["bundled", "official_pack"])
 @pytest.mark.parametrize("seed", [1, 2])
-def test_views_from_kept_parts_equal_fresh_ones_throughout_a_match(kernel, seed):
+def test_views_from_kept_parts_equal_fresh_ones_throughout_a_match(request, kernel, pack, seed):
     setup = bot_setup(GameMode.COOP, Difficulty.ABYSS, 4)
-    table = Table(load_pack(None), setup, seed_from_number(seed), kernel.engine)
-    match, public, carried_on = table.match, None, 0
+    table = Table(request.getfixturevalue(pack), setup, seed_from_number(seed), kernel.engine)
+    match, public, own, carried_on = table.match, None, {}, 0
     for _, step in table.steps():
         public = public and step.touched and public_view_in_prep(public, match, step.touched)
         carried_on += bool(public)
-        public, own = public or public_view(match), own_views(match, step.touched)
+        # A seat that the step did not touch is sent nothing, so its views must have stayed as they were.
+        public = public or public_view(match)
+        own |= dict(zip(step.touched, own_views(match, step.touched), strict=True))
         with nothing_kept(match):
-            assert (public, own) == (public_view(match), own_views(match, step.touched))
+            assert (public, list(own.values())) == (public_view(match), own_views(match, own))
     assert carried_on > 100
 
 

@@ -17,6 +17,7 @@ from rules.match import intents
 from rules.match.inputs import Act, BossOutcome, Connection, Deadline, FieldOutcome, Input
 from rules.match.match import Match
 from rules.match.private_views import brief_view, scout_view
+from rules.match.public_views import public_view, public_view_in_prep
 from rules.match.results import result_view
 from rules.match.sheets import unit_stats
 from rules.match.view_cache import ViewCache
@@ -70,6 +71,7 @@ class Matches(RuleBasedStateMachine):
     def __init__(self, engine, seen):
         super().__init__()
         self.engine, self.seen, self.log, self.table = engine, seen, [], None
+        self.public = None
 
     @initialize(random=RANDOMS)
     def start(self, random):
@@ -103,6 +105,11 @@ class Matches(RuleBasedStateMachine):
         self.log.append((self.table.now, given))
         self.seen |= {self.match.phase, type(given.intent if isinstance(given, Act) else given)}
         self.table.check()
+        carried_on = (
+            self.public and step.touched and public_view_in_prep(self.public, self.match, step.touched)
+        )
+        self.public = public_view(self.match)
+        assert not carried_on or carried_on == self.public
         for event in step.events:
             for field in event.battles.fields if isinstance(event, BattlesOpened) else ():
                 starting_record(field.spec)
