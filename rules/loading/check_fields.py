@@ -1,21 +1,14 @@
 """Checks that the largest battle of an otherwise sound pack can be started, reported and audited."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from heapq import nlargest
 from itertools import chain, islice
 
 from rules.loading.check_abilities import OWN_BONDS, all_parts
 from rules.loading.check_work import work_findings
-from rules.loading.fields import (
-    WorstField,
-    family_weights,
-    heaviest,
-    most_bounties,
-    team_life,
-    total,
-    worst_fields,
-)
+from rules.loading.fields import Fields, Weighed, WorstField, most_bounties, team_life
 from rules.loading.holders import Holders, fullest, held_by
 from rules.pack.problems import Finding, Key
 from rules.pack.roster import Receiver
@@ -32,9 +25,10 @@ _FORMS = 2  # normal and elite
 
 
 def field_findings(pack: Pack) -> Iterator[Finding]:
-    fields = list(worst_fields(pack))
+    fields = Fields(pack)
     yield from _table_findings(pack, fields)
-    yield from _first_of(_leak_findings(pack, field) for field in fields)
+    by_leaks = fields.heaviest({key: enemy.counted for key, enemy in pack.enemies.items()})
+    yield from _first_of(_leak_findings(pack, field, by_leaks(field)) for field in fields.worst)
     yield from islice(work_findings(pack, fields), 1)
     yield from _first_of(_scaling_findings(pack, mode) for mode in pack.mode_waves)
 
@@ -44,17 +38,16 @@ def _first_of(groups: Iterable[Iterator[Finding]]) -> Iterator[Finding]:
     return islice(chain.from_iterable(groups), 1)
 
 
-def _table_findings(pack: Pack, fields: list[WorstField]) -> Iterator[Finding]:
-    kinds, bounties = {tuple(wave) for field in fields for wave in field.waves}, _largest_bounties(pack)
-    families = [with_offspring(pack, [*wave, *bounties]) for wave in sorted(kinds)]
-    largest = max(families, key=lambda family: len(family))
+def _table_findings(pack: Pack, fields: Fields) -> Iterator[Finding]:
+    fullest_family = partial(fields.fullest_family, _largest_bounties(pack))
+    largest = fullest_family(dict.fromkeys(pack.enemies, 1))
     summons = (limits.MAX_PLACED - 1) * bool(pack.summons) + _called_kinds(pack)
     kits = len(largest) + limits.MAX_PLAYERS * (1 + max(pack.match.limits.most_deployed, summons + 1))
     if kits > limits.MAX_KITS:
         key = ("enemies", max(largest, key=lambda name: len(with_offspring(pack, [name]))))
         cause = f"with offspring, bounties and summons, one battle can need {kits} kinds of unit"
         yield key, f"{cause}; the limit is {limits.MAX_KITS}"
-    yield from islice(_ability_findings(pack, families, summons), 1)
+    yield from islice(_ability_findings(pack, fullest_family, summons), 1)
     ranged = ((key, part.range) for key, part, _ in all_parts(pack) if isinstance(part, Attack | Ability))
     pictures = {picture: key for key, picture in ranged if picture}
     strips = {key: len(strip_rows(picture)) for picture, key in pictures.items()}
@@ -73,7 +66,9 @@ def _largest_bounties(pack: Pack) -> list[str]:
     return nlargest(limits.MAX_SEATS * most_bounties(pack), wanted, key=size)
 
 
-def _ability_findings(pack: Pack, families: list[list[str]], summons: int) -> Iterator[Finding]:
+def _ability_findings(
+    pack: Pack, fullest_family: Callable[[Mapping[str, float]], list[str]], summons: int
+) -> Iterator[Finding]:
     bonds = [len(each.bonds) for table in (pack.operators, pack.candidates) for each in table.values()]
     own_bonds = max(bonds) + pack.match.limits.equipment
     # An ability that feeds its holder's own bonds becomes one for each.
@@ -89,7 +84,8 @@ def _ability_findings(pack: Pack, families: list[list[str]], summons: int) -> It
         given = holders.granted[Receiver.PLAYER] if granted else _FORMS * sum(holders.granted.values())
         called = sum(nlargest(summons, [*loads[1].values()] * (summons if granted else _FORMS)))
         player = pack.match.limits.most_deployed * max(loads[0].values()) + called + given
-        wave = max(sum(loads[2]["enemies", key] for key in family) for family in families)
+        by_enemy = {key: loads[2]["enemies", key] for key in pack.enemies}
+        wave = sum(by_enemy[key] for key in fullest_family(by_enemy))
         if (need := limits.MAX_PLAYERS * player + wave) > capacity:
             cause = f"with all that is given to its units, one battle can need {need:.0f} {what}"
             yield fullest(*loads), f"{cause}; the limit is {capacity}"
@@ -106,10 +102,8 @@ def _called_kinds(pack: Pack) -> int:
     return by_anyone + sum(nlargest(pack.match.limits.most_deployed, map(len, called.values())))
 
 
-def _leak_findings(pack: Pack, field: WorstField) -> Iterator[Finding]:
-    weights = family_weights(pack, field, {key: enemy.counted for key, enemy in pack.enemies.items()})
-    enemies = heaviest(pack, field, weights)
-    leaks = total(enemies, weights)
+def _leak_findings(pack: Pack, field: WorstField, heaviest: Weighed) -> Iterator[Finding]:
+    enemies, weights, leaks = heaviest
     family = (pack.enemies[key] for key in with_offspring(pack, enemies))
     if field.is_boss and all(enemy.life_cost or not enemy.counted for enemy in family):
         leaks = min(leaks, team_life(pack) + limits.MAX_UNITS)  # then the round is lost

@@ -4,10 +4,10 @@ The work is counted in units that attacks and abilities reach in a game second. 
 each unit's own stats, and no bonus to them.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
 
-from rules.loading.fields import WorstField, family_weights, heaviest, total
+from rules.loading.fields import Fields, Weighed, WorstField
 from rules.loading.holders import Holders, fullest
 from rules.pack.problems import Finding, Key
 from rules.pack.roster import Fighter
@@ -29,21 +29,26 @@ _IN_EVERY_FIGHT = (
 _ONE_TARGET = (Target.SELF, Target.OTHER, Target.ACTOR, Target.OWNER)
 
 
-def work_findings(pack: Pack, fields: Sequence[WorstField]) -> Iterator[Finding]:
+def work_findings(pack: Pack, fields: Fields) -> Iterator[Finding]:
     holders = Holders(pack, partial(_searches, pack))
     fighters, summons = holders.fighters(), holders.summons()
     enemies = {str(key): searches for (_, key), searches in holders.enemies().items()}
     operators = MAX_PLAYERS * pack.match.limits.most_deployed
     by_defenders: dict[float, dict[Key, float]] = {}
     blows = {key: _blows(enemy, MAX_DEFENDERS) for key, enemy in pack.enemies.items()}
-    for field in fields:
-        sizes = family_weights(pack, field, dict.fromkeys(enemies, 1))
-        crowd = min(total(heaviest(pack, field, sizes), sizes), MAX_UNITS)
+    by_size = fields.heaviest(dict.fromkeys(enemies, 1))
+
+    @cache
+    def work_among(crowd: float) -> tuple[dict[str, float], Callable[[WorstField], Weighed]]:
         own = {key: crowd * searches + blows[key] for key, searches in enemies.items()}
-        weights = family_weights(pack, field, own)
-        wave = heaviest(pack, field, weights)
-        present: dict[Key, float] = {("enemies", key): own[key] for key in with_offspring(pack, wave)}
-        by_enemies = min(total(wave, weights), crowd * max(present.values(), default=0))
+        return own, fields.heaviest(own)
+
+    for field in fields.worst:
+        crowd = min(by_size(field).total, MAX_UNITS)
+        own, by_work = work_among(crowd)
+        wave = by_work(field)
+        present: dict[Key, float] = {("enemies", key): own[key] for key in with_offspring(pack, wave.enemies)}
+        by_enemies = min(wave.total, crowd * max(present.values(), default=0))
         if crowd not in by_defenders:
             by_defenders[crowd] = _all_of_one_kind(pack, fighters, operators, crowd)
             by_defenders[crowd] |= _all_of_one_kind(pack, summons, MAX_DEFENDERS, crowd)
