@@ -1,5 +1,7 @@
 """Public files that are held in memory: the kernel, packs, the schema and the pages themselves."""
 
+import asyncio
+import gzip
 from collections.abc import Awaitable, Callable
 
 import xxhash
@@ -24,11 +26,20 @@ class FixedFile:
         self._media_type = media_type
         etag = f'"{xxhash.xxh3_128_hexdigest(data)}"'
         self._headers = PUBLIC | {"cache-control": caching, "etag": etag} | (headers or {})
+        self._compresses = media_type in (JSON, WASM)  # once, as every player fetches a pack and a kernel
+        self._gzipped: bytes | None = None
 
     async def serve(self, request: Request) -> Response:
         response = Response(self._data, 200, self._headers, self._media_type)
         unchanged = _is_not_modified(response.headers, request.headers)
-        return NotModifiedResponse(response.headers) if unchanged else response
+        if unchanged:
+            return NotModifiedResponse(response.headers)
+        if not (self._compresses and "gzip" in request.headers.get("accept-encoding", "")):
+            return response
+        if self._gzipped is None:
+            self._gzipped = await asyncio.to_thread(gzip.compress, self._data, 6, mtime=0)
+        headers = self._headers | {"content-encoding": "gzip", "vary": "Accept-Encoding"}
+        return Response(self._gzipped, 200, headers, self._media_type)
 
 
 class HashedFiles:

@@ -1,5 +1,7 @@
+import gzip
 import hashlib
 import json
+from unittest.mock import Mock
 
 import pytest
 
@@ -98,6 +100,17 @@ async def test_the_kernel_pack_and_metrics_are_served(site):
     assert (await site.get("/sim/0123.wasm")).status_code == 404
     metrics = (await site.get("/metrics")).text.splitlines()
     assert {"referee_connections 1.0", "referee_rooms 1.0", "referee_matches 1.0"} <= set(metrics)
+
+
+async def test_a_pack_is_compressed_once_and_only_for_those_who_accept_that(site, monkeypatch):
+    await site.start()
+    monkeypatch.setattr(gzip, "compress", compress := Mock(wraps=gzip.compress))
+    wanted = (await site.get("/healthz")).json()["packHash"]
+    for accepted, used in (("identity", None), ("gzip", "gzip"), ("br, gzip", "gzip")):
+        answer = await site.get(f"/pack/{wanted}.json", **{"accept-encoding": accepted})
+        assert hashlib.sha256(answer.content).hexdigest() == wanted
+        assert (answer.headers.get("content-encoding"), answer.headers["vary"]) == (used, "Accept-Encoding")
+    assert compress.call_count == 1
 
 
 async def test_closing_a_room_does_not_spare_a_cheat_that_is_being_asked_for_evidence(site):
