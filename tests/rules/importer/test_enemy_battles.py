@@ -17,6 +17,7 @@ from tests.sim.builders import ability, dummy, flat, foe, kit, reaching, spec, s
 from tests.sim.watch import Watch, stat, statuses
 
 WALKERS = [{"measure": "flying", "of": "target", "below": 1}]
+KING = "enemy_9032_aclionk"
 WALL = unit(kit(health=10**7, block=2), (9, 10))  # holds whoever comes, from tick 0
 
 
@@ -200,6 +201,45 @@ def test_the_phantom_slips_past_and_leaves_an_afterimage(fight, number):
     blink = round(number("2016_csphtm", "s.blink.init") * 30) + 10
     seen = fight("2016_csphtm", [WALL], blink, kind=FieldKind.BOSS, pool=10**6)
     assert sorted(figure.x // 100 for figure in seen.all(Role.ENEMY)) == pytest.approx([85, 100], abs=2)
+
+
+@pytest.fixture
+def king_fight(official_pack, kernel):
+    def play(units, pool):
+        kits = enemy_kits(official_pack, "coop-FUNNY", 14, [KING])
+        leader = foe(kits[KING], route=Route(start=(9, 16), end=(9, 2)))
+        return Watch(
+            kernel.engine, spec(units, [leader], kits=kits, kind=FieldKind.BOSS, pool=pool, time_limit=0)
+        )
+
+    return play
+
+
+@pytest.fixture(scope="module")
+def king_skills(gamedata):
+    level = json.loads(next(gamedata.rglob("level_act1autochess_h07_06.json")).read_bytes())
+    record = next(each for each in level["enemyDbRefs"] if each["id"] == KING)["overwrittenData"]
+    return {
+        skill["prefabKey"]: skill | {each["key"]: each["value"] for each in skill["blackboard"]}
+        for skill in record["skills"]
+    }
+
+
+def test_the_kings_shield_lasts_until_his_next_throw(king_fight, king_skills):
+    seen, pace = king_fight([], 1000), king_skills["equip"]["spCost"] * 30
+    shields = [seen.to(round(throws * pace)).all(Role.ENEMY)[0].shield for throws in (3.5, 4.5, 5.5, 8.5)]
+    assert shields == [0, king_skills["store"]["dynamic"], 0, king_skills["store"]["dynamic"]]
+
+
+def test_the_wounded_king_throws_at_as_many_as_his_skill_says(king_fight, king_skills):
+    wounds = ability(
+        "damage", on="interval", period=1, limit=1, target="all_foes", damage="true", basis="flat", amount=600
+    )
+    apart = [unit(kit(health=10**6), (row, column)) for row in (9, 12) for column in (3, 6)]
+    seen = king_fight([*apart, unit(kit(wounds, health=10**6), (12, 0))], 1000)
+    seen.to(king_skills["equipA"]["spCost"] * 30 + 20)
+    assert seen.battle.result().counters.boss_dmg == 600
+    assert sum(map(bool, seen.units_lost)) == king_skills["equipA"]["max_target"]
 
 
 def test_the_bishop_grows_as_the_pool_falls(fight, number, stats):
