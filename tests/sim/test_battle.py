@@ -8,6 +8,7 @@ from xxhash import xxh3_64_intdigest
 
 from sim.battle import Battle, KernelError, run
 from sim.evidence import Difference, differences
+from sim.native import SPARE_BLOCKS
 from sim.result import Ending
 from sim.spec import FieldKind
 from sim.start import LARGEST_EXPANSION, compress, expand, starting_record
@@ -178,3 +179,14 @@ def test_the_report_block_read_by_the_layout_is_the_results_json(kernel):
         pass
     block = layout.read(machine.memory.cast("q"), "Report", layout.offsets["report"])
     assert block == msgspec.json.decode(msgspec.json.encode(run(kernel.engine, RECORD).result))
+
+
+def test_a_battles_memory_is_used_again_only_once_nothing_can_see_it(kernel):
+    view = kernel.engine.open().memory[8:16]
+    view[:] = b"my state"
+    others = [kernel.engine.open() for _ in range(SPARE_BLOCKS + 1)]
+    for machine in others:
+        machine.memory[8:16] = b"not mine"
+    assert view == b"my state"
+    del view
+    assert kernel.engine.open().memory[8:16] == b"my state"
