@@ -59,14 +59,13 @@ def time_commands(home, match, url):
         time_command(line.split(), home)
 
 
-def time_pages(url, match, auditor):
+def time_pages(url, match, auditor, count):
+    tile = "/log/tile/entries/000" + (".p/1" if count < 256 else "")  # a small log has no full tile
     own = ("matches", f"matches/{match}/result", f"matches/{match}/export", "disputes")
     audited = ("players?name=A", "matches", "matches?verdict=mismatch", "matches?player=p7", "disputes")
     audited += ("players?name=nobody", "matches?verdict=verified", "matches?until=3600000&verdict=verified")
     audited += (f"matches/{match}", f"matches/{match}/audit")
-    paths = dict.fromkeys(
-        ("/", "/healthz", "/metrics", "/protocol.schema.json", "/log/tile/entries/000"), "none"
-    )
+    paths = dict.fromkeys(("/", "/healthz", "/metrics", "/protocol.schema.json", tile), "none")
     paths |= {f"/api/me/{each}": player_token(0) for each in own}
     paths |= {f"/api/audit/{each}": auditor for each in audited}
     with httpx.Client(base_url=url, trust_env=False, timeout=60) as http:
@@ -76,18 +75,18 @@ def time_pages(url, match, auditor):
             print(f"GET {path}: {median(took):.0f} ms (the first {took[0]:.0f})")
 
 
-async def beside_a_server(home, match, auditor):
+async def beside_a_server(home, count, match, auditor):
     began = time.monotonic()
     async with server_process(home) as server:
         print(f"referee serve: {time.monotonic() - began:.2f} s ({server.cpu_seconds():.2f} of CPU)")
-        await asyncio.to_thread(time_pages, server.url, match, auditor)
+        await asyncio.to_thread(time_pages, server.url, match, auditor, count)
         await asyncio.to_thread(time_commands, home, match, server.url)
 
 
 def main(count=100_000):
     with TemporaryDirectory() as name:
         home = Path(name)
-        asyncio.run(beside_a_server(home, *furnish(home, count)))
+        asyncio.run(beside_a_server(home, count, *furnish(home, count)))
 
 
 if __name__ == "__main__":

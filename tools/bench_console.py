@@ -1,6 +1,8 @@
 """Times what each page of the console asks for, on a server with many matches and players.
 
 python -m tools.bench_console [COUNT] [DATABASE_URL]
+
+COUNT is at least 200, as the pages name players by their numbers.
 """
 
 import asyncio

@@ -26,7 +26,7 @@ class FixedFile:
         self._media_type = media_type
         etag = f'"{xxhash.xxh3_128_hexdigest(data)}"'
         self._headers = PUBLIC | {"cache-control": caching, "etag": etag} | (headers or {})
-        self._compresses = media_type in (JSON, WASM)  # once, as every player fetches a pack and a kernel
+        self._compresses = media_type.endswith(("json", "wasm"))  # large, and fetched by every player
         self._gzipped: bytes | None = None
 
     async def serve(self, request: Request) -> Response:
