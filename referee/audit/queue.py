@@ -64,12 +64,14 @@ class JobContext:
 class ReplayQueue:
     """A thread shares the event loop's interpreter lock. With `apart`, the first job starts a process.
 
-    That takes a second or two, during which auditors' jobs run in a thread and players' jobs wait.
+    That takes a second or two, during which jobs run in a thread. If a job has killed the process, they wait
+    for the next one instead.
     """
 
     def __init__(self, context: JobContext, *, apart: bool = False) -> None:
         self._context = context
         self._apart = apart
+        self._has_died = False
         self._process: Executor | None = None
         self._started: asyncio.Task[None] | None = None
         self._turns = Turns()
@@ -82,17 +84,17 @@ class ReplayQueue:
         **kwargs: P.kwargs,
     ) -> T:
         """The job, its arguments, its result and its errors must all survive pickling."""
-        if self._apart and self._started is None:
-            self._started = asyncio.create_task(self._start())
-        if self._started is not None and not requester.is_auditor:
-            await asyncio.shield(self._started)
         async with self._turns.turn(requester):
+            if self._apart and self._started is None:
+                self._started = asyncio.create_task(self._start())
+            if self._started is not None and self._has_died:
+                await asyncio.shield(self._started)
             if self._process is None:
                 return await asyncio.to_thread(job, self._context, *args, **kwargs)
             try:
                 return await self._submit(self._process, job, *args, **kwargs)
             except BrokenExecutor:
-                self._process = self._started = None
+                self._process, self._started, self._has_died = None, None, True
                 raise RefusedError(Code.BUSY, "the process that replays matches died; try again") from None
 
     async def close(self) -> None:
