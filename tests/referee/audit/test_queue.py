@@ -32,9 +32,8 @@ def find_damage(_):
 
 async def test_jobs_run_in_another_process_which_is_replaced_if_it_dies(recorder):
     replays = ReplayQueue(JobContext(recorder.home, recorder.database), apart=True)
-    assert (
-        first := await replays.run(ADA, process_id)
-    ) == os.getpid()  # nobody waits for the process to start
+    first = await replays.run(ADA, process_id)
+    assert first == os.getpid()  # nobody waits for the process to start
     async with asyncio.timeout(60):
         while first == os.getpid():
             first = await replays.run(ADA, process_id)
