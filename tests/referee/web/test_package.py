@@ -98,3 +98,22 @@ async def test_it_installs_from_npm_pack_with_its_types_and_its_example_runs(ker
     async with local_server(kernel) as server:
         (tmp_path / "main.js").write_text(example.replace("http://127.0.0.1:8400", server.url))
         assert await asyncio.to_thread(run, "node", "main.js", cwd=tmp_path) == "seated\n"
+
+
+UNANSWERED = """import { readFileSync } from "node:fs";
+import { ServedKernels } from "./kernel.js";
+let fetches = 0;
+const read = async (path) => new Uint8Array(readFileSync(`${process.argv[1]}/${path.split(".").pop()}`));
+const kernels = new ServedKernels({ bytes: (path) => (++fetches <= 2 ? new Promise(() => {}) : read(path)) });
+kernels.get("id");
+kernels.forgetUnfinished();
+const kernel = await kernels.get("id");
+kernels.forgetUnfinished();
+console.log(JSON.stringify([fetches, kernel === (await kernels.get("id"))]));"""
+
+
+def test_a_kernel_whose_fetch_was_never_answered_is_fetched_again_and_then_kept(kernel, tmp_path):
+    (tmp_path / "wasm").write_bytes(kernel.wasm)
+    (tmp_path / "json").write_bytes(kernel.layout)
+    said = run("node", "--input-type=module", "-e", UNANSWERED, tmp_path, cwd=PACKAGE)
+    assert json.loads(said) == [4, True]

@@ -31,6 +31,8 @@ export const loadKernel = async (api, modulePath, layoutPath, token) =>
 export class ServedKernels {
   /** @type {Map<string, Promise<Kernel>>} */
   #loading = new Map();
+  /** @type {Map<string, Promise<Kernel>>} */
+  #loaded = new Map();
   #api;
 
   /** @param {import("./http.js").Api} api */
@@ -42,8 +44,13 @@ export class ServedKernels {
   get(simId) {
     const kernel = this.#loading.get(simId) ?? loadKernel(this.#api, `/sim/${simId}.wasm`, `/sim/${simId}.json`);
     this.#loading.set(simId, kernel);
-    kernel.catch(() => this.#loading.delete(simId));
+    kernel.then(() => this.#loaded.set(simId, kernel), () => this.#loading.delete(simId));
     return kernel;
+  }
+
+  /** After a lost connection, since a fetch that went the same way may never be answered. */
+  forgetUnfinished() {
+    this.#loading = new Map(this.#loaded);
   }
 }
 

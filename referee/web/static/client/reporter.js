@@ -121,7 +121,10 @@ export class Reporter {
   /** @param {Cue} cue @param {number} arrived */
   async #handle(cue, arrived) {
     if (cue.t === "offline") return this.#fields.forEach((field) => field.suspend());
-    if (cue.t === "welcome") return void this.#kernels.get(cue.simId);
+    if (cue.t === "welcome") {
+      this.#kernels.forgetUnfinished();
+      return void this.#kernels.get(cue.simId);
+    }
     const field = this.#fields.get(cue.battleId);
     if (cue.t === "b.start") await this.#begin(cue, arrived);
     else if (cue.t === "b.end") field?.end(cue.tick);
