@@ -56,9 +56,8 @@ class Battle:
         if opening is None:
             raise KernelError("a battle has one or two players")
         self._opening = opening
-        self._counted: tuple[
-            int, ...
-        ] = ()  # the words of `_counters`, which checkpoints share until they change
+        # The words of `_counters`, which checkpoints share until they change.
+        self._counted: tuple[int, ...] = ()
         self.checkpoint = self._read_checkpoint(0, xxh3_64_intdigest(record))
 
     def _attach(self, engine: Engine) -> None:
@@ -88,8 +87,7 @@ class Battle:
         if self.tick <= before < limit and not self.finished:
             raise KernelError("the kernel does not come to an end")
         if self.tick != self.checkpoint.tick:
-            self._capture()
-            self._chain(1)
+            self._chain(WORD + self._capture())
         if until is not None and self.tick >= until:
             self._call("cut", 0)
         return self.checkpoint
@@ -169,7 +167,7 @@ class Battle:
         return length
 
     def _chain(self, written: int) -> list[Checkpoint]:
-        """Of the frames that start within so many bytes of the buffer."""
+        """Of the frames in the first so many bytes of the buffer."""
         buffer, checkpoint, offset, passed = self._buffer, self.checkpoint, 0, []
         while offset < written:
             end = offset + WORD + self._frame_length(offset)

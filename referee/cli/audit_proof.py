@@ -92,12 +92,12 @@ def _public_log(report: Report) -> str:
 
 
 def _receipts(report: Report) -> str:
+    keyed = any(seat.key for seat in report.signed)
     if report.receipts_agreeing:
-        keyed = any(seat.key for seat in report.signed)
         return f"{report.receipts_agreeing} agree with this log" + (
             "; only each player can confirm that the key above is theirs" if keyed else ""
         )
-    if any(seat.key for seat in report.signed):
+    if keyed:
         return f"none given, so that the keys above are the players' is {WORD}"
     return ""
 

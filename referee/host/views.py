@@ -53,13 +53,16 @@ class Views:
         self._touched: set[int] = set()
         self._public: PublicView | None = None  # as last sent
         self._latest: PublicView | None = None  # as of the match's last step, if that is known
-        self._public_stale = True
         self._live_moved = False  # since `_latest` was built
         self._public_allowed_at = -math.inf
 
     @property
     def wake_at(self) -> float:
         return self._public_allowed_at if self._public_stale and self.viewers else math.inf
+
+    @property
+    def _public_stale(self) -> bool:
+        return self._latest is None or self._latest is not self._public or self._live_moved
 
     def attend(self, player_id: str, seat: int | None, hello: Hello) -> Viewer:
         """Shows a newcomer everything, without waiting for the next broadcast."""
@@ -83,9 +86,7 @@ class Views:
     def changed(self, seats: Collection[int]) -> None:
         self._touched.update(seats)
         latest = self._latest
-        latest = self._latest = public_view_in_prep(latest, self._match, seats) if latest and seats else None
-        if latest is None or latest is not self._public:
-            self._public_stale = True
+        self._latest = public_view_in_prep(latest, self._match, seats) if latest and seats else None
 
     def clear_live(self) -> None:
         self._live = Live()
@@ -93,7 +94,7 @@ class Views:
     def set_live(self, live: Live) -> None:
         for ticker in boss_hit_tickers(self._match, self._live, live):
             self.send(None, ticker)
-        self._live, self._live_moved, self._public_stale = live, True, True
+        self._live, self._live_moved = live, True
 
     def refresh(self, now: float, urgent: bool = False) -> None:
         """The public view waits its turn unless it is urgent, as a change of phase is."""
@@ -113,7 +114,7 @@ class Views:
         elif self._live_moved:
             public = public_view_after(public, self._match, self._live)
         self._public = self._latest = public
-        self._public_stale = self._live_moved = False
+        self._live_moved = False
         if last is not None and public != last:
             viewers = self.viewers.values()
             if whole := [each.player for each in viewers if not each.hello.deltas]:
@@ -123,7 +124,7 @@ class Views:
         return public
 
     def _show_private(self, viewer: Viewer) -> None:
-        if (seat := viewer.number) >= MAX_SEATS:
+        if (seat := viewer.seat) is None:
             return
         brief, private = brief_view(self._match, seat), private_view(self._match, seat)
         if brief is not viewer.brief and brief != viewer.brief:

@@ -103,7 +103,7 @@ class LoggedMatch:
         step = self.match.apply(at, given)
         if step.error is None:
             self.journal.append(at, given)
-            if step.events and (state := state_after(self.match, step)) is not None:
+            if (state := state_after(self.match, step)) is not None:
                 self.journal.append(at, state)
         return step
 
@@ -126,7 +126,7 @@ class LoggedMatch:
 
 def state_after(match: Match, step: Step) -> State | None:
     """The record that must follow a step, if it changed the phase."""
-    if PhaseChanged not in map(type, step.events):
+    if not step.events or PhaseChanged not in map(type, step.events):
         return None
     team_life, lives = match.team_life, match.lives()
     return State(

@@ -104,7 +104,7 @@ class Replay:
         given = self.given = read_entry(record)
         try:
             step = self.match.apply(record.at, given)
-            self._due = state_after(self.match, step) if step.events else None
+            self._due = state_after(self.match, step)
         except BindingError as error:
             raise UnplayableError(record.seq, f"the match's pack cannot be played here: {error}") from error
         except Exception as error:

@@ -61,7 +61,7 @@ class Match:
         if at > before:
             state.now = at
         try:
-            if state.ending is not None:
+            if self.finished:
                 raise RefusedError(Code.WRONG_PHASE, "the match is over")
             if type(given) is Act:
                 routing.act(self.game, self.player(given.seat), given.intent)

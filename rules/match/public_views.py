@@ -216,13 +216,13 @@ def _player_views(match: Match, team_life: int | None, live: Live) -> tuple[view
 
 
 def _player_view(match: Match, player: Player, life: int, live: Live) -> views.PlayerView:
-    game, seat = match.game, match.setup.seats[player.seat]
-    left = _unite_left(game, player, live) if game.state.unite else None
+    game = match.game
+    left = _unite_left(game, player, live)
     return views.PlayerView(
-        player_id=seat.player_id,
+        player_id=game.player_id(player.seat),
         seat=player.seat,
-        name=seat.name,
-        is_bot=seat.is_bot,
+        name=game.name(player),
+        is_bot=game.is_bot(player),
         connected=player.connected,
         autoplay=player.autoplay,
         alive=player.alive,
